@@ -1,0 +1,54 @@
+//! The presets and networks that are built into the toolkit.
+
+/// A variant that ships with the toolkit.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Preset {
+    /// What `--variant` calls it.
+    pub name: &'static str,
+    /// Its rules file.
+    pub text: &'static str,
+}
+
+impl Preset {
+    /// The preset of this name.
+    pub fn named(name: &str) -> Option<&'static Preset> {
+        PRESETS.iter().find(|preset| preset.name.eq_ignore_ascii_case(name))
+    }
+
+    /// What sets the variant apart, from the comment that opens its file.
+    pub fn summary(&self) -> &'static str {
+        self.text.lines().next().unwrap_or_default().trim_start_matches("# ")
+    }
+
+    /// The file of the network that was trained for it, if one ships.
+    pub fn network(&self) -> Option<&'static [u8]> {
+        NETWORKS.iter().find(|(name, _)| *name == self.name).map(|(_, bytes)| *bytes)
+    }
+}
+
+macro_rules! presets {
+    ($($name:literal),* $(,)?) => {
+        &[$(Preset { name: $name, text: include_str!(concat!("../presets/", $name, ".toml")) }),*]
+    };
+}
+
+/// Every preset, the default first.
+pub const PRESETS: &[Preset] = presets![
+    "copenhagen-lite",
+    "fidchell",
+    "copenhagen",
+    "fetlar",
+    "old-hnefatafl",
+    "tablut",
+    "tablut-2026",
+    "market",
+    "ashton",
+    "sea-battle",
+    "tawlbwrdd",
+    "tawlbwrdd-bell",
+    "brandubh",
+    "brandubh-walker",
+];
+
+static NETWORKS: &[(&str, &[u8])] = &[];

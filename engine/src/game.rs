@@ -1,0 +1,137 @@
+//! A position with its past, and the rules that depend on the past.
+
+use crate::error::fail;
+use crate::{Dice, Ending, Error, Move, Position, Reason, Rules, Undo, Winner, WrittenMove};
+
+/// A game in progress: a position, the moves that led to it, repetition and the quiet limit.
+#[derive(Clone, Debug)]
+pub struct Game {
+    position: Position,
+    played: Vec<Undo>,
+    /// The hash of every position so far, the present one last.
+    hashes: Vec<u64>,
+    quiet_plies: usize,
+    ending: Option<Ending>,
+}
+
+impl Game {
+    /// A game at the start.
+    pub fn new(rules: &Rules) -> Game {
+        Game::from_position(Position::start(rules))
+    }
+
+    /// A game that begins at `position`, with no past.
+    pub fn from_position(position: Position) -> Game {
+        let (hashes, ending) = (vec![position.hash()], position.ending());
+        Game { position, played: Vec::new(), hashes, quiet_plies: 0, ending }
+    }
+
+    /// The present position.
+    #[inline]
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// The rules in force.
+    pub fn rules(&self) -> &Rules {
+        self.position.rules()
+    }
+
+    /// Every move so far, with what it captured.
+    pub fn played(&self) -> &[Undo] {
+        &self.played
+    }
+
+    /// How the rules have ended the game, if they have.
+    #[inline]
+    pub fn ending(&self) -> Option<Ending> {
+        self.ending
+    }
+
+    /// The hashes of the positions since the last capture, the present one last.
+    pub fn since_last_capture(&self) -> &[u64] {
+        &self.hashes[self.hashes.len() - 1 - self.quiet_plies..]
+    }
+
+    /// The legal moves; none once the game is over.
+    pub fn legal_moves(&self) -> Vec<Move> {
+        if self.ending.is_some() { Vec::new() } else { self.position.legal_moves() }
+    }
+
+    /// A legal move, each as likely as any other; none once the game is over.
+    #[inline]
+    pub fn random_move(&self, dice: &mut Dice) -> Option<Move> {
+        if self.ending.is_some() { None } else { self.position.random_move(dice) }
+    }
+
+    /// Plays a move, or says why it is illegal and changes nothing.
+    pub fn play(&mut self, mv: Move) -> Result<(), Error> {
+        if let Some(Ending { winner, reason }) = self.ending {
+            fail!("{mv} is illegal: the game is over ({winner}, {reason})");
+        }
+        self.position.check(mv)?;
+        self.play_unchecked(mv);
+        Ok(())
+    }
+
+    /// Plays moves such as `"d1-d4 e5-e2"`. Captures may be left out, but must be right if given.
+    pub fn play_written(&mut self, moves: &str) -> Result<(), Error> {
+        for (ply, text) in
+            (1..).zip(moves.split([' ', ',', '\t', '\r', '\n']).filter(|text| !text.is_empty()))
+        {
+            let mut play = || {
+                let written: WrittenMove = text.parse()?;
+                self.play(written.mv)?;
+                match self.played.last() {
+                    Some(last) if !written.captured.is_empty() => written.check_captures(last),
+                    _ => Ok(()),
+                }
+            };
+            play().map_err(|error| error.at(format_args!("ply {ply}")))?;
+        }
+        Ok(())
+    }
+
+    /// Plays a move that is known to be legal. It also plays on past a repetition or quiet limit.
+    #[inline]
+    pub fn play_unchecked(&mut self, mv: Move) {
+        let undo = self.position.make(mv);
+        self.quiet_plies = if undo.is_capture() { 0 } else { self.quiet_plies + 1 };
+        self.played.push(undo);
+        self.hashes.push(self.position.hash());
+        self.judge();
+    }
+
+    /// Takes back the last move, if there is one.
+    pub fn take_back(&mut self) -> Option<Move> {
+        let undo = self.played.pop()?;
+        self.position.unmake(&undo);
+        self.hashes.pop();
+        self.quiet_plies = self.played.iter().rev().take_while(|undo| !undo.is_capture()).count();
+        self.judge();
+        Some(undo.mv())
+    }
+
+    #[inline]
+    fn judge(&mut self) {
+        self.ending = match self.position.ending() {
+            Some(ending) if ending.reason != Reason::NoMoves => Some(ending),
+            no_moves => self.repetition().or_else(|| self.quiet_limit()).or(no_moves),
+        };
+    }
+
+    #[inline]
+    fn repetition(&self) -> Option<Ending> {
+        let rules = self.position.rules();
+        let winner = rules.repetition_winner(!self.position.side_to_move())?;
+        let seen =
+            self.since_last_capture().iter().filter(|&&hash| hash == self.position.hash()).count();
+        (seen >= rules.repetition_count()).then_some(Ending { winner, reason: Reason::Repetition })
+    }
+
+    #[inline]
+    fn quiet_limit(&self) -> Option<Ending> {
+        let reached = self.quiet_plies >= self.position.rules().quiet_limit()?;
+        reached.then_some(Ending { winner: Winner::Draw, reason: Reason::QuietLimit })
+    }
+}

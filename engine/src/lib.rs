@@ -1,0 +1,41 @@
+//! The game of tafl: rules as data, positions, moves, endings, symmetry and notation.
+//!
+//! ```
+//! use tafl_engine::{Dice, Game, Rules};
+//!
+//! let mut game = Game::new(&Rules::preset("brandubh")?);
+//! game.play("d2-c2".parse()?)?;
+//! let mut dice = Dice::new(1);
+//! while let Some(mv) = game.random_move(&mut dice) {
+//!     game.play_unchecked(mv);
+//! }
+//! assert!(game.ending().is_some());
+//! # Ok::<(), tafl_engine::Error>(())
+//! ```
+#![warn(missing_docs)]
+
+mod dice;
+mod ending;
+mod error;
+mod game;
+mod layout;
+mod moves;
+mod named;
+mod notation;
+mod piece;
+mod position;
+mod rules;
+mod square;
+mod symmetry;
+
+pub use dice::Dice;
+pub use ending::{Ending, Reason, Winner};
+pub use error::{Error, did_you_mean};
+pub use game::Game;
+pub use moves::{Move, MoveList};
+pub use notation::WrittenMove;
+pub use piece::{Piece, Side};
+pub use position::{Exits, Position, Undo};
+pub use rules::{Rules, RulesBuilder, RulesFile};
+pub use square::{Bits, Line, Square};
+pub use symmetry::Symmetry;

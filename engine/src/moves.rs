@@ -1,0 +1,139 @@
+//! A move, and a list of them.
+
+use crate::{Bits, Line, Square};
+
+/// A slide along a rank or a file.
+///
+/// ```
+/// let mv: tafl_engine::Move = "d1-d4".parse()?;
+/// assert_eq!(mv.to().to_string(), "d4");
+/// # Ok::<(), tafl_engine::Error>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Move(u16);
+
+impl Move {
+    /// A placeholder that is legal in no position.
+    pub const NONE: Move = Move(0);
+
+    /// The move between two squares, if they are two squares of one line.
+    #[inline]
+    pub fn new(from: Square, to: Square) -> Option<Move> {
+        match (from.rank() == to.rank(), from.file() == to.file()) {
+            (true, false) => Some(Move::along(Line::rank(from.rank()), from.file(), to.file())),
+            (false, true) => Some(Move::along(Line::file(from.file()), from.rank(), to.rank())),
+            _ => None,
+        }
+    }
+
+    /// The move between two places on a line.
+    #[inline]
+    pub const fn along(line: Line, from: u8, to: u8) -> Move {
+        Move((line.cell(from) as u16) << 5 | to as u16 & 31)
+    }
+
+    /// The line that it runs on, and the places on it where it starts and stops.
+    #[inline]
+    pub const fn path(self) -> (Line, u8, u8) {
+        (Line::from_index(self.0 as usize >> 10), (self.0 >> 5 & 31) as u8, (self.0 & 31) as u8)
+    }
+
+    /// Where it starts.
+    #[inline]
+    pub const fn from(self) -> Square {
+        let (line, from, _) = self.path();
+        line.square(from)
+    }
+
+    /// Where it stops.
+    #[inline]
+    pub const fn to(self) -> Square {
+        let (line, _, to) = self.path();
+        line.square(to)
+    }
+
+    /// The move as a number, for tables.
+    #[inline]
+    pub const fn to_bits(self) -> u16 {
+        self.0
+    }
+
+    /// The inverse of [`Move::to_bits`].
+    #[inline]
+    pub const fn from_bits(bits: u16) -> Move {
+        Move(bits)
+    }
+}
+
+/// A run of moves is written whole, in one vector store, and then cut to length.
+const RUN: usize = 16;
+
+/// Room for the moves of any position, which callers reuse so that a search allocates nothing.
+#[derive(Clone)]
+pub struct MoveList {
+    moves: [Move; MoveList::CAPACITY],
+    len: usize,
+}
+
+impl MoveList {
+    /// More than any position has: a square is reached from four directions at most.
+    pub const CAPACITY: usize = 1536;
+
+    /// An empty list.
+    pub fn new() -> MoveList {
+        MoveList { moves: [Move::NONE; MoveList::CAPACITY], len: 0 }
+    }
+
+    /// Empties it.
+    #[inline]
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    /// Adds a move.
+    #[inline]
+    pub fn push(&mut self, mv: Move) {
+        self.moves[self.len] = mv;
+        self.len += 1;
+    }
+
+    /// Adds a move from one place on a line to each of `stops`.
+    #[inline]
+    pub fn push_each(&mut self, line: Line, from: u8, stops: u32) {
+        Bits(stops).for_each(|to| self.push(Move::along(line, from, to)));
+    }
+
+    /// Adds `first` and the moves that stop on the next `count - 1` places.
+    #[inline(always)]
+    pub(crate) fn push_run(&mut self, first: Move, count: usize) {
+        let run: [Move; RUN] = std::array::from_fn(|step| Move(first.0.wrapping_add(step as u16)));
+        self.moves[self.len..][..RUN].copy_from_slice(&run);
+        if count > RUN {
+            self.moves[self.len + RUN] = Move(first.0 + RUN as u16);
+            self.moves[self.len + RUN + 1] = Move(first.0 + RUN as u16 + 1);
+        }
+        self.len += count;
+    }
+}
+
+impl Default for MoveList {
+    fn default() -> MoveList {
+        MoveList::new()
+    }
+}
+
+impl std::ops::Deref for MoveList {
+    type Target = [Move];
+
+    #[inline]
+    fn deref(&self) -> &[Move] {
+        &self.moves[..self.len]
+    }
+}
+
+impl std::ops::DerefMut for MoveList {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [Move] {
+        &mut self.moves[..self.len]
+    }
+}

@@ -1,0 +1,142 @@
+//! The king's threats to escape, the answers to them, and the threats against him.
+
+use super::Position;
+use crate::rules::tables::king_on;
+use crate::{Bits, Line, Move, MoveList, Piece, Side, Square};
+
+/// The goals that the king could reach with one move.
+#[derive(Clone, Copy, Debug)]
+pub struct Exits {
+    king: Square,
+    /// Places on his rank and on his file.
+    goals: [u32; 2],
+}
+
+impl Exits {
+    /// Whether any goal is open.
+    #[inline]
+    pub fn any(self) -> bool {
+        self.goals[0] | self.goals[1] != 0
+    }
+
+    /// A winning move in each direction that has one.
+    #[inline]
+    pub fn moves(self) -> impl Iterator<Item = Move> {
+        self.king.lines().into_iter().zip(self.goals).flat_map(|((line, from), goals)| {
+            let below = (goals & ((1 << from) - 1)).checked_ilog2().map(|to| to as u8);
+            below
+                .into_iter()
+                .chain(Bits(goals & !0 << from).next())
+                .map(move |to| Move::along(line, from, to))
+        })
+    }
+
+    /// In how many directions a goal is open.
+    #[inline]
+    pub fn count(self) -> u32 {
+        let directions = |goals: u32, from: u8| {
+            u32::from(goals & ((1 << from) - 1) != 0) + u32::from(goals >> from != 0)
+        };
+        directions(self.goals[0], self.king.file()) + directions(self.goals[1], self.king.rank())
+    }
+}
+
+impl Position {
+    #[inline(always)]
+    fn goals_from(&self, line: Line, place: u8) -> u32 {
+        match self.rules.goals(line) {
+            0 => 0,
+            goals => goals & self.reach(Piece::King, line, place),
+        }
+    }
+
+    /// The open corners, or the open exits where the king escapes by the edge.
+    #[inline(always)]
+    pub fn exits(&self) -> Exits {
+        let [(rank, on_rank), (file, on_file)] = self.king.lines();
+        Exits {
+            king: self.king,
+            goals: [self.goals_from(rank, on_rank), self.goals_from(file, on_file)],
+        }
+    }
+
+    /// Adds the king's moves to squares from which a goal is open across his path. The defenders
+    /// must be to move.
+    #[inline]
+    pub fn push_exit_threats(&self, moves: &mut MoveList) {
+        for (line, from) in self.king.lines() {
+            for to in Bits(self.reach(Piece::King, line, from)) {
+                if self.goals_from(line.crossing(to), line.number()) != 0 {
+                    moves.push(Move::along(line, from, to));
+                }
+            }
+        }
+    }
+
+    /// Adds the moves that stand in the way of the king's move `escape`.
+    #[inline]
+    pub fn push_blocks(&self, escape: Move, moves: &mut MoveList) {
+        let (line, from, to) = escape.path();
+        let path = ((2u32 << from.max(to)) - (1 << from.min(to))) & !(1 << from);
+        Bits(path).for_each(|place| self.push_moves_to(line.square(place), moves));
+    }
+
+    /// A move with which the attackers, who must be to move, take the king. `scratch` is overwritten.
+    #[inline(always)]
+    pub fn king_capture(&mut self, scratch: &mut MoveList) -> Option<Move> {
+        let tables = self.rules.tables();
+        let in_triangle_site = tables.king_on[self.king.index()] & king_on::TRIANGLE_SITE != 0;
+        let is_pressed = |(line, place): (Line, u8)| {
+            (self.on_line(Side::Attackers, line) | tables.may_close[Side::Defenders as usize][line])
+                << 1
+                >> place
+                & 5
+                != 0
+        };
+        let [rank, file] = self.king.lines();
+        let needs_four = tables.king_needs_four.contains(self.king);
+        let in_danger = if needs_four {
+            is_pressed(rank) & is_pressed(file)
+        } else {
+            is_pressed(rank) | is_pressed(file)
+        };
+        if in_danger || in_triangle_site {
+            self.find_king_capture(in_triangle_site, scratch)
+        } else {
+            None
+        }
+    }
+
+    fn find_king_capture(
+        &mut self,
+        in_triangle_site: bool,
+        candidates: &mut MoveList,
+    ) -> Option<Move> {
+        candidates.clear();
+        for (line, place) in self.king.lines() {
+            for to in Bits(5 << place >> 1 & self.rules.tables().on_board() & !self.occupied(line))
+            {
+                if self.takes_king(line, 1 << to) {
+                    self.push_moves_to(line.square(to), candidates);
+                }
+            }
+        }
+        if in_triangle_site {
+            for figure in self.triangles() {
+                let mut gaps = figure
+                    .into_iter()
+                    .filter(|&square| self.piece_on(square) != Some(Piece::Attacker));
+                if let (Some(gap), None) = (gaps.next(), gaps.next()) {
+                    self.push_moves_to(gap, candidates);
+                }
+            }
+        }
+        // The mover may be lost to self-capture, or may have left a square that the figure needs.
+        candidates.iter().copied().find(|&mv| {
+            let undo = self.make(mv);
+            let taken = self.king().is_none();
+            self.unmake(&undo);
+            taken
+        })
+    }
+}

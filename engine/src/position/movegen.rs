@@ -1,0 +1,157 @@
+//! Which moves are legal.
+
+use super::Position;
+use crate::error::fail;
+use crate::rules::tables::Slide;
+use crate::{Bits, Error, Line, Move, MoveList, Piece, Square};
+
+/// The first place that a piece on `from` can slide down to, and the first above it that it cannot
+/// slide up to.
+#[inline(always)]
+fn span(from: u8, blocked: u32) -> (u8, u8) {
+    let below = blocked & ((1 << from) - 1) | 1;
+    let above = blocked & !1 << from;
+    (32 - below.leading_zeros() as u8, above.trailing_zeros() as u8)
+}
+
+impl Position {
+    #[inline(always)]
+    fn slide(&self, piece: Piece, line: Line, from: u8) -> Slide {
+        self.rules.tables().slides[piece as usize][line.cell(from)]
+    }
+
+    /// The places that `piece` could stop on if it stood on this place of a line.
+    #[inline(always)]
+    pub fn reach(&self, piece: Piece, line: Line, from: u8) -> u32 {
+        let slide = self.slide(piece, line, from);
+        let (low, high) = span(from, self.occupied(line) | slide.barred);
+        (1u32 << (high & 31)).wrapping_sub(1 << (low & 31)) & !(1 << from) & !slide.no_stop
+    }
+
+    /// The piece of the side to move that stands on this place.
+    #[inline(always)]
+    fn mover_on(&self, line: Line, place: u8) -> Piece {
+        if self.king_set[line] >> place & 1 != 0 { Piece::King } else { self.side.man() }
+    }
+
+    /// Whether the side to move may play this, whatever bits it was made from.
+    #[inline]
+    pub fn is_legal(&self, mv: Move) -> bool {
+        let (line, from, to) = mv.path();
+        self.ending.is_none()
+            && self.on_line(self.side, line) >> from & 1 != 0
+            && self.reach(self.mover_on(line, from), line, from) >> to & 1 != 0
+    }
+
+    /// Says why a move is illegal, if it is.
+    #[inline]
+    pub fn check(&self, mv: Move) -> Result<(), Error> {
+        if self.is_legal(mv) {
+            Ok(())
+        } else {
+            self.explain(mv).map_err(|why| why.at(format_args!("{mv} is illegal")))
+        }
+    }
+
+    #[cold]
+    fn explain(&self, mv: Move) -> Result<(), Error> {
+        let (line, from, to) = mv.path();
+        let size = self.rules.size();
+        if let Some(ending) = self.ending {
+            fail!("the game is over ({}, {})", ending.winner, ending.reason);
+        }
+        if !mv.from().fits(size) || !mv.to().fits(size) {
+            fail!("it is off the {size}x{size} board");
+        }
+        if self.piece_on(mv.from()).map(Piece::side) != Some(self.side) {
+            fail!("the {} are to move, and have no piece on {}", self.side, mv.from());
+        }
+        let path = ((2 << from.max(to)) - (1 << from.min(to))) & !(1u32 << from);
+        let slide = self.slide(self.mover_on(line, from), line, from);
+        match (Bits(path & self.occupied(line)).next(), Bits(path & slide.barred).next()) {
+            (Some(place), _) => fail!("the piece on {} is in the way", line.square(place)),
+            (_, Some(place)) => {
+                fail!("{} is closed to that piece, or out of its range", line.square(place))
+            }
+            _ => fail!("that piece may not stop on {}", mv.to()),
+        }
+    }
+
+    /// The legal moves. [`Position::generate`] gives them without allocating.
+    pub fn legal_moves(&self) -> Vec<Move> {
+        let mut moves = MoveList::new();
+        self.generate(&mut moves);
+        moves.to_vec()
+    }
+
+    /// Fills `moves` with the legal moves; a finished game has none.
+    #[inline(always)]
+    pub fn generate(&self, moves: &mut MoveList) {
+        moves.clear();
+        if self.ending.is_some() {
+            return;
+        }
+        for rank in (1..self.rules.size() + 1).map(Line::rank) {
+            for file in Bits(self.on_line(self.side, rank)) {
+                let piece = self.mover_on(rank, file);
+                self.push_slides(piece, rank, file, moves);
+                self.push_slides(piece, Line::file(file), rank.number(), moves);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn push_slides(&self, piece: Piece, line: Line, from: u8, moves: &mut MoveList) {
+        let slide = self.slide(piece, line, from);
+        let occupied = self.occupied(line);
+        if slide.no_stop & !occupied != 0 {
+            return moves.push_each(line, from, self.reach(piece, line, from));
+        }
+        let (low, high) = span(from, occupied | slide.barred);
+        moves.push_run(Move::along(line, from, low), usize::from(from - low));
+        moves.push_run(Move::along(line, from, from + 1), usize::from(high - from - 1));
+    }
+
+    /// Adds the legal moves that stop on `target`.
+    #[inline]
+    pub fn push_moves_to(&self, target: Square, moves: &mut MoveList) {
+        for (line, to) in target.lines() {
+            self.push_moves_along(line, to, moves);
+        }
+    }
+
+    /// Adds the legal moves along one line that stop on its place `to`.
+    #[inline(always)]
+    pub(super) fn push_moves_along(&self, line: Line, to: u8, moves: &mut MoveList) {
+        let (low, high) = span(to, self.occupied(line) | 1 << 31);
+        for from in Bits((1 << (low - 1) | 1 << (high & 31)) & self.on_line(self.side, line)) {
+            if self.reach(self.mover_on(line, from), line, from) >> to & 1 != 0 {
+                moves.push(Move::along(line, from, to));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn can_step_along(&self, line: Line) -> bool {
+        let own = self.on_line(self.side, line);
+        (own << 1 | own >> 1) & self.rules.tables().ordinary[line] & !self.occupied(line) != 0
+    }
+
+    #[inline(always)]
+    pub(super) fn can_move(&mut self) -> bool {
+        self.can_step_along(self.free_line[self.side as usize]) || self.find_free_line()
+    }
+
+    #[cold]
+    fn find_free_line(&mut self) -> bool {
+        let size = self.rules.size();
+        if let Some(line) = Line::all(size).find(|&line| self.can_step_along(line)) {
+            self.free_line[self.side as usize] = line;
+            return true;
+        }
+        Line::all(size).any(|line| {
+            Bits(self.on_line(self.side, line))
+                .any(|from| self.reach(self.mover_on(line, from), line, from) != 0)
+        })
+    }
+}

@@ -1,0 +1,176 @@
+//! A variant as plain data, before it is checked and compiled.
+
+use std::collections::BTreeMap;
+
+use crate::layout::Layout;
+use crate::named::named_enum;
+use crate::{Piece, Side, Square};
+
+named_enum! {
+    pub(crate) enum Escape {
+        Corner = "corner",
+        Edge = "edge",
+    }
+}
+
+named_enum! {
+    pub(crate) enum Armed {
+        Yes = "yes",
+        No = "no",
+        Hammer = "hammer",
+        Anvil = "anvil",
+    }
+}
+
+named_enum! {
+    pub(crate) enum RepetitionResult {
+        Ignore = "ignore",
+        Draw = "draw",
+        AttackersWin = "attackers-win",
+        MoverWins = "mover-wins",
+        MoverLoses = "mover-loses",
+    }
+}
+
+/// Some of the three kinds of piece.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Pieces(pub [bool; 3]);
+
+impl Pieces {
+    pub const NONE: Pieces = Pieces([false; 3]);
+    pub const ALL: Pieces = Pieces([true; 3]);
+    pub const MEN: Pieces = Pieces([true, true, false]);
+    pub const KING: Pieces = Pieces([false, false, true]);
+
+    pub fn has(self, piece: Piece) -> bool {
+        self.0[piece as usize]
+    }
+}
+
+/// Special squares: the throne, the corners, a camp.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Zone {
+    /// Unset, the throne and the corners take their usual places.
+    pub squares: Option<Vec<Square>>,
+    pub crossed_by: Pieces,
+    pub stopped_on_by: Pieces,
+    pub reentered_by: Pieces,
+    pub hostile_to: Pieces,
+    pub hostile_when_occupied_to: Pieces,
+}
+
+impl Default for Zone {
+    fn default() -> Zone {
+        Zone {
+            squares: None,
+            crossed_by: Pieces::ALL,
+            stopped_on_by: Pieces::ALL,
+            reentered_by: Pieces::ALL,
+            hostile_to: Pieces::NONE,
+            hostile_when_occupied_to: Pieces::NONE,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Spec {
+    pub name: String,
+    pub board: Option<Layout>,
+    pub first: Side,
+    pub escape: Escape,
+    pub armed: Armed,
+    pub taken_by: u16,
+    pub taken_beside_throne_by: u16,
+    pub taken_on_throne_by: u16,
+    pub taken_on_edge: bool,
+    /// By piece; 0 is no limit.
+    pub range: [u16; 3],
+    pub throne_exists: bool,
+    pub throne: Zone,
+    pub corners: Zone,
+    pub zones: BTreeMap<String, Zone>,
+    pub shieldwall: bool,
+    pub shieldwall_against_corner: bool,
+    pub exit_fort: bool,
+    pub encirclement: bool,
+    pub self_capture: bool,
+    pub throne_triangle: bool,
+    pub linnaean_capture: bool,
+    pub repetition_result: RepetitionResult,
+    pub repetition_count: u16,
+    pub quiet_limit: u16,
+}
+
+impl Default for Spec {
+    fn default() -> Spec {
+        Spec {
+            name: String::new(),
+            board: None,
+            first: Side::Attackers,
+            escape: Escape::Corner,
+            armed: Armed::Yes,
+            taken_by: 4,
+            taken_beside_throne_by: 3,
+            taken_on_throne_by: 4,
+            taken_on_edge: false,
+            range: [0; 3],
+            throne_exists: true,
+            throne: Zone {
+                stopped_on_by: Pieces::KING,
+                hostile_to: Pieces::MEN,
+                ..Zone::default()
+            },
+            corners: Zone {
+                crossed_by: Pieces::KING,
+                stopped_on_by: Pieces::KING,
+                hostile_to: Pieces::ALL,
+                ..Zone::default()
+            },
+            zones: BTreeMap::new(),
+            shieldwall: false,
+            shieldwall_against_corner: true,
+            exit_fort: false,
+            encirclement: true,
+            self_capture: false,
+            throne_triangle: false,
+            linnaean_capture: false,
+            repetition_result: RepetitionResult::AttackersWin,
+            repetition_count: 3,
+            quiet_limit: 0,
+        }
+    }
+}
+
+pub(crate) fn centre(size: u8) -> Square {
+    Square::new(size / 2 + 1, size / 2 + 1)
+}
+
+pub(crate) fn board_corners(size: u8) -> Vec<Square> {
+    vec![Square::new(1, 1), Square::new(size, 1), Square::new(1, size), Square::new(size, size)]
+}
+
+impl Spec {
+    pub fn throne_squares(&self, size: u8) -> Vec<Square> {
+        if !self.throne_exists {
+            return Vec::new();
+        }
+        self.throne.squares.clone().unwrap_or_else(|| vec![centre(size)])
+    }
+
+    pub fn corner_squares(&self, size: u8) -> Vec<Square> {
+        let usual = || if self.escape == Escape::Corner { board_corners(size) } else { Vec::new() };
+        self.corners.squares.clone().unwrap_or_else(usual)
+    }
+
+    /// Every zone with its key and its squares.
+    pub fn placed_zones(&self, size: u8) -> Vec<(String, &Zone, Vec<Square>)> {
+        let mut placed = vec![
+            ("throne".to_owned(), &self.throne, self.throne_squares(size)),
+            ("corners".to_owned(), &self.corners, self.corner_squares(size)),
+        ];
+        for (name, zone) in &self.zones {
+            placed.push((format!("zones.{name}"), zone, zone.squares.clone().unwrap_or_default()));
+        }
+        placed
+    }
+}
