@@ -3,6 +3,8 @@
 use crate::error::fail;
 use crate::{Dice, Ending, Error, Move, Position, Reason, Rules, Undo, Winner, WrittenMove};
 
+const USUAL_PLIES: usize = 256;
+
 /// A game in progress: a position, the moves that led to it, repetition and the quiet limit.
 #[derive(Clone, Debug)]
 pub struct Game {
@@ -11,6 +13,8 @@ pub struct Game {
     /// The hash of every position so far, the present one last.
     hashes: Vec<u64>,
     quiet_plies: usize,
+    /// A bit for each position since the last capture, so that a new one needs no search.
+    seen: [u64; 16],
     ending: Option<Ending>,
 }
 
@@ -22,8 +26,12 @@ impl Game {
 
     /// A game that begins at `position`, with no past.
     pub fn from_position(position: Position) -> Game {
-        let (hashes, ending) = (vec![position.hash()], position.ending());
-        Game { position, played: Vec::new(), hashes, quiet_plies: 0, ending }
+        let (mut hashes, ending) = (Vec::with_capacity(USUAL_PLIES), position.ending());
+        hashes.push(position.hash());
+        let mut game =
+            Game { position, played: Vec::with_capacity(USUAL_PLIES), hashes, quiet_plies: 0, seen: [0; 16], ending };
+        game.mark_seen(game.position.hash());
+        game
     }
 
     /// The present position.
@@ -76,9 +84,7 @@ impl Game {
 
     /// Plays moves such as `"d1-d4 e5-e2"`. Captures may be left out, but must be right if given.
     pub fn play_written(&mut self, moves: &str) -> Result<(), Error> {
-        for (ply, text) in
-            (1..).zip(moves.split([' ', ',', '\t', '\r', '\n']).filter(|text| !text.is_empty()))
-        {
+        for (ply, text) in (1..).zip(moves.split([' ', ',', '\t', '\r', '\n']).filter(|text| !text.is_empty())) {
             let mut play = || {
                 let written: WrittenMove = text.parse()?;
                 self.play(written.mv)?;
@@ -96,10 +102,14 @@ impl Game {
     #[inline]
     pub fn play_unchecked(&mut self, mv: Move) {
         let undo = self.position.make(mv);
-        self.quiet_plies = if undo.is_capture() { 0 } else { self.quiet_plies + 1 };
+        self.quiet_plies += 1;
+        if undo.is_capture() {
+            (self.quiet_plies, self.seen) = (0, [0; 16]);
+        }
         self.played.push(undo);
         self.hashes.push(self.position.hash());
-        self.judge();
+        let may_be_repeated = self.mark_seen(self.position.hash());
+        self.judge(may_be_repeated);
     }
 
     /// Takes back the last move, if there is one.
@@ -108,24 +118,34 @@ impl Game {
         self.position.unmake(&undo);
         self.hashes.pop();
         self.quiet_plies = self.played.iter().rev().take_while(|undo| !undo.is_capture()).count();
-        self.judge();
+        if undo.is_capture() {
+            self.since_last_capture().to_vec().into_iter().for_each(|hash| _ = self.mark_seen(hash));
+        }
+        self.judge(true);
         Some(undo.mv())
     }
 
+    /// Sets a position's bit, and says whether it was set already.
     #[inline]
-    fn judge(&mut self) {
-        self.ending = match self.position.ending() {
-            Some(ending) if ending.reason != Reason::NoMoves => Some(ending),
-            no_moves => self.repetition().or_else(|| self.quiet_limit()).or(no_moves),
-        };
+    fn mark_seen(&mut self, hash: u64) -> bool {
+        let (word, bit) = (&mut self.seen[(hash >> 6) as usize % 16], 1 << (hash % 64));
+        std::mem::replace(word, *word | bit) & bit != 0
     }
 
     #[inline]
+    fn judge(&mut self, may_be_repeated: bool) {
+        let repetition = if may_be_repeated { self.repetition() } else { None };
+        self.ending = match self.position.ending() {
+            Some(ending) if ending.reason != Reason::NoMoves => Some(ending),
+            no_moves => repetition.or_else(|| self.quiet_limit()).or(no_moves),
+        };
+    }
+
+    #[cold]
     fn repetition(&self) -> Option<Ending> {
         let rules = self.position.rules();
         let winner = rules.repetition_winner(!self.position.side_to_move())?;
-        let seen =
-            self.since_last_capture().iter().filter(|&&hash| hash == self.position.hash()).count();
+        let seen = self.since_last_capture().iter().filter(|&&hash| hash == self.position.hash()).count();
         (seen >= rules.repetition_count()).then_some(Ending { winner, reason: Reason::Repetition })
     }
 

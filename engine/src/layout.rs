@@ -45,11 +45,7 @@ impl Layout {
     /// One line a rank, the top rank first.
     pub fn diagram(&self) -> String {
         let letter = |piece: &Option<Piece>| piece.map_or('.', Piece::letter).to_string();
-        self.ranks
-            .iter()
-            .rev()
-            .map(|row| row.iter().map(letter).collect::<Vec<_>>().join(" ") + "\n")
-            .collect()
+        self.ranks.iter().rev().map(|row| row.iter().map(letter).collect::<Vec<_>>().join(" ") + "\n").collect()
     }
 }
 
@@ -72,10 +68,7 @@ fn read_row(text: &str) -> Result<Row, Error> {
                 "`{symbol}` is one of OpenTafl's special pieces, which are not supported; \
                  the pieces are t (attacker), T (defender) and K (king)"
             ),
-            _ => fail!(
-                "`{}` is not t (attacker), T (defender), K (king), `.` or a number",
-                symbol.escape_debug()
-            ),
+            _ => fail!("`{}` is not t (attacker), T (defender), K (king), `.` or a number", symbol.escape_debug()),
         }
         if row.len() > usize::from(MAX_SIZE) {
             fail!("it has more than {MAX_SIZE} squares");
@@ -95,12 +88,8 @@ impl FromStr for Layout {
             text.lines().rev().filter(|line| !line.trim().is_empty()).collect()
         };
         let size = rows.len();
-        if size.is_multiple_of(2)
-            || !(usize::from(MIN_SIZE)..=usize::from(MAX_SIZE)).contains(&size)
-        {
-            fail!(
-                "a board has an odd number of ranks, from {MIN_SIZE} to {MAX_SIZE}, and this has {size}"
-            );
+        if size.is_multiple_of(2) || !(usize::from(MIN_SIZE)..=usize::from(MAX_SIZE)).contains(&size) {
+            fail!("a board has an odd number of ranks, from {MIN_SIZE} to {MAX_SIZE}, and this has {size}");
         }
         let read_rank = |(rank, text): (usize, &str)| match read_row(text) {
             Ok(row) if row.len() == size => Ok(row),

@@ -52,6 +52,13 @@ impl Move {
         line.square(to)
     }
 
+    /// The places on its line that it crosses or stops on.
+    #[inline]
+    pub(crate) fn places_entered(self) -> u32 {
+        let (_, from, to) = self.path();
+        (2u32 << from.max(to)).wrapping_sub(1 << from.min(to)) & !(1 << from)
+    }
+
     /// The move as a number, for tables.
     #[inline]
     pub const fn to_bits(self) -> u16 {
@@ -103,16 +110,16 @@ impl MoveList {
         Bits(stops).for_each(|to| self.push(Move::along(line, from, to)));
     }
 
-    /// Adds `first` and the moves that stop on the next `count - 1` places.
+    /// Adds the moves that stop on the `count` places after the one where `base` stops.
     #[inline(always)]
-    pub(crate) fn push_run(&mut self, first: Move, count: usize) {
-        let run: [Move; RUN] = std::array::from_fn(|step| Move(first.0.wrapping_add(step as u16)));
+    pub(crate) fn push_run(&mut self, base: Move, count: usize) {
+        let after = |steps: usize| Move(base.0.wrapping_add(steps as u16));
+        let run: [Move; RUN] = std::array::from_fn(|index| after(index + 1));
         self.moves[self.len..][..RUN].copy_from_slice(&run);
-        if count > RUN {
-            self.moves[self.len + RUN] = Move(first.0 + RUN as u16);
-            self.moves[self.len + RUN + 1] = Move(first.0 + RUN as u16 + 1);
-        }
         self.len += count;
+        if count > RUN {
+            self.moves[self.len - 2..self.len].copy_from_slice(&[after(count - 1), after(count)]);
+        }
     }
 }
 

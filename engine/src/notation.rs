@@ -20,26 +20,17 @@ pub struct WrittenMove {
 impl WrittenMove {
     /// Checks the written captures against what the move did. The king's may be left out.
     pub fn check_captures(&self, played: &Undo) -> Result<(), Error> {
-        let invented =
-            self.captured.iter().any(|&said| played.captured().all(|(square, _)| square != said));
-        let missed = played
-            .captured()
-            .any(|(square, piece)| piece != Piece::King && !self.captured.contains(&square));
+        let invented = self.captured.iter().any(|&said| played.captured().all(|(square, _)| square != said));
+        let missed = played.captured().any(|(square, piece)| piece != Piece::King && !self.captured.contains(&square));
         if invented || missed {
-            fail!(
-                "`{self}` has the wrong captures: by these rules it is {}",
-                WrittenMove::from(played)
-            );
+            fail!("`{self}` has the wrong captures: by these rules it is {}", WrittenMove::from(played));
         }
         Ok(())
     }
 
     fn read(text: &[u8]) -> Option<WrittenMove> {
         let (from, rest) = take_piece(text)?;
-        let rest = [&b"-"[..], "–".as_bytes()]
-            .iter()
-            .find_map(|dash| rest.strip_prefix(*dash))
-            .unwrap_or(rest);
+        let rest = [&b"-"[..], "–".as_bytes()].iter().find_map(|dash| rest.strip_prefix(*dash)).unwrap_or(rest);
         let (to, mut rest) = Square::take(rest)?;
         let mut captured = Vec::new();
         while let [b'x' | b'X' | b'/', after @ ..] = rest {
@@ -58,9 +49,7 @@ impl WrittenMove {
 #[inline]
 fn take_piece(text: &[u8]) -> Option<(Square, &[u8])> {
     match text {
-        [b'K' | b'k' | b'T' | b't', file, ..] if file.is_ascii_alphabetic() => {
-            Square::take(&text[1..])
-        }
+        [b'K' | b'k' | b'T' | b't', file, ..] if file.is_ascii_alphabetic() => Square::take(&text[1..]),
         _ => Square::take(text),
     }
 }
@@ -78,10 +67,7 @@ impl FromStr for WrittenMove {
 
     fn from_str(text: &str) -> Result<WrittenMove, Error> {
         WrittenMove::read(text.trim().as_bytes()).ok_or_else(|| {
-            Error::new(format!(
-                "`{}` is not a move along a rank or a file, such as d1-d4",
-                excerpt(text)
-            ))
+            Error::new(format!("`{}` is not a move along a rank or a file, such as d1-d4", excerpt(text)))
         })
     }
 }

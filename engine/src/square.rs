@@ -166,11 +166,7 @@ impl Line {
     /// The square at this place.
     #[inline]
     pub const fn square(self, place: u8) -> Square {
-        if self.is_file() {
-            Square::new(self.number(), place)
-        } else {
-            Square::new(place, self.number())
-        }
+        if self.is_file() { Square::new(self.number(), place) } else { Square::new(place, self.number()) }
     }
 
     /// The line that crosses it at this place.

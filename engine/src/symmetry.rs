@@ -34,11 +34,7 @@ impl Symmetry {
         let mirrored = |at: u8, flag: u8| if self.0 & flag != 0 { size + 1 - at } else { at };
         let file = mirrored(square.file(), Self::MIRROR_FILES);
         let rank = mirrored(square.rank(), Self::MIRROR_RANKS);
-        if self.0 & Self::TRANSPOSE != 0 {
-            Square::new(rank, file)
-        } else {
-            Square::new(file, rank)
-        }
+        if self.0 & Self::TRANSPOSE != 0 { Square::new(rank, file) } else { Square::new(file, rank) }
     }
 
     /// The image of a move on a board of this size.

@@ -8,28 +8,16 @@ type Row = HashMap<String, String>;
 
 fn rows(file: &str, expected: usize) -> Vec<(Rules, Row)> {
     let path = format!("{}/tests/conformance/{file}", env!("CARGO_MANIFEST_DIR"));
-    let rows: Vec<Row> =
-        csv::Reader::from_path(path).unwrap().deserialize().map(Result::unwrap).collect();
+    let rows: Vec<Row> = csv::Reader::from_path(path).unwrap().deserialize().map(Result::unwrap).collect();
     assert_eq!(rows.len(), expected);
     let mut known: HashMap<String, Rules> = HashMap::new();
     let compile = |variant: &str| {
-        let builder = if variant.starts_with("dim:") {
-            RulesBuilder::opentafl(variant)
-        } else {
-            RulesBuilder::preset(variant)
-        };
+        let builder =
+            if variant.starts_with("dim:") { RulesBuilder::opentafl(variant) } else { RulesBuilder::preset(variant) };
         builder.unwrap().build().unwrap()
     };
     rows.into_iter()
-        .map(|row| {
-            (
-                known
-                    .entry(row["variant"].clone())
-                    .or_insert_with(|| compile(&row["variant"]))
-                    .clone(),
-                row,
-            )
-        })
+        .map(|row| (known.entry(row["variant"].clone()).or_insert_with(|| compile(&row["variant"])).clone(), row))
         .collect()
 }
 
@@ -92,11 +80,7 @@ fn opentafls_playouts_replay() {
 
 fn count(file: &str, expected: usize) {
     for (rules, row) in rows(file, expected) {
-        assert_eq!(
-            position(&rules, &row).perft(row["depth"].parse().unwrap()).to_string(),
-            row["nodes"],
-            "{row:?}"
-        );
+        assert_eq!(position(&rules, &row).perft(row["depth"].parse().unwrap()).to_string(), row["nodes"], "{row:?}");
     }
 }
 
@@ -112,9 +96,7 @@ fn opentafls_perft_counts_hold() {
 
 #[test]
 fn opentafls_rules_strings_survive_being_written() {
-    for (rules, row) in
-        rows("opentafl-perft.csv", 214).into_iter().filter(|(_, row)| row["depth"] == "1")
-    {
+    for (rules, row) in rows("opentafl-perft.csv", 214).into_iter().filter(|(_, row)| row["depth"] == "1") {
         let (text, warnings) = rules.to_opentafl().unwrap();
         assert_eq!(RulesBuilder::opentafl(&text).unwrap().build().unwrap(), rules, "{row:?}");
         assert_eq!(warnings, Vec::<String>::new());

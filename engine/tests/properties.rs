@@ -2,9 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use tafl_engine::{
-    Dice, Move, MoveList, Piece, Position, Rules, RulesBuilder, Side, Square, Symmetry, WrittenMove,
-};
+use tafl_engine::{Dice, Move, MoveList, Piece, Position, Rules, RulesBuilder, Side, Square, Symmetry, WrittenMove};
 
 const TWEAKS: &[(&str, &str)] = &[
     ("king.armed", "hammer"),
@@ -33,22 +31,21 @@ fn cross(size: usize) -> String {
         (near, far) | (far, near) if far == middle && near < middle - 1 => 't',
         _ => '.',
     };
-    (0..size)
-        .map(|rank| (0..size).map(|file| piece(file, rank)).collect::<String>() + "/")
-        .collect()
+    (0..size).map(|rank| (0..size).map(|file| piece(file, rank)).collect::<String>() + "/").collect()
 }
 
 fn any_rules() -> impl Strategy<Value = Rules> {
     let preset = proptest::sample::select(tafl_data::PRESETS);
-    (preset, proptest::sample::subsequence(TWEAKS, 0..4), proptest::option::of(2..10usize))
-        .prop_map(|(preset, tweaks, half)| {
+    (preset, proptest::sample::subsequence(TWEAKS, 0..4), proptest::option::of(2..10usize)).prop_map(
+        |(preset, tweaks, half)| {
             let mut builder = RulesBuilder::preset(preset.name).unwrap();
             tweaks.iter().for_each(|(key, value)| builder.set(key, value).unwrap());
             if let Some(half) = half.filter(|_| preset.name != "ashton") {
                 builder.set("board", &cross(2 * half + 1)).unwrap();
             }
             builder.build().unwrap()
-        })
+        },
+    )
 }
 
 /// The positions of a game that favours captures, so that it meets every kind of ending.
@@ -145,13 +142,10 @@ proptest! {
 #[test]
 fn exactly_the_generated_moves_pass_as_legal() {
     for position in walk(&Rules::preset("ashton").unwrap(), 3).iter().step_by(4) {
-        let mut generated: Vec<u16> =
-            position.legal_moves().iter().map(|mv| mv.to_bits()).collect();
+        let mut generated: Vec<u16> = position.legal_moves().iter().map(|mv| mv.to_bits()).collect();
         generated.sort();
         assert_eq!(
-            (0..=u16::MAX)
-                .filter(|&bits| position.is_legal(Move::from_bits(bits)))
-                .collect::<Vec<_>>(),
+            (0..=u16::MAX).filter(|&bits| position.is_legal(Move::from_bits(bits))).collect::<Vec<_>>(),
             generated
         );
     }
@@ -167,8 +161,7 @@ fn random_moves_are_uniform() {
             let drawn = position.random_move(&mut dice).unwrap();
             counts[moves.iter().position(|&mv| mv == drawn).unwrap()] += 1.0;
         }
-        let chi_square: f64 =
-            counts.iter().map(|count| (count - 500.0) * (count - 500.0) / 500.0).sum();
+        let chi_square: f64 = counts.iter().map(|count| (count - 500.0) * (count - 500.0) / 500.0).sum();
         let freedom = moves.len() as f64 - 1.0;
         assert!(chi_square < freedom + 4.5 * (2.0 * freedom).sqrt(), "{position:?}");
     }

@@ -36,10 +36,7 @@ fn the_third_occurrence_ends_the_game_and_the_start_counts() {
 #[test]
 fn repetition_can_be_ignored_or_counted_to_two() {
     assert_eq!(played(&[("repetition.result", "ignore")], &SHUFFLE.repeat(9)).ending(), None);
-    assert_eq!(
-        played(&[("repetition.count", "2")], SHUFFLE).ending().unwrap().reason,
-        Reason::Repetition
-    );
+    assert_eq!(played(&[("repetition.count", "2")], SHUFFLE).ending().unwrap().reason, Reason::Repetition);
 }
 
 #[test]
@@ -52,10 +49,7 @@ fn the_same_board_with_the_other_side_to_move_is_no_repetition() {
 #[test]
 fn quiet_plies_draw_and_a_capture_starts_the_count_again() {
     let limit = [("quiet_limit", "4")];
-    assert_eq!(
-        played(&limit, SHUFFLE).ending(),
-        Some(Ending { winner: Winner::Draw, reason: Reason::QuietLimit })
-    );
+    assert_eq!(played(&limit, SHUFFLE).ending(), Some(Ending { winner: Winner::Draw, reason: Reason::QuietLimit }));
     let mut game = played(&limit, "d2-c2 c4-c3 b4-c4xc3 d5-e5 d6-c6 e5-f5");
     assert_eq!(game.ending(), None);
     game.play_written("c6-b6").unwrap();
@@ -65,9 +59,7 @@ fn quiet_plies_draw_and_a_capture_starts_the_count_again() {
 #[test]
 fn an_escape_on_the_last_quiet_ply_is_a_win() {
     let rules = variant("brandubh", &[("quiet_limit", "1")]).unwrap();
-    let mut game = Game::from_position(
-        Position::parse(&rules, "/3K3/7/7/t6/7/7/7/", Side::Defenders).unwrap(),
-    );
+    let mut game = Game::from_position(Position::parse(&rules, "/3K3/7/7/t6/7/7/7/", Side::Defenders).unwrap());
     game.play_written("d1-a1").unwrap();
     assert_eq!(game.ending().unwrap().reason, Reason::Escape);
 }
@@ -83,13 +75,8 @@ fn a_variant_has_only_the_symmetries_of_its_rules_and_set_up() {
 
 #[test]
 fn a_wrong_key_is_named_with_its_line_and_the_nearest_right_one() {
-    let error =
-        RulesBuilder::from_toml("base = \"tablut\"\n\n[king]\ntaken = 2\n", "my-rules.toml")
-            .unwrap_err();
-    assert_eq!(
-        error.to_string(),
-        "my-rules.toml:4: unknown key `king.taken`\n  did you mean `king.taken_by`?"
-    );
+    let error = RulesBuilder::from_toml("base = \"tablut\"\n\n[king]\ntaken = 2\n", "my-rules.toml").unwrap_err();
+    assert_eq!(error.to_string(), "my-rules.toml:4: unknown key `king.taken`\n  did you mean `king.taken_by`?");
 }
 
 #[test]
@@ -129,13 +116,7 @@ fn a_rules_string_is_exact_or_says_what_differs() {
     for name in ["copenhagen", "tablut", "market", "sea-battle", "brandubh-walker"] {
         let (text, warnings) = written(name).unwrap();
         assert!(warnings[0].starts_with("repetition differs"));
-        assert!(
-            RulesBuilder::opentafl(&text)
-                .unwrap()
-                .build()
-                .unwrap()
-                .same_board_game(&Rules::preset(name).unwrap())
-        );
+        assert!(RulesBuilder::opentafl(&text).unwrap().build().unwrap().same_board_game(&Rules::preset(name).unwrap()));
     }
     assert!(written("copenhagen-lite").unwrap().1[1].contains("quiet limit"));
     for (name, key) in [

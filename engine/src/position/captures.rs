@@ -1,7 +1,7 @@
 //! What a piece captures when it arrives on a square.
 
 use super::Position;
-use crate::{Line, Move, Piece, Side, Square};
+use crate::{Bits, Line, Move, Piece, Side, Square};
 
 /// The pieces that one move removes.
 #[derive(Clone, Copy, Debug)]
@@ -17,8 +17,21 @@ pub(super) struct Captures {
 }
 
 impl Captures {
-    pub const NONE: Captures =
-        Captures { along: 0, across: 0, king: Square::NONE, mover: false, any: false };
+    pub const NONE: Captures = Captures { along: 0, across: 0, king: Square::NONE, mover: false, any: false };
+
+    /// Calls `each` with the pieces that `piece` took by playing `mv`.
+    #[inline(always)]
+    pub fn for_each(self, mv: Move, piece: Piece, mut each: impl FnMut(Square, Piece)) {
+        let ((line, _, to), victim) = (mv.path(), (!piece.side()).man());
+        Bits(self.along).for_each(|place| each(line.square(place), victim));
+        Bits(self.across).for_each(|place| each(line.crossing(to).square(place), victim));
+        if self.mover {
+            each(mv.to(), piece);
+        }
+        if self.king != Square::NONE {
+            each(self.king, Piece::King);
+        }
+    }
 }
 
 /// The foes that a piece arriving on `to` traps along one rank or file.
@@ -37,19 +50,17 @@ fn arrival(mv: Move) -> [(Line, u32); 2] {
 }
 
 impl Position {
-    /// False for most moves that capture nothing, and for none that does.
+    /// False for most moves that capture nothing, and for none that does. The move need not have
+    /// been made: an enemy beside its end has on his far side neither its start nor its end.
     #[inline(always)]
-    pub(super) fn may_capture(&self, mv: Move) -> bool {
-        let may_close = &self.rules.tables().may_close[!self.side as usize];
-        let threatened = |(line, to): (Line, u32)| {
-            trapped(
-                to,
-                self.on_line(!self.side, line),
-                self.on_line(self.side, line) | may_close[line],
-            )
+    pub(super) fn may_capture(&self, mover: Side, mv: Move) -> bool {
+        let may_close = &self.rules.tables().may_close[!mover as usize];
+        let traps = |line: Line| {
+            let (foes, anvils) = (self.on_line(!mover, line), self.on_line(mover, line) | may_close[line]);
+            (foes & anvils >> 1) >> 1 | (foes & anvils << 1) << 1
         };
-        let [along, across] = arrival(mv);
-        threatened(along) | threatened(across) != 0
+        let (line, _, to) = mv.path();
+        (traps(line) >> to | traps(line.crossing(to)) >> line.number()) & 1 != 0
     }
 
     /// What `piece`, which now stands where `mv` stops, captures.
@@ -71,8 +82,7 @@ impl Position {
             return Captures::NONE;
         }
         let (along, across) = (self.men_taken(arrival[0]), self.men_taken(arrival[1]));
-        let takes_king = self.side == Side::Attackers
-            && arrival.iter().any(|&(line, to)| self.takes_king(line, to));
+        let takes_king = self.side == Side::Attackers && arrival.iter().any(|&(line, to)| self.takes_king(line, to));
         let king = if takes_king { self.king } else { Square::NONE };
         Captures { along, across, king, mover: false, any: takes_king || along | across != 0 }
     }
@@ -102,10 +112,7 @@ impl Position {
         if tables.shieldwall && tables.is_rim(line) {
             taken |= self.shieldwalls(line, to) & men;
         }
-        if tables.linnaean_capture
-            && self.side == Side::Attackers
-            && self.attackers_beside(self.king) == 3
-        {
+        if tables.linnaean_capture && self.side == Side::Attackers && self.attackers_beside(self.king) == 3 {
             taken |= trapped(to, men, self.king_set[line] & tables.throne[line]);
         }
         taken
@@ -160,11 +167,7 @@ impl Position {
     pub(super) fn triangles(&self) -> impl Iterator<Item = [Square; 3]> {
         [(1, 0), (-1, 0), (0, 1), (0, -1)].into_iter().filter_map(|(files, ranks)| {
             let throne = self.king.offset(files, ranks);
-            let figure = [
-                self.king.offset(-files, -ranks),
-                throne.offset(ranks, files),
-                throne.offset(-ranks, -files),
-            ];
+            let figure = [self.king.offset(-files, -ranks), throne.offset(ranks, files), throne.offset(-ranks, -files)];
             self.rules.is_throne(throne).then_some(figure)
         })
     }

@@ -9,7 +9,7 @@ type Ranks = [u32; 32];
 
 /// Spreads `seeds` both ways along a line through `open`.
 #[inline]
-pub(super) fn spread(seeds: u32, open: u32) -> u32 {
+fn spread(seeds: u32, open: u32) -> u32 {
     let up = (open.wrapping_add(seeds << 1 & open) ^ open | seeds << 1) & open;
     let (mut down, mut open) = (seeds, open);
     for step in [1, 2, 4, 8, 16] {
@@ -26,12 +26,7 @@ fn bordering(set: &Ranks, rank: usize) -> u32 {
 
 /// Grows `region` through `open`. Gives up, with false, as soon as one of its ranks `leaks`.
 #[inline]
-fn flood(
-    region: &mut Ranks,
-    size: u8,
-    open: impl Fn(Line) -> u32,
-    leaks: impl Fn(Line, u32) -> bool,
-) -> bool {
+fn flood(region: &mut Ranks, size: u8, open: impl Fn(Line) -> u32, leaks: impl Fn(Line, u32) -> bool) -> bool {
     let mut waiting: u32 = (1..size + 1)
         .map(|rank| u32::from(region[usize::from(rank) % 32] != 0) * (7 << (rank - 1)))
         .fold(0, |a, b| a | b);
@@ -85,10 +80,7 @@ impl Position {
     #[inline]
     fn defenders_on_rim(&self) -> bool {
         let (defenders, size) = (&self.pieces[Side::Defenders as usize], self.rules.size());
-        defenders[Line::rank(1)]
-            | defenders[Line::rank(size)]
-            | defenders[Line::file(1)]
-            | defenders[Line::file(size)]
+        defenders[Line::rank(1)] | defenders[Line::rank(size)] | defenders[Line::file(1)] | defenders[Line::file(size)]
             != 0
     }
 
@@ -124,8 +116,7 @@ impl Position {
         }
         let mut room: Ranks = std::array::from_fn(|rank| self.king_set.0[rank]);
         let meets_attacker = |rank: Line, row: u32| {
-            (row << 1 | row >> 1) & attackers[rank]
-                | row & (attackers[rank.beside(-1)] | attackers[rank.beside(1)])
+            (row << 1 | row >> 1) & attackers[rank] | row & (attackers[rank.beside(-1)] | attackers[rank.beside(1)])
                 != 0
         };
         flood(&mut room, tables.size, open, meets_attacker)
@@ -138,9 +129,7 @@ impl Position {
     fn walls_hold(&self, room: &Ranks) -> bool {
         let tables = self.rules.tables();
         let squares_of = |set: &Ranks| {
-            let row = |rank: u8| {
-                Bits(set[usize::from(rank)]).map(move |file| Line::rank(rank).square(file))
-            };
+            let row = |rank: u8| Bits(set[usize::from(rank)]).map(move |file| Line::rank(rank).square(file));
             (1..=tables.size).flat_map(row).collect::<SquareSet>()
         };
         let inside = squares_of(room);
@@ -150,8 +139,7 @@ impl Position {
             let exposed = |line: Line| {
                 let mut exposed = safe[line] & free(line) << 1 & free(line) >> 1;
                 if tables.is_rim(line) {
-                    let faced =
-                        safe[line] & free(line.beside(if line.number() == 1 { 1 } else { -1 }));
+                    let faced = safe[line] & free(line.beside(if line.number() == 1 { 1 } else { -1 }));
                     for first in Bits(faced & free(line) << 1) {
                         let past = 1 << (first + (faced >> first).trailing_ones() as u8);
                         exposed |= if past & free(line) != 0 { past - (1 << first) } else { 0 };

@@ -24,19 +24,15 @@ impl Exits {
     pub fn moves(self) -> impl Iterator<Item = Move> {
         self.king.lines().into_iter().zip(self.goals).flat_map(|((line, from), goals)| {
             let below = (goals & ((1 << from) - 1)).checked_ilog2().map(|to| to as u8);
-            below
-                .into_iter()
-                .chain(Bits(goals & !0 << from).next())
-                .map(move |to| Move::along(line, from, to))
+            below.into_iter().chain(Bits(goals & !0 << from).next()).map(move |to| Move::along(line, from, to))
         })
     }
 
     /// In how many directions a goal is open.
     #[inline]
     pub fn count(self) -> u32 {
-        let directions = |goals: u32, from: u8| {
-            u32::from(goals & ((1 << from) - 1) != 0) + u32::from(goals >> from != 0)
-        };
+        let directions =
+            |goals: u32, from: u8| u32::from(goals & ((1 << from) - 1) != 0) + u32::from(goals >> from != 0);
         directions(self.goals[0], self.king.file()) + directions(self.goals[1], self.king.rank())
     }
 }
@@ -54,15 +50,12 @@ impl Position {
     #[inline(always)]
     pub fn exits(&self) -> Exits {
         let [(rank, on_rank), (file, on_file)] = self.king.lines();
-        Exits {
-            king: self.king,
-            goals: [self.goals_from(rank, on_rank), self.goals_from(file, on_file)],
-        }
+        Exits { king: self.king, goals: [self.goals_from(rank, on_rank), self.goals_from(file, on_file)] }
     }
 
     /// Adds the king's moves to squares from which a goal is open across his path. The defenders
     /// must be to move.
-    #[inline]
+    #[inline(always)]
     pub fn push_exit_threats(&self, moves: &mut MoveList) {
         for (line, from) in self.king.lines() {
             for to in Bits(self.reach(Piece::King, line, from)) {
@@ -74,11 +67,11 @@ impl Position {
     }
 
     /// Adds the moves that stand in the way of the king's move `escape`.
-    #[inline]
+    #[inline(always)]
     pub fn push_blocks(&self, escape: Move, moves: &mut MoveList) {
-        let (line, from, to) = escape.path();
-        let path = ((2u32 << from.max(to)) - (1 << from.min(to))) & !(1 << from);
-        Bits(path).for_each(|place| self.push_moves_to(line.square(place), moves));
+        for place in Bits(escape.places_entered()) {
+            self.push_moves_to(escape.path().0.square(place), moves);
+        }
     }
 
     /// A move with which the attackers, who must be to move, take the king. `scratch` is overwritten.
@@ -87,35 +80,20 @@ impl Position {
         let tables = self.rules.tables();
         let in_triangle_site = tables.king_on[self.king.index()] & king_on::TRIANGLE_SITE != 0;
         let is_pressed = |(line, place): (Line, u8)| {
-            (self.on_line(Side::Attackers, line) | tables.may_close[Side::Defenders as usize][line])
-                << 1
-                >> place
-                & 5
+            (self.on_line(Side::Attackers, line) | tables.may_close[Side::Defenders as usize][line]) << 1 >> place & 5
                 != 0
         };
         let [rank, file] = self.king.lines();
         let needs_four = tables.king_needs_four.contains(self.king);
-        let in_danger = if needs_four {
-            is_pressed(rank) & is_pressed(file)
-        } else {
-            is_pressed(rank) | is_pressed(file)
-        };
-        if in_danger || in_triangle_site {
-            self.find_king_capture(in_triangle_site, scratch)
-        } else {
-            None
-        }
+        let in_danger =
+            if needs_four { is_pressed(rank) & is_pressed(file) } else { is_pressed(rank) | is_pressed(file) };
+        if in_danger || in_triangle_site { self.find_king_capture(in_triangle_site, scratch) } else { None }
     }
 
-    fn find_king_capture(
-        &mut self,
-        in_triangle_site: bool,
-        candidates: &mut MoveList,
-    ) -> Option<Move> {
+    fn find_king_capture(&mut self, in_triangle_site: bool, candidates: &mut MoveList) -> Option<Move> {
         candidates.clear();
         for (line, place) in self.king.lines() {
-            for to in Bits(5 << place >> 1 & self.rules.tables().on_board() & !self.occupied(line))
-            {
+            for to in Bits(5 << place >> 1 & self.rules.tables().on_board() & !self.occupied(line)) {
                 if self.takes_king(line, 1 << to) {
                     self.push_moves_to(line.square(to), candidates);
                 }
@@ -123,10 +101,10 @@ impl Position {
         }
         if in_triangle_site {
             for figure in self.triangles() {
-                let mut gaps = figure
-                    .into_iter()
-                    .filter(|&square| self.piece_on(square) != Some(Piece::Attacker));
-                if let (Some(gap), None) = (gaps.next(), gaps.next()) {
+                let mut gaps = figure.into_iter().filter(|&square| self.piece_on(square) != Some(Piece::Attacker));
+                if let (Some(gap), None) = (gaps.next(), gaps.next())
+                    && self.piece_on(gap).is_none()
+                {
                     self.push_moves_to(gap, candidates);
                 }
             }

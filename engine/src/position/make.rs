@@ -3,7 +3,7 @@
 use super::captures::Captures;
 use super::{Position, hash};
 use crate::rules::tables::king_on;
-use crate::{Bits, Ending, Error, Move, MoveList, Piece, Reason, Side, Square};
+use crate::{Ending, Error, Move, MoveList, Piece, Reason, Side, Square};
 
 /// What a move did, which is all that is needed to take it back.
 #[derive(Clone, Copy, Debug)]
@@ -36,14 +36,15 @@ impl Undo {
     /// The pieces that left the board, with their squares.
     #[inline]
     pub fn captured(&self) -> impl Iterator<Item = (Square, Piece)> + use<> {
-        let (line, _, to) = self.mv.path();
-        let Captures { along, across, king, mover, .. } = self.captures;
-        let victim = (!self.piece.side()).man();
-        let along = Bits(along).map(move |place| line.square(place));
-        let across = Bits(across).map(move |place| line.crossing(to).square(place));
-        let mover = mover.then_some((self.mv.to(), self.piece));
-        let king = (king != Square::NONE).then_some((king, Piece::King));
-        along.chain(across).map(move |square| (square, victim)).chain(mover).chain(king)
+        let mut captured = Vec::new();
+        self.for_each_captured(|square, piece| captured.push((square, piece)));
+        captured.into_iter()
+    }
+
+    /// As [`Undo::captured`], without allocating.
+    #[inline(always)]
+    pub fn for_each_captured(&self, each: impl FnMut(Square, Piece)) {
+        self.captures.for_each(self.mv, self.piece, each);
     }
 }
 
@@ -58,18 +59,23 @@ impl Position {
     /// Plays a move that is known to be legal. Any other leaves the position meaningless.
     #[inline(always)]
     pub fn make(&mut self, mv: Move) -> Undo {
-        let mover = self.side;
-        let (line, from, to) = mv.path();
-        let piece = if self.king_set[line] >> from & 1 != 0 { Piece::King } else { mover.man() };
-        let mut undo = Undo { hash: self.hash, captures: Captures::NONE, mv, piece };
-
-        self.hash ^= hash::piece(piece, line, from) ^ hash::piece(piece, line, to) ^ hash::TURN;
-        self.pieces[mover as usize].slide(line, from, to);
-        if piece == Piece::King {
-            self.king_set.slide(line, from, to);
-            self.king = mv.to();
+        // A copy for each kind of piece, in which the tests that cannot apply to it fall away.
+        let (line, from, _) = mv.path();
+        match self.side {
+            Side::Attackers => self.make_with(Piece::Attacker, mv),
+            _ if self.king_set[line] >> from & 1 == 0 => self.make_with(Piece::Defender, mv),
+            _ => self.make_with(Piece::King, mv),
         }
-        if self.may_capture(mv) {
+    }
+
+    #[inline(always)]
+    fn make_with(&mut self, piece: Piece, mv: Move) -> Undo {
+        let (mover, (line, from, to)) = (piece.side(), mv.path());
+        let mut undo = Undo { hash: self.hash, captures: Captures::NONE, mv, piece };
+        let may_capture = self.may_capture(mover, mv);
+        self.hash ^= hash::piece(piece, line, from) ^ hash::piece(piece, line, to) ^ hash::TURN;
+        self.slide_piece(piece, mv, mv.to());
+        if may_capture {
             undo.captures = self.capture(mv, piece);
         }
         self.side = !mover;
@@ -80,30 +86,33 @@ impl Position {
                 return undo;
             }
         }
-        if mover == Side::Attackers
-            && self.rules.tables().encirclement
-            && self.closed_ring(mv, undo.is_capture())
-        {
+        if mover == Side::Attackers && self.rules.tables().encirclement && self.closed_ring(mv, undo.is_capture()) {
             self.ending = Some(Ending::win(mover, Reason::Encircled));
-        } else if !self.can_move() {
+        } else if !self.can_move(!mover) {
             self.ending = Some(Ending::win(mover, Reason::NoMoves));
         }
         undo
+    }
+
+    /// Moves a piece from one end of `mv` to the other, which is `arrival`.
+    #[inline(always)]
+    fn slide_piece(&mut self, piece: Piece, mv: Move, arrival: Square) {
+        let (line, from, to) = mv.path();
+        self.pieces[piece.side() as usize].slide(line, from, to);
+        if piece == Piece::King {
+            self.king_set.slide(line, from, to);
+            self.king = arrival;
+        }
     }
 
     /// Takes back the last move made.
     #[inline(always)]
     pub fn unmake(&mut self, undo: &Undo) {
         if undo.is_capture() {
-            self.restore(*undo);
+            self.restore(undo.captures, undo.mv, undo.piece);
         }
-        let (line, from, to) = undo.mv.path();
+        self.slide_piece(undo.piece, undo.mv, undo.mv.from());
         self.side = undo.piece.side();
-        self.pieces[self.side as usize].slide(line, from, to);
-        if undo.piece == Piece::King {
-            self.king_set.slide(line, from, to);
-            self.king = undo.mv.from();
-        }
         self.hash = undo.hash;
         self.ending = None;
     }
@@ -124,39 +133,55 @@ impl Position {
     fn count_sequences(&mut self, lists: &mut [MoveList]) -> u64 {
         let Some((moves, deeper)) = lists.split_first_mut() else { return 1 };
         self.generate(moves);
-        let mut count = 0;
-        for &mv in moves.iter() {
-            let undo = self.make(mv);
-            // The leaves' hashes and endings are unused here, and must not be optimised away.
-            std::hint::black_box(&*self);
-            count += if deeper.is_empty() { 1 } else { self.count_sequences(deeper) };
-            self.unmake(&undo);
+        if deeper.is_empty() {
+            return self.visit_leaves(moves);
         }
-        count
+        let below = |&mv: &Move| {
+            let undo = self.make(mv);
+            let count = self.count_sequences(deeper);
+            self.unmake(&undo);
+            count
+        };
+        moves.iter().map(below).sum()
     }
 
     #[inline(never)]
-    fn restore(&mut self, undo: Undo) {
-        undo.captured().for_each(|(square, piece)| self.put(square, piece));
+    fn visit_leaves(&mut self, moves: &[Move]) -> u64 {
+        for &mv in moves {
+            let (line, from, _) = mv.path();
+            match self.side {
+                Side::Attackers => self.visit(Piece::Attacker, mv),
+                _ if self.king_set[line] >> from & 1 == 0 => self.visit(Piece::Defender, mv),
+                _ => self.visit(Piece::King, mv),
+            }
+        }
+        moves.len() as u64
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, piece: Piece, mv: Move) {
+        let undo = self.make_with(piece, mv);
+        // A leaf's board, hash and ending are unused here, and must not be optimised away.
+        std::hint::black_box(&*self);
+        self.unmake(&undo);
+    }
+
+    #[inline(never)]
+    fn restore(&mut self, captures: Captures, mv: Move, piece: Piece) {
+        captures.for_each(mv, piece, |square, piece| self.put(square, piece));
     }
 
     #[inline(never)]
     fn capture(&mut self, mv: Move, piece: Piece) -> Captures {
         let captures = self.captures_by(mv, piece);
-        if captures.any {
-            Undo { hash: 0, captures, mv, piece }
-                .captured()
-                .for_each(|(square, piece)| self.remove(square, piece));
-        }
+        captures.for_each(mv, piece, |square, piece| self.remove(square, piece));
         captures
     }
 
     /// Ends the game if the king's square does, after a move that made these captures.
     #[inline(never)]
     fn judge_king(&mut self, mut captures: Captures) -> Captures {
-        if self.rules.tables().king_on[self.king.index()] & king_on::TRIANGLE_SITE != 0
-            && self.king_is_in_triangle()
-        {
+        if self.rules.tables().king_on[self.king.index()] & king_on::TRIANGLE_SITE != 0 && self.king_is_in_triangle() {
             captures = Captures { king: self.king, any: true, ..captures };
             self.remove(self.king, Piece::King);
         }
@@ -169,19 +194,16 @@ impl Position {
         match self.rules.tables().king_on[self.king.index()] {
             king_on::GOAL => Some(Ending::win(Side::Defenders, Reason::Escape)),
             king_on::NO_SQUARE => Some(Ending::win(Side::Attackers, Reason::KingCaptured)),
-            site => (site & king_on::FORT_SITE != 0
-                && self.side == Side::Attackers
-                && self.has_exit_fort())
-            .then_some(Ending::win(Side::Defenders, Reason::ExitFort)),
+            site => (site & king_on::FORT_SITE != 0 && self.side == Side::Attackers && self.has_exit_fort())
+                .then_some(Ending::win(Side::Defenders, Reason::ExitFort)),
         }
     }
 
     /// The ending of a position that was set up, as if the other side had just moved.
     pub(super) fn standing_ending(&mut self) -> Option<Ending> {
-        let encircled =
-            self.side == Side::Defenders && self.rules.tables().encirclement && self.is_encircled();
+        let encircled = self.side == Side::Defenders && self.rules.tables().encirclement && self.is_encircled();
         self.king_ending()
             .or(encircled.then_some(Ending::win(Side::Attackers, Reason::Encircled)))
-            .or_else(|| (!self.can_move()).then_some(Ending::win(!self.side, Reason::NoMoves)))
+            .or_else(|| (!self.can_move(self.side)).then_some(Ending::win(!self.side, Reason::NoMoves)))
     }
 }

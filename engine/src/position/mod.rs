@@ -4,6 +4,7 @@ mod captures;
 mod enclosures;
 mod hash;
 mod king;
+mod lanes;
 mod make;
 mod movegen;
 mod random;
@@ -61,10 +62,7 @@ impl Position {
         let layout: Layout = record.parse()?;
         let (size, expected) = (layout.size(), rules.size());
         if size != expected {
-            fail!(
-                "the position is {size}x{size}, but {} is played on {expected}x{expected}",
-                rules.name()
-            );
+            fail!("the position is {size}x{size}, but {} is played on {expected}x{expected}", rules.name());
         }
         if layout.count(Piece::King) > 1 {
             fail!("the position has {} kings", layout.count(Piece::King));
@@ -79,11 +77,7 @@ impl Position {
         Ok(Position::from_pieces(rules, layout.pieces(), side_to_move))
     }
 
-    fn from_pieces(
-        rules: &Rules,
-        pieces: impl Iterator<Item = (Square, Piece)>,
-        side: Side,
-    ) -> Position {
+    fn from_pieces(rules: &Rules, pieces: impl Iterator<Item = (Square, Piece)>, side: Side) -> Position {
         let mut position = Position {
             pieces: [SquareSet::EMPTY; 2],
             king_set: SquareSet::EMPTY,
@@ -198,17 +192,13 @@ impl Position {
 
     /// Every piece with its square.
     pub fn pieces(&self) -> impl Iterator<Item = (Square, Piece)> {
-        let men = Side::ALL
-            .iter()
-            .flat_map(|&side| self.men_of(side).map(move |square| (square, side.man())));
+        let men = Side::ALL.iter().flat_map(|&side| self.men_of(side).map(move |square| (square, side.man())));
         men.chain(self.king().map(|king| (king, Piece::King)))
     }
 
     /// The position turned or mirrored.
     pub fn transformed(&self, symmetry: Symmetry) -> Position {
-        let pieces = self
-            .pieces()
-            .map(|(square, piece)| (symmetry.square(square, self.rules.size()), piece));
+        let pieces = self.pieces().map(|(square, piece)| (symmetry.square(square, self.rules.size()), piece));
         Position::from_pieces(&self.rules, pieces, self.side)
     }
 

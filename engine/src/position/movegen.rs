@@ -3,7 +3,7 @@
 use super::Position;
 use crate::error::fail;
 use crate::rules::tables::Slide;
-use crate::{Bits, Error, Line, Move, MoveList, Piece, Square};
+use crate::{Bits, Error, Line, Move, MoveList, Piece, Side, Square};
 
 /// The first place that a piece on `from` can slide down to, and the first above it that it cannot
 /// slide up to.
@@ -43,19 +43,23 @@ impl Position {
             && self.reach(self.mover_on(line, from), line, from) >> to & 1 != 0
     }
 
+    /// Whether zones and ranges allow a move that no piece is in the way of.
+    #[inline(always)]
+    pub(super) fn zones_allow(&self, mv: Move) -> bool {
+        let (line, from, to) = mv.path();
+        let slide = self.slide(self.mover_on(line, from), line, from);
+        slide.barred & mv.places_entered() | slide.no_stop & 1 << to == 0
+    }
+
     /// Says why a move is illegal, if it is.
     #[inline]
     pub fn check(&self, mv: Move) -> Result<(), Error> {
-        if self.is_legal(mv) {
-            Ok(())
-        } else {
-            self.explain(mv).map_err(|why| why.at(format_args!("{mv} is illegal")))
-        }
+        if self.is_legal(mv) { Ok(()) } else { self.explain(mv).map_err(|why| why.at(format_args!("{mv} is illegal"))) }
     }
 
     #[cold]
     fn explain(&self, mv: Move) -> Result<(), Error> {
-        let (line, from, to) = mv.path();
+        let (line, from, _) = mv.path();
         let size = self.rules.size();
         if let Some(ending) = self.ending {
             fail!("the game is over ({}, {})", ending.winner, ending.reason);
@@ -66,7 +70,7 @@ impl Position {
         if self.piece_on(mv.from()).map(Piece::side) != Some(self.side) {
             fail!("the {} are to move, and have no piece on {}", self.side, mv.from());
         }
-        let path = ((2 << from.max(to)) - (1 << from.min(to))) & !(1u32 << from);
+        let path = mv.places_entered();
         let slide = self.slide(self.mover_on(line, from), line, from);
         match (Bits(path & self.occupied(line)).next(), Bits(path & slide.barred).next()) {
             (Some(place), _) => fail!("the piece on {} is in the way", line.square(place)),
@@ -108,50 +112,50 @@ impl Position {
             return moves.push_each(line, from, self.reach(piece, line, from));
         }
         let (low, high) = span(from, occupied | slide.barred);
-        moves.push_run(Move::along(line, from, low), usize::from(from - low));
-        moves.push_run(Move::along(line, from, from + 1), usize::from(high - from - 1));
+        moves.push_run(Move::along(line, from, low - 1), usize::from(from - low));
+        moves.push_run(Move::along(line, from, from), usize::from(high - from - 1));
     }
 
-    /// Adds the legal moves that stop on `target`.
-    #[inline]
-    pub fn push_moves_to(&self, target: Square, moves: &mut MoveList) {
+    /// Adds the legal moves that stop on `target`, which is empty.
+    #[inline(always)]
+    pub(super) fn push_moves_to(&self, target: Square, moves: &mut MoveList) {
         for (line, to) in target.lines() {
             self.push_moves_along(line, to, moves);
         }
     }
 
-    /// Adds the legal moves along one line that stop on its place `to`.
+    /// Adds the legal moves along one line that stop on its empty place `to`.
     #[inline(always)]
     pub(super) fn push_moves_along(&self, line: Line, to: u8, moves: &mut MoveList) {
         let (low, high) = span(to, self.occupied(line) | 1 << 31);
         for from in Bits((1 << (low - 1) | 1 << (high & 31)) & self.on_line(self.side, line)) {
-            if self.reach(self.mover_on(line, from), line, from) >> to & 1 != 0 {
+            if self.zones_allow(Move::along(line, from, to)) {
                 moves.push(Move::along(line, from, to));
             }
         }
     }
 
     #[inline(always)]
-    fn can_step_along(&self, line: Line) -> bool {
-        let own = self.on_line(self.side, line);
+    fn can_step_along(&self, side: Side, line: Line) -> bool {
+        let own = self.on_line(side, line);
         (own << 1 | own >> 1) & self.rules.tables().ordinary[line] & !self.occupied(line) != 0
     }
 
+    /// Whether `side`, which is to move, can.
     #[inline(always)]
-    pub(super) fn can_move(&mut self) -> bool {
-        self.can_step_along(self.free_line[self.side as usize]) || self.find_free_line()
+    pub(super) fn can_move(&mut self, side: Side) -> bool {
+        self.can_step_along(side, self.free_line[side as usize]) || self.find_free_line()
     }
 
     #[cold]
     fn find_free_line(&mut self) -> bool {
         let size = self.rules.size();
-        if let Some(line) = Line::all(size).find(|&line| self.can_step_along(line)) {
+        if let Some(line) = Line::all(size).find(|&line| self.can_step_along(self.side, line)) {
             self.free_line[self.side as usize] = line;
             return true;
         }
         Line::all(size).any(|line| {
-            Bits(self.on_line(self.side, line))
-                .any(|from| self.reach(self.mover_on(line, from), line, from) != 0)
+            Bits(self.on_line(self.side, line)).any(|from| self.reach(self.mover_on(line, from), line, from) != 0)
         })
     }
 }

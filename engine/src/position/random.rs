@@ -3,11 +3,16 @@
 //! A move is fixed by the square where it stops and the direction that it comes from. So draw such
 //! a pair, look back along it for a piece of the side to move, and draw again if there is none.
 
+use std::hint::select_unpredictable;
+
 use super::Position;
-use crate::{Dice, Line, Move};
+use crate::square::SquareSet;
+use crate::{Bits, Dice, Line, Move};
 
 /// After this many words of random bits the position has so few moves that listing them is faster.
-const PATIENCE: usize = 6;
+const PATIENCE: usize = 12;
+/// The largest board needs 11 bits for a probe.
+const PROBES_PER_WORD: u32 = 5;
 
 #[derive(Clone, Copy)]
 struct Probe {
@@ -18,6 +23,16 @@ struct Probe {
     from_above: bool,
 }
 
+impl Probe {
+    /// Whether its square is empty, and the first piece behind that is one of `own`.
+    #[inline(always)]
+    fn hits(self, own: &SquareSet, foes: &SquareSet) -> bool {
+        let (own, foes) = (own[self.line] & self.ray, foes[self.line] & self.ray);
+        let lowest_is_own = own & (own | foes).wrapping_neg() != 0;
+        select_unpredictable(self.from_above, lowest_is_own, own > foes) & ((own | foes) >> self.to & 1 == 0)
+    }
+}
+
 /// Every pair of a square and a direction, padded with misses to a power of two.
 pub(crate) struct Probes(Box<[Probe]>);
 
@@ -26,12 +41,7 @@ impl Probes {
         let mut probes = Vec::new();
         for line in Line::all(size) {
             probes.extend((1..size).map(|to| Probe { ray: !0 << to, line, to, from_above: true }));
-            probes.extend((2..=size).map(|to| Probe {
-                ray: (2 << to) - 1,
-                line,
-                to,
-                from_above: false,
-            }));
+            probes.extend((2..=size).map(|to| Probe { ray: (2 << to) - 1, line, to, from_above: false }));
         }
         let miss = Probe { ray: 0, ..probes[0] };
         probes.resize(probes.len().next_power_of_two(), miss);
@@ -44,23 +54,20 @@ impl Position {
     #[inline]
     pub fn random_move(&self, dice: &mut Dice) -> Option<Move> {
         let probes = &self.rules.probes().0;
-        let width = probes.len().trailing_zeros();
-        for _ in 0..PATIENCE {
-            let (mut bits, mut left) = (dice.bits(), 64);
-            while left >= width {
-                let Probe { ray, line, to, from_above } =
-                    probes[bits as usize & (probes.len() - 1)];
-                (bits, left) = (bits >> width, left - width);
-                let (own, foes) =
-                    (self.on_line(self.side, line) & ray, self.on_line(!self.side, line) & ray);
-                let lowest_is_own = own & (own | foes).wrapping_neg() != 0;
-                let nearest_is_own = from_above & lowest_is_own | !from_above & (own > foes);
-                if nearest_is_own & ((own | foes) >> to & 1 == 0) {
-                    let from = if from_above { own.trailing_zeros() } else { own.ilog2() };
-                    let mv = Move::along(line, from as u8, to);
-                    if self.is_legal(mv) {
-                        return Some(mv);
-                    }
+        let (width, mask) = (probes.len().trailing_zeros(), probes.len() - 1);
+        let (own, foes) = (&self.pieces[self.side as usize], &self.pieces[!self.side as usize]);
+        for _ in (0..PATIENCE).take_while(|_| self.ending.is_none()) {
+            // All of a word's probes are tried, since a branch on each would be mispredicted.
+            let bits = dice.bits();
+            let probe = |index: u32| probes[(bits >> (index * width)) as usize & mask];
+            let hits =
+                (0..PROBES_PER_WORD).fold(0, |hits, index| hits | u32::from(probe(index).hits(own, foes)) << index);
+            for Probe { ray, line, to, from_above } in Bits(hits).map(|index| probe(index.into())) {
+                let behind = own[line] & ray;
+                let from = select_unpredictable(from_above, behind.trailing_zeros(), (behind | 1).ilog2()) as u8;
+                let mv = Move::along(line, from, to);
+                if self.zones_allow(mv) {
+                    return Some(mv);
                 }
             }
         }

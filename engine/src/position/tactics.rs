@@ -1,71 +1,60 @@
 //! The moves that sandwich a man, found without listing the others.
 
 use super::Position;
-use super::enclosures::spread;
-use crate::{Bits, Line, MoveList, Side};
-
-/// Lines are worked on this many at a time, which compiles to vector code.
-const LANES: usize = 8;
+use super::lanes::{LANES, Lanes};
+use crate::square::SquareSet;
+use crate::{Bits, Line, MoveList};
 
 impl Position {
-    /// Calls `found` for each line along which `side` can slide a piece into a sandwich, with the
-    /// places where it would stop. Zones and ranges may yet bar such a move.
+    /// For each line, the places along it where the side to move can slide a piece into a sandwich.
+    /// Zones and ranges may yet bar such a move.
     #[inline(always)]
-    fn for_each_sandwich(&self, side: Side, mut found: impl FnMut(Line, u32)) {
+    fn sandwich_stops(&self) -> SquareSet {
         let tables = self.rules.tables();
-        let size = usize::from(tables.size);
-        let victim = (!side).man() as usize;
+        let (own, foes) = (&self.pieces[self.side as usize], &self.pieces[!self.side as usize]);
+        let victim = (!self.side).man() as usize;
         let unarmed = if tables.king_is_anvil { 0 } else { !0 };
-        for axis in [0, 32] {
-            let (own, foes) = (
-                &self.pieces[side as usize].0[axis..axis + 32],
-                &self.pieces[!side as usize].0[axis..axis + 32],
-            );
-            let king = &self.king_set.0[axis..axis + 32];
-            let (when_empty, when_occupied) = (
-                &tables.hostile_empty[victim].0[axis..axis + 32],
-                &tables.hostile_occupied[victim].0[axis..axis + 32],
-            );
-            // Line `n` is at index `n + 1`, which leaves room to look two lines past either edge.
-            let (mut men, mut anvils) = ([0u32; 32], [0u32; 32]);
-            for first in
-                [1, 1 + LANES, 1 + 2 * LANES].into_iter().take_while(|&first| first <= size)
-            {
-                for n in first..first + LANES {
-                    let occupied = own[n] | foes[n];
-                    men[n + 1] = foes[n] & !king[n];
-                    anvils[n + 1] = own[n] & !(king[n] & unarmed)
-                        | when_empty[n] & !occupied
-                        | when_occupied[n] & occupied;
-                }
-            }
-            let (mut stops, mut lines) = ([0u32; 32], 0);
-            for first in
-                [1, 1 + LANES, 1 + 2 * LANES].into_iter().take_while(|&first| first <= size)
-            {
-                for n in first..first + LANES {
-                    let along =
-                        men[n + 1] >> 1 & anvils[n + 1] >> 2 | men[n + 1] << 1 & anvils[n + 1] << 2;
-                    let across = men[n + 2] & anvils[n + 3] | men[n] & anvils[n - 1];
-                    let empty = tables.on_board() & !(own[n] | foes[n]);
-                    stops[n] = (along | across) & spread(own[n], empty) & empty;
-                    lines |= u32::from(stops[n] != 0) << n;
-                }
-            }
-            Bits(lines).for_each(|n| {
-                found(Line::from_index(axis + usize::from(n)), stops[usize::from(n) % 32])
-            });
+        let groups = usize::from(tables.size).div_ceil(LANES).min(3);
+
+        // Held one place higher, which leaves room to look two lines past either edge.
+        let (mut men, mut anvils) = (SquareSet::EMPTY, SquareSet::EMPTY);
+        for group in 0..2 * groups {
+            let first = group % 2 * 32 + group / 2 * LANES + 1;
+            let lanes = |set: &SquareSet| Lanes::load(&set.0, first);
+            let (occupied, king) = (lanes(own) | lanes(foes), lanes(&self.king_set));
+            let hostile =
+                lanes(&tables.hostile_empty[victim]) & !occupied | lanes(&tables.hostile_occupied[victim]) & occupied;
+            (lanes(foes) & !king).store(&mut men.0, first + 1);
+            (lanes(own) & !(king & unarmed) | hostile).store(&mut anvils.0, first + 1);
         }
+        let mut stops = SquareSet::EMPTY;
+        for group in 0..2 * groups {
+            let first = group % 2 * 32 + group / 2 * LANES + 1;
+            let beside = |set: &SquareSet, steps: isize| Lanes::load(&set.0, (first + 1).wrapping_add_signed(steps));
+            let (here, closers) = (beside(&men, 0), beside(&anvils, 0));
+            let along = (here & closers >> 1) >> 1 | (here & closers << 1) << 1;
+            let across = beside(&men, 1) & beside(&anvils, 2) | beside(&men, -1) & beside(&anvils, -2);
+            let movers = Lanes::load(&own.0, first);
+            let empty = !(movers | Lanes::load(&foes.0, first)) & tables.on_board();
+            ((along | across) & movers.spread(empty)).store(&mut stops.0, first);
+        }
+        stops
     }
 
     /// Adds the legal moves that close a sandwich on a man. Shieldwalls and Linnaean captures are
     /// left out, and a move may be listed whose piece is unarmed or lost to self-capture.
     #[inline(always)]
     pub fn push_sandwiches(&self, moves: &mut MoveList) {
-        self.for_each_sandwich(
-            self.side,
-            #[inline(always)]
-            |line, stops| Bits(stops).for_each(|to| self.push_moves_along(line, to, moves)),
-        );
+        let stops = self.sandwich_stops();
+        let lines_with_stops =
+            |first: usize| (0..24).fold(0, |lines, n| lines | u32::from(stops.0[first + n] != 0) << n);
+        let mut lines = u64::from(lines_with_stops(0)) | u64::from(lines_with_stops(32)) << 32;
+        while lines != 0 {
+            let line = Line::from_index(lines.trailing_zeros() as usize);
+            lines &= lines - 1;
+            for to in Bits(stops[line]) {
+                self.push_moves_along(line, to, moves);
+            }
+        }
     }
 }

@@ -24,20 +24,14 @@ pub struct RulesFile {
 impl RulesFile {
     /// Reads the text of a rules file. Messages call it `origin`.
     pub fn parse(text: &str, origin: &str) -> Result<RulesFile, Error> {
-        let line_at =
-            |offset: usize| text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
+        let line_at = |offset: usize| text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
         let syntax = |error: toml::de::Error| {
             let line = line_at(error.span().map_or(0, |span| span.start));
             let shown = excerpt(text.lines().nth(line - 1).unwrap_or_default().trim());
             Error::new(format!("{origin}:{line}: {} in `{shown}`", error.message()))
         };
         let mut found = Vec::new();
-        flatten(
-            "",
-            DeTable::parse(text).map_err(syntax)?.get_ref(),
-            &text.parse().map_err(syntax)?,
-            &mut found,
-        );
+        flatten("", DeTable::parse(text).map_err(syntax)?.get_ref(), &text.parse().map_err(syntax)?, &mut found);
         if found.len() > 1000 {
             fail!("{origin}: a rules file has at most 1000 keys");
         }
@@ -50,9 +44,9 @@ impl RulesFile {
                     fail!("{origin}:{line}: `base` names a preset or a rules file, in quotes")
                 }
                 ("format", Value::Integer(1..=FORMAT)) => {}
-                ("format", _) => fail!(
-                    "{origin}:{line}: format {value} needs a newer tafl; this one reads up to {FORMAT}"
-                ),
+                ("format", _) => {
+                    fail!("{origin}:{line}: format {value} needs a newer tafl; this one reads up to {FORMAT}")
+                }
                 _ => file.entries.push((line, key, value)),
             }
         }
@@ -66,18 +60,11 @@ impl RulesFile {
 }
 
 /// Lists the values under dotted keys, each with the offset of its key in the text.
-fn flatten(
-    prefix: &str,
-    spans: &DeTable,
-    values: &toml::Table,
-    found: &mut Vec<(usize, String, Value)>,
-) {
+fn flatten(prefix: &str, spans: &DeTable, values: &toml::Table, found: &mut Vec<(usize, String, Value)>) {
     for (key, spanned) in spans {
         let name = format!("{prefix}{}", key.get_ref());
         match (spanned.get_ref(), &values[key.get_ref().as_ref()]) {
-            (DeValue::Table(spans), Value::Table(values)) => {
-                flatten(&format!("{name}."), spans, values, found)
-            }
+            (DeValue::Table(spans), Value::Table(values)) => flatten(&format!("{name}."), spans, values, found),
             (_, value) => found.push((key.span().start, name, value.clone())),
         }
     }
@@ -122,9 +109,7 @@ impl RulesBuilder {
     /// Overrides every key that `file` sets. Its `base` is the caller's to follow.
     pub fn apply(&mut self, file: &RulesFile) -> Result<(), Error> {
         for (line, key, value) in &file.entries {
-            self.0
-                .set(key, value)
-                .map_err(|error| error.at(format_args!("{}:{line}", file.origin)))?;
+            self.0.set(key, value).map_err(|error| error.at(format_args!("{}:{line}", file.origin)))?;
         }
         Ok(())
     }

@@ -23,13 +23,9 @@ fn word(value: &Value) -> String {
 
 /// A TOML array, or words between commas or spaces as `--set` gives them.
 fn list<T: FromStr<Err = Error>>(value: &Value) -> Result<Vec<T>, Error> {
-    let text = value
-        .as_array()
-        .map_or_else(|| word(value), |items| items.iter().map(|item| word(item) + " ").collect());
-    text.split([',', ' ', '[', ']'])
-        .filter(|item| !["", "none"].contains(item))
-        .map(str::parse)
-        .collect()
+    let text =
+        value.as_array().map_or_else(|| word(value), |items| items.iter().map(|item| word(item) + " ").collect());
+    text.split([',', ' ', '[', ']']).filter(|item| !["", "none"].contains(item)).map(str::parse).collect()
 }
 
 fn write_list(items: impl Iterator<Item = impl ToString>) -> Option<String> {
@@ -104,9 +100,8 @@ impl Setting for &mut String {
 
 impl Setting for &mut Option<Layout> {
     fn read(&mut self, value: &Value) -> Result<(), Error> {
-        let text = value
-            .as_array()
-            .map_or_else(|| word(value), |rows| rows.iter().map(|row| word(row) + "\n").collect());
+        let text =
+            value.as_array().map_or_else(|| word(value), |rows| rows.iter().map(|row| word(row) + "\n").collect());
         **self = Some(text.parse()?);
         Ok(())
     }
@@ -162,8 +157,7 @@ fn zone_keys<'a>(name: &str, zone: &'a mut Zone) -> [Keyed<'a>; 6] {
 impl Spec {
     fn keys(&mut self) -> Vec<Keyed<'_>> {
         let two_or_four = |number| Number(number, |n| n == 2 || n == 4, "2 or 4");
-        let range =
-            |number| Number(number, |n| n <= 18, "a number of squares up to 18, or 0 for no limit");
+        let range = |number| Number(number, |n| n <= 18, "a number of squares up to 18, or 0 for no limit");
         let [attackers_range, defenders_range, king_range] = &mut self.range;
         let mut keys = vec![
             key("name", &mut self.name),
@@ -191,37 +185,23 @@ impl Spec {
             key("repetition.result", &mut self.repetition_result),
             key(
                 "repetition.count",
-                Number(
-                    &mut self.repetition_count,
-                    |n| (2..=100).contains(&n),
-                    "a number from 2 to 100",
-                ),
+                Number(&mut self.repetition_count, |n| (2..=100).contains(&n), "a number from 2 to 100"),
             ),
             key(
                 "quiet_limit",
-                Number(
-                    &mut self.quiet_limit,
-                    |n| n <= 10_000,
-                    "a number of plies up to 10000, or 0 for no limit",
-                ),
+                Number(&mut self.quiet_limit, |n| n <= 10_000, "a number of plies up to 10000, or 0 for no limit"),
             ),
             key("throne.exists", &mut self.throne_exists),
         ];
         keys.extend(zone_keys("throne", &mut self.throne));
         keys.extend(zone_keys("corners", &mut self.corners));
-        keys.extend(
-            self.zones
-                .iter_mut()
-                .flat_map(|(name, zone)| zone_keys(&format!("zones.{name}"), zone)),
-        );
+        keys.extend(self.zones.iter_mut().flat_map(|(name, zone)| zone_keys(&format!("zones.{name}"), zone)));
         keys
     }
 
     pub fn set(&mut self, key: &str, value: &Value) -> Result<(), Error> {
         if let Some((name, _)) = key.strip_prefix("zones.").and_then(|rest| rest.split_once('.')) {
-            if name.is_empty()
-                || !name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
-            {
+            if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c)) {
                 fail!("the zone `{}` needs a name of letters, digits, `_` and `-`", excerpt(name));
             }
             self.zones.entry(name.to_owned()).or_default();
@@ -231,9 +211,7 @@ impl Spec {
         }
         let mut keys = self.keys();
         match keys.iter_mut().find(|(name, _)| name.eq_ignore_ascii_case(key)) {
-            Some((name, setting)) => {
-                setting.read(value).map_err(|error| error.at(format_args!("`{name}`")))
-            }
+            Some((name, setting)) => setting.read(value).map_err(|error| error.at(format_args!("`{name}`"))),
             None => {
                 let hint = did_you_mean(key, keys.iter().map(|(name, _)| name.as_str()));
                 fail!("unknown key `{}`{hint}", excerpt(key))
@@ -244,9 +222,6 @@ impl Spec {
     /// Every key that is set, with its value in TOML.
     pub fn entries(&self) -> Vec<(String, String)> {
         let mut copy = self.clone();
-        copy.keys()
-            .into_iter()
-            .filter_map(|(name, setting)| Some((name, setting.write()?)))
-            .collect()
+        copy.keys().into_iter().filter_map(|(name, setting)| Some((name, setting.write()?))).collect()
     }
 }

@@ -44,9 +44,7 @@ impl Rules {
     }
 
     fn compile(spec: Spec) -> Result<Rules, Error> {
-        let Some(start) = spec.board.clone() else {
-            fail!("there is no `board`, and no `base` to take one from")
-        };
+        let Some(start) = spec.board.clone() else { fail!("there is no `board`, and no `base` to take one from") };
         let size = start.size();
         if start.count(Piece::King) != 1 {
             fail!("the board needs one king (K), and has {}", start.count(Piece::King));
@@ -64,26 +62,13 @@ impl Rules {
         }
         let tables = Tables::compile(&spec, size);
         let keeps_start = |symmetry: Symmetry| {
-            start
-                .pieces()
-                .all(|(square, piece)| start.piece_on(symmetry.square(square, size)) == Some(piece))
+            start.pieces().all(|(square, piece)| start.piece_on(symmetry.square(square, size)) == Some(piece))
         };
-        let symmetries = Symmetry::all()
-            .filter(|&symmetry| keeps_start(symmetry) && tables.has_symmetry(symmetry))
-            .collect();
-        let rules = Rules(Arc::new(Compiled {
-            tables,
-            probes: Probes::new(size),
-            spec,
-            start,
-            symmetries,
-        }));
+        let symmetries =
+            Symmetry::all().filter(|&symmetry| keeps_start(symmetry) && tables.has_symmetry(symmetry)).collect();
+        let rules = Rules(Arc::new(Compiled { tables, probes: Probes::new(size), spec, start, symmetries }));
         match Position::start(&rules).ending() {
-            Some(ending) => fail!(
-                "the game is over before it starts: the {} win ({})",
-                ending.winner,
-                ending.reason
-            ),
+            Some(ending) => fail!("the game is over before it starts: the {} win ({})", ending.winner, ending.reason),
             None => Ok(rules),
         }
     }
@@ -95,8 +80,7 @@ impl Rules {
 
     /// A rules file that sets every key.
     pub fn to_toml(&self) -> String {
-        let lines: String =
-            self.0.spec.entries().iter().map(|(key, value)| format!("{key} = {value}\n")).collect();
+        let lines: String = self.0.spec.entries().iter().map(|(key, value)| format!("{key} = {value}\n")).collect();
         format!("format = {}\n{lines}", builder::FORMAT)
     }
 
@@ -151,8 +135,7 @@ impl Rules {
     /// Whether the square bars or threatens any piece.
     pub fn is_special(&self, square: Square) -> bool {
         let tables = &self.0.tables;
-        !tables.ordinary.contains(square)
-            || tables.hostile_empty.iter().any(|set| set.contains(square))
+        !tables.ordinary.contains(square) || tables.hostile_empty.iter().any(|set| set.contains(square))
     }
 
     /// Whether two attackers are enough to take the king on this square.
@@ -195,11 +178,7 @@ impl Rules {
     pub fn differing_keys(&self, other: &Rules) -> Vec<String> {
         let (ours, theirs) = (self.0.spec.entries(), other.0.spec.entries());
         let mut keys: Vec<String> = Vec::new();
-        for entry in ours
-            .iter()
-            .chain(&theirs)
-            .filter(|entry| !(ours.contains(entry) && theirs.contains(entry)))
-        {
+        for entry in ours.iter().chain(&theirs).filter(|entry| !(ours.contains(entry) && theirs.contains(entry))) {
             let key = if entry.0.starts_with("zones.") { "zones" } else { &entry.0 };
             if key != "name" && keys.iter().all(|listed| listed != key) {
                 keys.push(key.to_owned());
@@ -226,11 +205,7 @@ impl Rules {
 impl PartialEq for Rules {
     fn eq(&self, other: &Rules) -> bool {
         let over_time = |spec: &Spec| {
-            let count = if spec.repetition_result == RepetitionResult::Ignore {
-                0
-            } else {
-                spec.repetition_count
-            };
+            let count = if spec.repetition_result == RepetitionResult::Ignore { 0 } else { spec.repetition_count };
             (spec.first, spec.repetition_result, count, spec.quiet_limit)
         };
         Arc::ptr_eq(&self.0, &other.0)
@@ -246,16 +221,12 @@ impl fmt::Debug for Rules {
 
 impl serde::Serialize for Rules {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.to_toml()
-            .parse::<toml::Table>()
-            .map_err(serde::ser::Error::custom)?
-            .serialize(serializer)
+        self.to_toml().parse::<toml::Table>().map_err(serde::ser::Error::custom)?.serialize(serializer)
     }
 }
 
 impl<'de> serde::Deserialize<'de> for Rules {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Rules, D::Error> {
-        Rules::from_toml(&toml::Table::deserialize(deserializer)?.to_string())
-            .map_err(serde::de::Error::custom)
+        Rules::from_toml(&toml::Table::deserialize(deserializer)?.to_string()).map_err(serde::de::Error::custom)
     }
 }

@@ -10,8 +10,7 @@ use crate::layout::Layout;
 use crate::{Error, Piece, Side, Square};
 
 const EVERYONE: &str = "tTK";
-const ARMED: [(&str, Armed); 4] =
-    [("y", Armed::Yes), ("n", Armed::No), ("h", Armed::Hammer), ("a", Armed::Anvil)];
+const ARMED: [(&str, Armed); 4] = [("y", Armed::Yes), ("n", Armed::No), ("h", Armed::Hammer), ("a", Armed::Anvil)];
 const ESCAPE: [(&str, Escape); 2] = [("c", Escape::Corner), ("e", Escape::Edge)];
 const FIRST: [(&str, Side); 2] = [("y", Side::Attackers), ("n", Side::Defenders)];
 const NO_YES: [(&str, bool); 2] = [("n", false), ("y", true)];
@@ -23,8 +22,7 @@ const REPETITION: [(&str, RepetitionResult); 4] = [
     ("l", RepetitionResult::MoverWins),
 ];
 /// Whether there are shieldwalls, and whether a corner ends one.
-const SHIELDWALL: [(&str, (bool, bool)); 3] =
-    [("n", (false, true)), ("w", (true, false)), ("s", (true, true))];
+const SHIELDWALL: [(&str, (bool, bool)); 3] = [("n", (false, true)), ("w", (true, false)), ("s", (true, true))];
 /// The attackers needed in the open and near the throne, and whether the edge counts as one.
 const STRENGTH: [(&str, (u16, u16, bool)); 6] = [
     ("s", (4, 4, false)),
@@ -68,13 +66,9 @@ impl Entries<'_> {
 
     fn zone(&mut self, key: &str, [pass, stop, hostile]: [&str; 3]) -> Result<Zone, Error> {
         let read_squares = |list: &str| {
-            list.split(',')
-                .filter(|text| !text.is_empty())
-                .map(str::parse)
-                .collect::<Result<Vec<Square>, _>>()
+            list.split(',').filter(|text| !text.is_empty()).map(str::parse).collect::<Result<Vec<Square>, _>>()
         };
-        let squares =
-            self.0.remove(key).filter(|&list| list != "default").map(read_squares).transpose();
+        let squares = self.0.remove(key).filter(|&list| list != "default").map(read_squares).transpose();
         let hostile = self.victims(&format!("{key}h"), hostile)?;
         Ok(Zone {
             squares: squares.map_err(|error| error.at(format_args!("`{key}`")))?,
@@ -105,18 +99,12 @@ impl Entries<'_> {
             Ok(speed @ 1..) => Some(speed as u16),
             _ => None,
         };
-        let speeds: Option<Vec<u16>> =
-            list.split(',').filter(|text| !text.is_empty()).map(speed).collect();
+        let speeds: Option<Vec<u16>> = list.split(',').filter(|text| !text.is_empty()).map(speed).collect();
         match speeds.unwrap_or_default().as_slice() {
             &[all] => Ok([all; 3]),
             &[attackers, defenders] => Ok([attackers, defenders, defenders]),
-            each if [8, 10, 12].contains(&each.len()) => {
-                Ok([each[0], each[each.len() / 2], each[each.len() / 2 + 3]])
-            }
-            _ => fail!(
-                "`spd:{}` should be 1, 2, 8, 10 or 12 speeds, each -1 or above 0",
-                excerpt(list)
-            ),
+            each if [8, 10, 12].contains(&each.len()) => Ok([each[0], each[each.len() / 2], each[each.len() / 2 + 3]]),
+            _ => fail!("`spd:{}` should be 1, 2, 8, 10 or 12 speeds, each -1 or above 0", excerpt(list)),
         }
     }
 
@@ -131,9 +119,8 @@ impl Entries<'_> {
 }
 
 pub(super) fn read(text: &str) -> Result<Spec, Error> {
-    let mut entries = Entries(
-        text.split_whitespace().map(|entry| entry.split_once(':').unwrap_or((entry, ""))).collect(),
-    );
+    let mut entries =
+        Entries(text.split_whitespace().map(|entry| entry.split_once(':').unwrap_or((entry, ""))).collect());
     entries.refuse_unless("ber", "n", "Berserk moves")?;
     entries.refuse_unless("kj", "n", "a jumping king (Berserk)")?;
     entries.refuse_unless("swf", "y", "shieldwalls closed from the front")?;
@@ -159,11 +146,7 @@ pub(super) fn read(text: &str) -> Result<Spec, Error> {
         escape: entries.choice("esc", &ESCAPE)?,
         armed: entries.choice("ka", &ARMED)?,
         taken_by,
-        taken_beside_throne_by: if near_throne == 4 && throne.hostile_to.has(Piece::King) {
-            3
-        } else {
-            near_throne
-        },
+        taken_beside_throne_by: if near_throne == 4 && throne.hostile_to.has(Piece::King) { 3 } else { near_throne },
         taken_on_throne_by: near_throne,
         taken_on_edge,
         range: entries.ranges()?,
@@ -179,10 +162,7 @@ pub(super) fn read(text: &str) -> Result<Spec, Error> {
         repetition_result: entries.choice("tfr", &REPETITION)?,
         ..Spec::default()
     };
-    spec.set(
-        "name",
-        &entries.0.remove("name").filter(|name| !name.is_empty()).unwrap_or("opentafl").into(),
-    )?;
+    spec.set("name", &entries.0.remove("name").filter(|name| !name.is_empty()).unwrap_or("opentafl").into())?;
     match entries.0.keys().next() {
         Some(key) => fail!("unknown entry `{}`", excerpt(key)),
         None => Ok(spec),
@@ -197,41 +177,27 @@ pub(super) fn write(rules: &Rules) -> Result<(String, Vec<String>), Error> {
     if !rules.same_board_game(&written) {
         // Only keys that matter: taking the string's value for them changes the game.
         let matters = |key: &String| {
-            let Some((_, value)) =
-                written.0.spec.entries().into_iter().find(|entry| entry.0 == *key)
-            else {
+            let Some((_, value)) = written.0.spec.entries().into_iter().find(|entry| entry.0 == *key) else {
                 return true;
             };
             let mut changed = rules.to_builder();
-            !(changed.set(key, &value).is_ok()
-                && changed.build().is_ok_and(|changed| changed.same_board_game(rules)))
+            !(changed.set(key, &value).is_ok() && changed.build().is_ok_and(|changed| changed.same_board_game(rules)))
         };
-        let keys: Vec<String> =
-            rules.differing_keys(&written).into_iter().filter(matters).collect();
-        fail!(
-            "OpenTafl has no rules string for {}: the nearest differs in {}",
-            rules.name(),
-            keys.join(", ")
-        );
+        let keys: Vec<String> = rules.differing_keys(&written).into_iter().filter(matters).collect();
+        fail!("OpenTafl has no rules string for {}: the nearest differs in {}", rules.name(), keys.join(", "));
     }
     let mut warnings = Vec::new();
     let theirs = written.0.spec.repetition_result;
-    if theirs != spec.repetition_result
-        || (spec.repetition_count != 3 && theirs != RepetitionResult::Ignore)
-    {
+    if theirs != spec.repetition_result || (spec.repetition_count != 3 && theirs != RepetitionResult::Ignore) {
         warnings.push(format!(
             "repetition differs: {} at occurrence {} here, {theirs} at occurrence 3 in OpenTafl",
             spec.repetition_result, spec.repetition_count
         ));
     } else if theirs == RepetitionResult::Ignore {
-        warnings.push(
-            "repetition differs: it is ignored here, but OpenTafl 0.4.8 loads `tfr:i` as a draw"
-                .to_owned(),
-        );
+        warnings.push("repetition differs: it is ignored here, but OpenTafl 0.4.8 loads `tfr:i` as a draw".to_owned());
     }
     if spec.quiet_limit > 0 {
-        warnings
-            .push(format!("OpenTafl has no quiet limit; here it is {} plies", spec.quiet_limit));
+        warnings.push(format!("OpenTafl has no quiet limit; here it is {} plies", spec.quiet_limit));
     }
     Ok((text, warnings))
 }
@@ -255,10 +221,7 @@ fn zone_entries(
 ) -> Vec<String> {
     let mut entries = Vec::new();
     if squares != usual {
-        entries.push(format!(
-            "{key}:{}",
-            squares.iter().map(|square| format!("{square},")).collect::<String>()
-        ));
+        entries.push(format!("{key}:{}", squares.iter().map(|square| format!("{square},")).collect::<String>()));
     }
     let victims = if key == "cen" { zone.hostile_when_occupied_to } else { zone.hostile_to };
     for (suffix, pieces, default) in [
@@ -276,17 +239,9 @@ fn zone_entries(
 
 fn nearest(rules: &Rules) -> String {
     let (spec, size) = (&rules.0.spec, rules.size());
-    let name: String = spec
-        .name
-        .chars()
-        .map(|c| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' })
-        .collect();
+    let name: String = spec.name.chars().map(|c| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' }).collect();
     let throne = spec.throne_squares(size);
-    let near_throne = if throne.is_empty() || spec.taken_by == 4 {
-        spec.taken_by
-    } else {
-        spec.taken_on_throne_by
-    };
+    let near_throne = if throne.is_empty() || spec.taken_by == 4 { spec.taken_by } else { spec.taken_on_throne_by };
     let repetition = match spec.repetition_result {
         RepetitionResult::AttackersWin => RepetitionResult::MoverLoses,
         result => result,
@@ -299,11 +254,7 @@ fn nearest(rules: &Rules) -> String {
             entry("atkf", &FIRST, spec.first),
             entry("tfr", &REPETITION, repetition),
             entry("ka", &ARMED, spec.armed),
-            entry(
-                "ks",
-                &STRENGTH,
-                (spec.taken_by, near_throne, spec.taken_on_edge && spec.taken_by == 4),
-            ),
+            entry("ks", &STRENGTH, (spec.taken_by, near_throne, spec.taken_on_edge && spec.taken_by == 4)),
             entry("sw", &SHIELDWALL, (spec.shieldwall, spec.shieldwall_against_corner)),
             entry("efe", &NO_YES, spec.exit_fort),
             entry("linc", &NO_YES, spec.linnaean_capture),
@@ -312,8 +263,7 @@ fn nearest(rules: &Rules) -> String {
         .flatten(),
     );
     if spec.range != [0; 3] {
-        let [attackers, defenders, king] =
-            spec.range.map(|range| if range == 0 { -1 } else { i32::from(range) });
+        let [attackers, defenders, king] = spec.range.map(|range| if range == 0 { -1 } else { i32::from(range) });
         entries.push(format!("spd:{attackers},-1,-1,-1,-1,-1,{defenders},-1,-1,{king},-1,-1,"));
     }
     entries.extend(zone_entries(
@@ -323,28 +273,14 @@ fn nearest(rules: &Rules) -> String {
         &board_corners(size),
         ["K", "K", EVERYONE],
     ));
-    entries.extend(zone_entries(
-        "cen",
-        &spec.throne,
-        &throne,
-        &[centre(size)],
-        [EVERYONE, "K", "t"],
-    ));
+    entries.extend(zone_entries("cen", &spec.throne, &throne, &[centre(size)], [EVERYONE, "K", "t"]));
     if !throne.is_empty() && letters(spec.throne.hostile_to).replace('K', "") != "tT" {
         entries.push(format!("cenhe:{}", letters(spec.throne.hostile_to)));
     }
     for ((key, defaults), zone) in
-        [("afor", [EVERYONE, EVERYONE, "TK"]), ("dfor", [EVERYONE, "TK", "t"])]
-            .into_iter()
-            .zip(spec.zones.values())
+        [("afor", [EVERYONE, EVERYONE, "TK"]), ("dfor", [EVERYONE, "TK", "t"])].into_iter().zip(spec.zones.values())
     {
-        entries.extend(zone_entries(
-            key,
-            zone,
-            zone.squares.as_deref().unwrap_or_default(),
-            &[],
-            defaults,
-        ));
+        entries.extend(zone_entries(key, zone, zone.squares.as_deref().unwrap_or_default(), &[], defaults));
     }
     // OpenTafl reads the other `re` lists only if there is a `cenre`, and then needs them all.
     if entries.iter().any(|entry| entry.split(':').next().is_some_and(|key| key.ends_with("re"))) {

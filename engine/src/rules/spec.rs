@@ -115,11 +115,7 @@ impl Default for Spec {
             taken_on_edge: false,
             range: [0; 3],
             throne_exists: true,
-            throne: Zone {
-                stopped_on_by: Pieces::KING,
-                hostile_to: Pieces::MEN,
-                ..Zone::default()
-            },
+            throne: Zone { stopped_on_by: Pieces::KING, hostile_to: Pieces::MEN, ..Zone::default() },
             corners: Zone {
                 crossed_by: Pieces::KING,
                 stopped_on_by: Pieces::KING,

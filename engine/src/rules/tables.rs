@@ -82,25 +82,17 @@ impl Zones<'_> {
 impl Tables {
     pub fn compile(spec: &Spec, size: u8) -> Tables {
         let placed = spec.placed_zones(size).into_iter();
-        let zones =
-            Zones(placed.map(|(_, zone, squares)| (zone, squares.into_iter().collect())).collect());
-        let squares = |test: &dyn Fn(Square) -> bool| {
-            Square::all(size).filter(|&square| test(square)).collect::<SquareSet>()
-        };
+        let zones = Zones(placed.map(|(_, zone, squares)| (zone, squares.into_iter().collect())).collect());
+        let squares =
+            |test: &dyn Fn(Square) -> bool| Square::all(size).filter(|&square| test(square)).collect::<SquareSet>();
         let by_piece = |test: &dyn Fn(Piece, Square) -> bool| {
             std::array::from_fn(|index| squares(&|square| test(Piece::ALL[index], square)))
         };
 
         let (throne, corners) = (zones.0[0].1, zones.0[1].1);
-        let beside_throne = |square: Square| {
-            !throne.contains(square)
-                && square.neighbours().iter().any(|&next| throne.contains(next))
-        };
-        let goals = if spec.escape == Escape::Edge {
-            squares(&|square| square.is_on_rim(size))
-        } else {
-            corners
-        };
+        let beside_throne =
+            |square: Square| !throne.contains(square) && square.neighbours().iter().any(|&next| throne.contains(next));
+        let goals = if spec.escape == Escape::Edge { squares(&|square| square.is_on_rim(size)) } else { corners };
         let king_is_anvil = matches!(spec.armed, Armed::Yes | Armed::Anvil);
 
         let hostile_empty = by_piece(&|victim, square| match spec.taken_beside_throne_by {
@@ -108,13 +100,10 @@ impl Tables {
             _ => zones.any(square, |zone| zone.hostile_to.has(victim)),
         });
         let hostile_occupied = by_piece(&|victim, square| {
-            let kings_alone = !zones.may_stand(Piece::Attacker, square)
-                && !zones.may_stand(Piece::Defender, square);
-            let makes_no_difference = goals.contains(square)
-                || victim == Piece::King
-                || (victim == Piece::Attacker && king_is_anvil);
-            !(kings_alone && makes_no_difference)
-                && zones.any(square, |zone| zone.hostile_when_occupied_to.has(victim))
+            let kings_alone = !zones.may_stand(Piece::Attacker, square) && !zones.may_stand(Piece::Defender, square);
+            let makes_no_difference =
+                goals.contains(square) || victim == Piece::King || (victim == Piece::Attacker && king_is_anvil);
+            !(kings_alone && makes_no_difference) && zones.any(square, |zone| zone.hostile_when_occupied_to.has(victim))
         });
 
         let mut king_on = [0; Square::COUNT];
@@ -124,8 +113,7 @@ impl Tables {
                 king_on::GOAL
             } else {
                 (u8::from(spec.exit_fort && square.is_on_rim(size)) * king_on::FORT_SITE)
-                    | (u8::from(spec.throne_triangle && beside_throne(square))
-                        * king_on::TRIANGLE_SITE)
+                    | (u8::from(spec.throne_triangle && beside_throne(square)) * king_on::TRIANGLE_SITE)
             };
         }
 
@@ -137,10 +125,8 @@ impl Tables {
             }
         }
 
-        let may_enter = |piece, square| {
-            zones.may_stand(piece, square)
-                && !zones.any(square, |zone| !zone.reentered_by.has(piece))
-        };
+        let may_enter =
+            |piece, square| zones.may_stand(piece, square) && !zones.any(square, |zone| !zone.reentered_by.has(piece));
         let mut tables = Tables {
             size,
             slides,
@@ -153,19 +139,12 @@ impl Tables {
             hostile_empty,
             hostile_occupied,
             may_close: [SquareSet::EMPTY; 2],
-            king_needs_four: squares(&|square| match (
-                throne.contains(square),
-                beside_throne(square),
-            ) {
+            king_needs_four: squares(&|square| match (throne.contains(square), beside_throne(square)) {
                 (true, _) => spec.taken_on_throne_by > 2,
                 (_, true) => spec.taken_beside_throne_by > 2,
                 _ => spec.taken_by > 2,
             }),
-            shieldwall_ends: if spec.shieldwall && spec.shieldwall_against_corner {
-                corners
-            } else {
-                SquareSet::EMPTY
-            },
+            shieldwall_ends: if spec.shieldwall && spec.shieldwall_against_corner { corners } else { SquareSet::EMPTY },
             king_is_hammer: matches!(spec.armed, Armed::Yes | Armed::Hammer),
             king_is_anvil,
             taken_on_edge: spec.taken_on_edge && spec.taken_by > 2,
@@ -174,9 +153,8 @@ impl Tables {
             self_capture: spec.self_capture,
             linnaean_capture: spec.linnaean_capture,
         };
-        tables.may_close = [Side::Attackers, Side::Defenders].map(|victims| {
-            SquareSet(std::array::from_fn(|index| tables.closers(victims, Line::from_index(index))))
-        });
+        tables.may_close = [Side::Attackers, Side::Defenders]
+            .map(|victims| SquareSet(std::array::from_fn(|index| tables.closers(victims, Line::from_index(index)))));
         tables
     }
 
@@ -184,9 +162,8 @@ impl Tables {
         if self.self_capture || (self.shieldwall && self.is_rim(line)) {
             return !0;
         }
-        let hostile = |piece: Piece| {
-            self.hostile_empty[piece as usize][line] | self.hostile_occupied[piece as usize][line]
-        };
+        let hostile =
+            |piece: Piece| self.hostile_empty[piece as usize][line] | self.hostile_occupied[piece as usize][line];
         match victims {
             Side::Attackers => hostile(Piece::Attacker),
             Side::Defenders => {
@@ -219,16 +196,11 @@ impl Tables {
             (slide.barred >> to & 1, slide.no_stop >> to & 1)
         };
         let mut moves = Square::all(self.size).flat_map(Square::lines).flat_map(|(line, from)| {
-            (1..=self.size)
-                .filter(move |&to| to != from)
-                .map(move |to| crate::Move::along(line, from, to))
+            (1..=self.size).filter(move |&to| to != from).map(move |to| crate::Move::along(line, from, to))
         });
-        sets.all(|set| {
-            Square::all(self.size).all(|square| set.contains(square) == set.contains(image(square)))
-        }) && moves.all(|mv| {
-            self.slides
-                .iter()
-                .all(|slides| limits(slides, mv) == limits(slides, symmetry.mv(mv, self.size)))
-        })
+        sets.all(|set| Square::all(self.size).all(|square| set.contains(square) == set.contains(image(square))))
+            && moves.all(|mv| {
+                self.slides.iter().all(|slides| limits(slides, mv) == limits(slides, symmetry.mv(mv, self.size)))
+            })
     }
 }
