@@ -1,0 +1,100 @@
+//! An agent made ready for one variant, of which each thread creates its own copy.
+
+use std::sync::Arc;
+
+use tafl_engine::{Error, Rules};
+
+use crate::agent::{RandomAgent, SearchAgent};
+use crate::spec::Kind;
+use crate::{Agent, AgentSpec, Network, Request, Searcher, external};
+
+#[derive(Clone)]
+enum Source {
+    Search(Rules, Option<Arc<Network>>, Request),
+    Other(Arc<dyn Fn() -> Box<dyn Agent> + Send + Sync>),
+}
+
+/// A named source of agents.
+#[derive(Clone)]
+pub struct Entrant {
+    name: String,
+    source: Source,
+    warnings: Vec<String>,
+}
+
+impl Entrant {
+    /// An entrant of your own making.
+    pub fn new(name: &str, create: impl Fn() -> Box<dyn Agent> + Send + Sync + 'static) -> Entrant {
+        Entrant { name: name.to_owned(), source: Source::Other(Arc::new(create)), warnings: Vec::new() }
+    }
+
+    /// A search over `network`, or over the heuristic if there is none.
+    pub fn searching(name: &str, rules: &Rules, network: Option<Arc<Network>>, request: Request) -> Entrant {
+        Entrant { name: name.to_owned(), source: Source::Search(rules.clone(), network, request), warnings: Vec::new() }
+    }
+
+    /// Loads whatever `spec` names, and checks that it can play these rules.
+    pub fn prepare(spec: &AgentSpec, rules: &Rules) -> Result<Entrant, Error> {
+        Entrant::prepare_with(spec, rules, None)
+    }
+
+    /// As [`Entrant::prepare`], with a network to use in place of the shipped one.
+    pub fn prepare_with(spec: &AgentSpec, rules: &Rules, network: Option<Arc<Network>>) -> Result<Entrant, Error> {
+        let name = spec.text();
+        let prepare = || match &spec.kind {
+            Kind::Random => Ok(Entrant::new(name, || Box::new(RandomAgent))),
+            Kind::Heuristic(request) => Ok(Entrant::searching(name, rules, None, request.clone())),
+            Kind::Neural(request, path) => {
+                let network = match path {
+                    Some(path) => Arc::new(Network::load(path)?),
+                    None => network.or_else(|| Network::shipped(rules).map(Arc::new)).ok_or_else(|| {
+                        Error::new(format!(
+                            "no network ships for {}; train one with `tafl learn` and name it with net=FILE",
+                            rules.name()
+                        ))
+                    })?,
+                };
+                network.check_rules(rules)?;
+                Ok(Entrant::searching(name, rules, Some(network), request.clone()))
+            }
+            Kind::External(program) => {
+                let (launcher, warnings) = external::Launcher::new(program, rules)?;
+                Ok(Entrant { warnings, ..Entrant::new(name, move || launcher.create()) })
+            }
+        };
+        prepare().map_err(|error: Error| error.at(format_args!("agent `{name}`")))
+    }
+
+    /// What tables call it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The ways in which it plays by slightly different rules.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The network that it plays with.
+    pub fn network(&self) -> Option<&Arc<Network>> {
+        match &self.source {
+            Source::Search(_, network, _) => network.as_ref(),
+            Source::Other(_) => None,
+        }
+    }
+
+    /// Its search and the request that it makes of it, if it is one of ours that searches.
+    pub fn searcher(&self) -> Option<(Searcher, Request)> {
+        let Source::Search(rules, network, request) = &self.source else { return None };
+        Some((network.clone().map_or_else(|| Searcher::heuristic(rules), Searcher::neural), request.clone()))
+    }
+
+    /// A new agent.
+    pub fn create(&self) -> Box<dyn Agent> {
+        match (&self.source, self.searcher()) {
+            (Source::Other(create), _) => create(),
+            (_, Some((searcher, request))) => Box::new(SearchAgent { searcher, request }),
+            (Source::Search(..), None) => unreachable!("a searching entrant has a searcher"),
+        }
+    }
+}

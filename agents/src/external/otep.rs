@@ -1,0 +1,105 @@
+//! The host's side of the OpenTafl Engine Protocol.
+
+use std::time::Duration;
+
+use tafl_engine::{Game, Position};
+
+use super::{Dialogue, External, Process};
+use crate::Forfeit;
+
+/// OpenTafl prints its move before it is ready for the next, and this once it is.
+const OPENTAFL_IS_READY: &str = "status Transposition table stats";
+
+pub(super) struct Otep {
+    external: External,
+    rules_string: String,
+    /// How many plies of this game the program knows of.
+    plies_told: usize,
+    is_in_game: bool,
+    /// Until it shows otherwise.
+    may_be_opentafl: bool,
+}
+
+impl Otep {
+    pub fn new(external: &External, rules_string: &str) -> Otep {
+        Otep {
+            external: external.clone(),
+            rules_string: rules_string.to_owned(),
+            plies_told: 0,
+            is_in_game: false,
+            may_be_opentafl: true,
+        }
+    }
+
+    /// A fixed time for each move is a clock that is always in its last overtime period. The period
+    /// is a second longer, since OpenTafl and `tafl engine` both keep that much in reserve.
+    fn clock(&self) -> Option<String> {
+        let ms = self.external.think?.as_millis() + 1000;
+        Some(format!("clock {ms}* {ms}* {} 1 1", ms.div_ceil(1000)))
+    }
+
+    fn tell_moves(&self, process: &Process, game: &Game) {
+        let untold = &game.played()[self.plies_told..];
+        let mut position = game.position().clone();
+        untold.iter().rev().for_each(|made| position.unmake(made));
+        for made in untold {
+            position.make(made.mv());
+            process.send(format_args!("opponent-move {} {}", made.mv(), position.record()));
+        }
+    }
+
+    /// What the program asks for, if `line` is a question.
+    fn reply(&self, line: &str, position: &Position) -> Option<String> {
+        match line {
+            "rules" => Some(format!("rules {}", self.rules_string)),
+            "position" => Some(format!("position {}", position.record())),
+            "side" => Some(format!("side {}", position.side_to_move())),
+            "clock" => self.clock(),
+            _ => None,
+        }
+    }
+}
+
+impl Dialogue for Otep {
+    fn greet(&mut self, process: &mut Process) -> Result<(), Forfeit> {
+        self.is_in_game = false;
+        process.await_line("`hello`", self.external.patience(), |_, line| (line == "hello").then_some(()))
+    }
+
+    fn start_game(&mut self, process: &mut Process) -> Result<(), Forfeit> {
+        if std::mem::replace(&mut self.is_in_game, true) {
+            process.send("finish 0");
+        }
+        self.plies_told = 0;
+        process.send(format_args!("rules {}", self.rules_string));
+        Ok(())
+    }
+
+    fn ask(&mut self, process: &mut Process, game: &Game) -> Result<String, Forfeit> {
+        self.tell_moves(process, game);
+        self.clock().into_iter().for_each(|clock| process.send(clock));
+        process.send(format_args!("play {}", game.position().side_to_move()));
+        let mut reported_status = false;
+        let text = process.await_line("move", self.external.patience(), |process, line| {
+            reported_status |= line.starts_with("status Using ");
+            self.reply(line, game.position()).into_iter().for_each(|reply| process.send(reply));
+            let gave_up =
+                line.strip_prefix("error -1").map(|why| Err(Forfeit(format!("gave up with an error:{why:.200}"))));
+            gave_up.or_else(|| Some(Ok(line.strip_prefix("move ")?.to_owned())))
+        })??;
+        if reported_status && self.may_be_opentafl {
+            let is_ready = |_: &Process, line: &str| line.starts_with(OPENTAFL_IS_READY).then_some(());
+            self.may_be_opentafl = process.await_line("statistics", Duration::from_secs(3), is_ready).is_ok();
+        }
+        let mut after = game.position().clone();
+        if text.parse().and_then(|mv| after.play(mv)).is_ok() {
+            process.send(format_args!("move {}", after.record()));
+        }
+        self.plies_told = game.played().len() + 1;
+        Ok(text)
+    }
+
+    fn farewell(&self) -> &'static str {
+        "goodbye"
+    }
+}

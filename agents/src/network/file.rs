@@ -1,0 +1,108 @@
+//! A network on disk: a safetensors file with its rules and format in the metadata.
+
+use std::collections::HashMap;
+use std::io::Read;
+use std::path::Path;
+
+use safetensors::tensor::{Dtype, SafeTensors, TensorView};
+use tafl_engine::{Error, Rules};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::{Network, OUTPUT_BITS};
+use crate::vector::UNIT_BITS;
+
+const FORMAT: &str = "1";
+const NAMES: [&str; 4] = ["hidden.weight", "hidden.bias", "output.weight", "output.bias"];
+/// Three times the widest network on the largest board.
+const MAX_BYTES: u64 = 64 << 20;
+
+fn checksum(rules: &str, inputs: &str, tensors: [&[u8]; 4]) -> String {
+    let mut hasher = Xxh3::new();
+    [rules.as_bytes(), inputs.as_bytes()].into_iter().chain(tensors).for_each(|bytes| hasher.update(bytes));
+    format!("{:016x}", hasher.digest())
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::new(format!("it is not a tafl network, or is damaged ({cause})"))
+}
+
+impl Network {
+    /// Reads a network file. Errors name it.
+    pub fn load(path: &Path) -> Result<Network, Error> {
+        let read = || {
+            let mut bytes = Vec::new();
+            let file = std::fs::File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
+            match file {
+                Err(error) => Err(Error::new(error.to_string())),
+                Ok(length) if length as u64 > MAX_BYTES => Err(Error::new("a network is at most 64 MB")),
+                Ok(_) => Network::from_bytes(&bytes),
+            }
+        };
+        read().map_err(|error| error.at(format_args!("network {}", path.display())))
+    }
+
+    /// The built-in network for these rules, if there is one.
+    pub fn shipped(rules: &Rules) -> Option<Network> {
+        let mut presets: Vec<_> = tafl_data::PRESETS.iter().collect();
+        presets.sort_by_key(|preset| preset.name != rules.name());
+        let fits =
+            |preset: &&tafl_data::Preset| Rules::preset(preset.name).is_ok_and(|known| known.same_board_game(rules));
+        presets.into_iter().filter(fits).find_map(|preset| Network::from_bytes(preset.network()?).ok())
+    }
+
+    /// Reads the contents of a network file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Network, Error> {
+        let (_, header) = SafeTensors::read_metadata(bytes).map_err(damaged)?;
+        let entry = |key: &str| {
+            header.metadata().as_ref().and_then(|map| map.get(key)).ok_or_else(|| damaged(format_args!("no `{key}`")))
+        };
+        let format = entry("tafl_format")?;
+        if format != FORMAT {
+            return Err(Error::new(format!("format {format:.20} needs a newer tafl; this one reads {FORMAT}")));
+        }
+        let file = SafeTensors::deserialize(bytes).map_err(damaged)?;
+        let mut tensors: [&[u8]; 4] = [&[]; 4];
+        for (tensor, name) in tensors.iter_mut().zip(NAMES) {
+            *tensor = file.tensor(name).map_err(damaged)?.data();
+        }
+        if checksum(entry("rules")?, entry("inputs")?, tensors) != *entry("checksum")? {
+            return Err(damaged("its checksum is wrong"));
+        }
+        let values = tensors.map(|bytes| bytes.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect());
+        Network::from_tensors(
+            Rules::from_toml(entry("rules")?)?,
+            serde_json::from_str(entry("inputs")?).map_err(damaged)?,
+            values,
+        )
+    }
+
+    /// The contents of its file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let (rules, inputs) = (self.rules.to_toml(), serde_json::json!(self.inputs.set()).to_string());
+        let tensors = self.tensor_bytes();
+        let metadata = [
+            ("tafl_format", FORMAT.to_owned()),
+            ("checksum", checksum(&rules, &inputs, tensors.each_ref().map(Vec::as_slice))),
+            ("rules", rules),
+            ("inputs", inputs),
+            ("hidden_scale", (1 << UNIT_BITS).to_string()),
+            ("output_scale", (1 << OUTPUT_BITS).to_string()),
+        ];
+        let shapes = [vec![self.inputs.count(), self.width()], vec![self.width()], vec![2, self.width()], vec![2]];
+        let views = shapes
+            .into_iter()
+            .zip(&tensors)
+            .map(|(shape, bytes)| TensorView::new(Dtype::I16, shape, bytes).expect("shapes were checked"));
+        let metadata = HashMap::from(metadata.map(|(key, value)| (key.to_owned(), value)));
+        safetensors::serialize(NAMES.into_iter().zip(views), Some(metadata)).expect("the header is small")
+    }
+
+    /// A hash of its weights, by which a run records the network that played it.
+    pub fn fingerprint(&self) -> String {
+        checksum("", "", self.tensor_bytes().each_ref().map(Vec::as_slice))
+    }
+
+    fn tensor_bytes(&self) -> [Vec<u8>; 4] {
+        self.tensors().map(|values| values.into_iter().flat_map(i16::to_le_bytes).collect())
+    }
+}

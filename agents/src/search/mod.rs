@@ -1,0 +1,226 @@
+//! Iterative-deepening alpha-beta, the same over either evaluation.
+
+mod alpha_beta;
+mod history;
+mod horizon;
+mod picker;
+mod root;
+mod table;
+mod trail;
+mod tuning;
+mod worker;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use history::History;
+use table::Table;
+use tafl_engine::{Dice, Game, Move, Rules};
+use worker::{Budget, Memory, Worker};
+
+use crate::evaluator::Evaluator;
+use crate::heuristic::{self, Heuristic};
+use crate::network::Accumulator;
+use crate::vector::{InstructionSet, Isa, WithIsa};
+use crate::{Network, Score};
+
+pub(crate) const MAX_PLY: usize = 96;
+pub(crate) const MAX_DEPTH: u32 = 60;
+
+/// How long to search. The first ply is always searched whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    /// To this many plies.
+    Depth(u32),
+    /// Until this many moves have been made.
+    Nodes(u64),
+    /// For this long.
+    Time(Duration),
+}
+
+/// What to search for.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Request {
+    /// How long to search.
+    pub limit: Limit,
+    /// A time after which to stop, whatever the limit.
+    pub time_cap: Option<Duration>,
+    /// How many of the best moves to score.
+    pub lines: usize,
+    /// With more than one thread, a search is not repeatable.
+    pub threads: usize,
+    /// The standard deviation, in expected score, by which each move is misjudged.
+    pub noise: f64,
+    /// Raise this from another thread to have the answer at once.
+    pub stop: Arc<AtomicBool>,
+}
+
+impl Request {
+    /// A request for the best move, on one thread.
+    pub fn new(limit: Limit) -> Request {
+        Request { limit, time_cap: None, lines: 1, threads: 1, noise: 0.0, stop: Arc::default() }
+    }
+
+    /// About a slot for each node, up to 32 MB. A table that fits the search stays in the cache.
+    fn table_slots(&self) -> usize {
+        let nodes = match self.limit {
+            Limit::Depth(depth) => 256 << (3 * depth.min(12) / 2),
+            Limit::Nodes(nodes) => nodes,
+            Limit::Time(time) => (time.as_secs_f64() * 2e6) as u64 * self.threads as u64,
+        };
+        nodes.clamp(1 << 12, 1 << 22) as usize
+    }
+}
+
+/// A move, the play expected after it, and its score.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variation {
+    /// Never empty.
+    pub moves: Vec<Move>,
+    /// For the side that plays the first move.
+    pub score: Score,
+}
+
+/// What a search found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// Best first; none if the game is over.
+    pub variations: Vec<Variation>,
+    /// The deepest iteration that finished.
+    pub depth: u32,
+    /// Moves made, on all threads.
+    pub nodes: u64,
+}
+
+/// A search with its evaluation, and what it remembers between the moves of a game.
+///
+/// ```
+/// use tafl_agents::{Limit, Request, Searcher};
+/// use tafl_engine::{Dice, Game, Rules};
+///
+/// let rules = Rules::preset("tablut")?;
+/// let request = Request::new(Limit::Depth(3));
+/// let analysis = Searcher::heuristic(&rules).analyse(&Game::new(&rules), &request, &mut Dice::new(0));
+/// assert_eq!(analysis.depth, 3);
+/// # Ok::<(), tafl_engine::Error>(())
+/// ```
+pub struct Searcher {
+    threads: Box<dyn Threads>,
+    table: Table,
+    table_slots: usize,
+}
+
+impl Searcher {
+    /// A search over the hand-written evaluation.
+    pub fn heuristic(rules: &Rules) -> Searcher {
+        Searcher::with_weights(rules, &heuristic::weights(heuristic::family(rules)))
+    }
+
+    #[doc(hidden)]
+    pub fn with_weights(rules: &Rules, weights: &[i32]) -> Searcher {
+        Searcher::over(Heuristic::new(rules, weights), InstructionSet::best())
+    }
+
+    /// A search over a network, for games on a board of its size.
+    pub fn neural(network: Arc<Network>) -> Searcher {
+        Searcher::over(Accumulator::new(network), InstructionSet::best())
+    }
+
+    pub(crate) fn over<E: Evaluator>(evaluator: E, instructions: InstructionSet) -> Searcher {
+        struct Build<E>(E);
+        impl<E: Evaluator> WithIsa for Build<E> {
+            type Output = Box<dyn Threads>;
+
+            fn run<I: Isa>(self, isa: I) -> Box<dyn Threads> {
+                Box::new(Team { isa, memories: vec![Memory::new(self.0)] })
+            }
+        }
+        Searcher { threads: instructions.dispatch(Build(evaluator)), table: Table::new(1), table_slots: 0 }
+    }
+
+    /// Forgets earlier searches, so that the next does not depend on them.
+    pub fn forget(&mut self) {
+        self.table.clear();
+        self.threads.forget();
+    }
+
+    /// Searches the present position of a game. The dice break ties and make the noise.
+    pub fn analyse(&mut self, game: &Game, request: &Request, dice: &mut Dice) -> Analysis {
+        let started = Instant::now();
+        if request.table_slots() > self.table_slots {
+            self.table_slots = request.table_slots();
+            self.table = Table::new(self.table_slots);
+        }
+        self.table.start_search();
+        let done = AtomicBool::new(false);
+        let (mut depth, mut nodes, mut time) = (MAX_DEPTH, u64::MAX, None);
+        match request.limit {
+            Limit::Depth(limit) => depth = limit.clamp(1, MAX_DEPTH),
+            Limit::Nodes(limit) => nodes = limit / request.threads.max(1) as u64,
+            Limit::Time(limit) => time = Some(limit),
+        }
+        let deadline = time.into_iter().chain(request.time_cap).min().and_then(|time| started.checked_add(time));
+        let budget = Budget { nodes, deadline, flags: [&done, &request.stop] };
+        self.threads.analyse(&Task {
+            game,
+            request,
+            table: &self.table,
+            budget,
+            depth: depth as i32,
+            seed: dice.bits(),
+        })
+    }
+}
+
+struct Task<'a> {
+    game: &'a Game,
+    request: &'a Request,
+    table: &'a Table,
+    budget: Budget<'a>,
+    depth: i32,
+    seed: u64,
+}
+
+/// Hides which evaluation and instruction set a search was compiled for.
+trait Threads: Send {
+    fn forget(&mut self);
+    fn analyse(&mut self, task: &Task) -> Analysis;
+}
+
+struct Team<E, I> {
+    isa: I,
+    memories: Vec<Memory<E>>,
+}
+
+impl<E: Evaluator, I: Isa> Threads for Team<E, I> {
+    fn forget(&mut self) {
+        for memory in &mut self.memories {
+            memory.history = History::new();
+            memory.frames.iter_mut().for_each(|frame| frame.killers = [Move::NONE; 2]);
+        }
+    }
+
+    /// Helpers search the same position in another order, and help only by filling the table.
+    fn analyse(&mut self, task: &Task) -> Analysis {
+        let (isa, threads) = (self.isa, task.request.threads.max(1));
+        while self.memories.len() < threads {
+            self.memories.push(Memory::new(self.memories[0].evaluator.clone()));
+        }
+        let run = move |memory: &mut Memory<E>, index: u64| {
+            let mut worker = Worker::new(isa, task.game, memory, task.table, task.budget);
+            worker.deepen(task.game, task.request, task.depth, Dice::stream(task.seed, index))
+        };
+        let (main, helpers) = self.memories[..threads].split_at_mut(1);
+        std::thread::scope(|scope| {
+            let helpers: Vec<_> =
+                (1..).zip(helpers).map(|(index, memory)| scope.spawn(move || run(memory, index).nodes)).collect();
+            let mut analysis = run(&mut main[0], 0);
+            task.budget.flags[0].store(true, Relaxed);
+            analysis.nodes += helpers.into_iter().map(|helper| helper.join().unwrap_or(0)).sum::<u64>();
+            analysis
+        })
+    }
+}

@@ -1,0 +1,126 @@
+//! Iterative deepening over the root's moves.
+
+use tafl_engine::{Dice, Game, Move};
+
+use super::worker::Worker;
+use super::{Analysis, Request, Variation, tuning};
+use crate::evaluator::Evaluator;
+use crate::score::{DECISIVE, INFINITY, Score};
+use crate::vector::Isa;
+
+struct RootMove {
+    mv: Move,
+    /// Exact for the leading moves; for the others, a bound that serves to order them.
+    score: i32,
+    /// By how much a fallible agent overrates it, in expected score.
+    error: f64,
+    line: Vec<Move>,
+}
+
+impl RootMove {
+    /// The true score that this move must beat to seem better than `leader`. A win or a loss that
+    /// the search has seen to the end is never misjudged.
+    fn bar(&self, leader: &RootMove) -> i32 {
+        if self.error == leader.error || leader.score.abs() >= DECISIVE {
+            return leader.score;
+        }
+        Score::from_expected(Score(leader.score).expected() + leader.error - self.error).0
+    }
+}
+
+impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
+    pub(super) fn deepen(&mut self, game: &Game, request: &Request, max_depth: i32, mut dice: Dice) -> Analysis {
+        let mut moves = Vec::new();
+        for mv in game.legal_moves() {
+            let error = if request.noise > 0.0 { request.noise * dice.normal() } else { 0.0 };
+            moves.push(RootMove { mv, score: -INFINITY, error, line: Vec::new() });
+            // Shuffled, so that equal moves are equally likely wherever they are on the board.
+            let last = moves.len() - 1;
+            moves.swap(last, dice.below(last + 1));
+        }
+        let remembered = self.table.probe(self.position.hash(), 0).map(|entry| entry.mv);
+        moves.sort_by_key(|root| Some(root.mv) != remembered);
+        let lines = request.lines.min(moves.len());
+        let mut analysis = Analysis { variations: Vec::new(), depth: 0, nodes: 0 };
+        for depth in 1..=max_depth {
+            for first in 0..lines {
+                self.isa.enter(
+                    #[inline(always)]
+                    || self.lead_with_best(&mut moves[first..], depth),
+                );
+            }
+            // Half an iteration still improves one line, but would leave several at mixed depths.
+            if !self.is_stopped || lines == 1 {
+                let variation = |root: &RootMove| Variation { moves: root.line.clone(), score: Score(root.score) };
+                analysis.variations = moves[..lines].iter().map(variation).collect();
+            }
+            if self.is_stopped {
+                break;
+            }
+            analysis.depth = depth as u32;
+            let is_seen_out = |root: &RootMove| {
+                Score(root.score).plies_to_end().is_some_and(|plies| plies as i32 + 2 * i32::from(plies > 1) <= depth)
+            };
+            // The first iteration always finishes, so that there is a move to give.
+            self.check_budget();
+            if self.is_stopped || moves[..lines].iter().all(is_seen_out) {
+                break;
+            }
+            if depth <= 2 {
+                moves[lines..].sort_by_key(|root| -root.score);
+            }
+        }
+        if request.noise == 0.0 {
+            analysis.variations.sort_by_key(|variation| -variation.score);
+        }
+        Analysis { nodes: self.nodes, ..analysis }
+    }
+
+    /// Searches every move to `depth`, and brings the best to the front.
+    #[inline(always)]
+    fn lead_with_best(&mut self, moves: &mut [RootMove], depth: i32) {
+        for index in 0..moves.len() {
+            let (mv, previous) = (moves[index].mv, moves[index].score);
+            let bar = if index == 0 { -INFINITY } else { moves[index].bar(&moves[0]) };
+            let score = self.try_move(
+                mv,
+                0,
+                #[inline(always)]
+                |worker, made| {
+                    if index == 0 {
+                        return worker.aspire(depth, previous);
+                    }
+                    let is_forcing = made.is_capture() || worker.position.exits().any();
+                    let reduction = if is_forcing { 0 } else { tuning::root_reduction(depth, index) };
+                    worker.scout(1, depth - 1, reduction, bar, INFINITY)
+                },
+            );
+            if self.is_stopped {
+                return;
+            }
+            moves[index].score = score;
+            if score > bar {
+                self.extend_line(0, mv);
+                moves[index].line.clone_from(&self.memory.frames[0].line);
+                moves[..=index].rotate_right(1);
+            }
+        }
+    }
+
+    /// Scores the move just made, trying first a narrow window around its last score.
+    #[inline(always)]
+    fn aspire(&mut self, depth: i32, previous: i32) -> i32 {
+        let mut margin = if depth < 4 || previous.abs() >= DECISIVE { 2 * INFINITY } else { tuning::ASPIRATION_MARGIN };
+        let (mut alpha, mut beta) = (previous - margin, previous + margin);
+        loop {
+            let score = -self.search(1, depth - 1, -beta.min(INFINITY), -alpha.max(-INFINITY));
+            margin *= 3;
+            match score {
+                _ if self.is_stopped => return score,
+                _ if score <= alpha => alpha = score - margin,
+                _ if score >= beta => beta = score + margin,
+                _ => return score,
+            }
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! The transposition table, which threads share without locks.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use tafl_engine::Move;
+
+use crate::score::DECISIVE;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Bound {
+    AtMost = 1,
+    AtLeast = 2,
+    Exact = 3,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entry {
+    pub mv: Move,
+    pub score: i32,
+    pub depth: i32,
+    pub bound: Bound,
+}
+
+impl Entry {
+    /// Whether its score answers a search of this window.
+    #[inline(always)]
+    pub fn settles(&self, alpha: i32, beta: i32) -> bool {
+        match self.bound {
+            Bound::AtMost => self.score <= alpha,
+            Bound::AtLeast => self.score >= beta,
+            Bound::Exact => true,
+        }
+    }
+}
+
+/// A slot is one word, so it is never torn. From the top: 20 bits of the hash, 4 of age, 2 of
+/// bound, 6 of depth, 16 of score, 16 of move.
+pub(super) struct Table {
+    slots: Box<[AtomicU64]>,
+    age: u64,
+}
+
+const CHECK_SHIFT: u32 = 44;
+
+/// Wins are stored as seen from their own node, not from the root.
+#[inline(always)]
+fn shift_wins(score: i32, plies: i32) -> i32 {
+    if score.abs() >= DECISIVE { score + plies * score.signum() } else { score }
+}
+
+impl Table {
+    pub fn new(slots: usize) -> Table {
+        Table { slots: (0..slots.next_power_of_two()).map(|_| AtomicU64::new(0)).collect(), age: 0 }
+    }
+
+    pub fn clear(&mut self) {
+        self.slots.iter_mut().for_each(|slot| *slot.get_mut() = 0);
+        self.age = 0;
+    }
+
+    pub fn start_search(&mut self) {
+        self.age = (self.age + 1) % 16;
+    }
+
+    #[inline(always)]
+    fn slot(&self, hash: u64) -> &AtomicU64 {
+        &self.slots[hash as usize & (self.slots.len() - 1)]
+    }
+
+    #[inline(always)]
+    pub fn probe(&self, hash: u64, ply: usize) -> Option<Entry> {
+        let word = self.slot(hash).load(Relaxed);
+        let bound = match word >> 38 & 3 {
+            _ if (word ^ hash) >> CHECK_SHIFT != 0 => return None,
+            0 => return None,
+            1 => Bound::AtMost,
+            2 => Bound::AtLeast,
+            _ => Bound::Exact,
+        };
+        let score = shift_wins(i32::from((word >> 16) as i16), -(ply as i32));
+        Some(Entry { mv: Move::from_bits(word as u16), score, depth: (word >> 32 & 63) as i32, bound })
+    }
+
+    #[inline(always)]
+    pub fn store(&self, hash: u64, ply: usize, entry: Entry) {
+        let slot = self.slot(hash);
+        let old = slot.load(Relaxed);
+        let is_fresh_and_deeper = old >> 40 & 15 == self.age && (old >> 32 & 63) as i32 > entry.depth + 2;
+        if is_fresh_and_deeper && entry.bound != Bound::Exact {
+            return;
+        }
+        let keeps_move = entry.mv == Move::NONE && (old ^ hash) >> CHECK_SHIFT == 0;
+        let mv = if keeps_move { old as u16 } else { entry.mv.to_bits() };
+        let score = shift_wins(entry.score, ply as i32) as u16;
+        let header = hash >> CHECK_SHIFT << CHECK_SHIFT | self.age << 40 | (entry.bound as u64) << 38;
+        slot.store(header | (entry.depth.clamp(0, 63) as u64) << 32 | u64::from(score) << 16 | u64::from(mv), Relaxed);
+    }
+}

@@ -1,0 +1,152 @@
+//! An agent as users name it, such as `neural:nodes=5000,net=my.net`.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::time::Duration;
+
+use tafl_engine::{Error, did_you_mean};
+
+use crate::external::{External, Protocol};
+use crate::search::MAX_DEPTH;
+use crate::{Limit, Request};
+
+const DEFAULT_NODES: u64 = 10_000;
+const DAY_MS: u64 = 86_400_000;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Kind {
+    Random,
+    Heuristic(Request),
+    Neural(Request, Option<PathBuf>),
+    External(External),
+}
+
+/// An agent's name and options, checked but not yet tied to any rules.
+#[derive(Clone, Debug)]
+pub struct AgentSpec {
+    text: String,
+    pub(crate) kind: Kind,
+}
+
+impl AgentSpec {
+    /// The agent as it was written.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Whether it is `neural`.
+    pub fn is_neural(&self) -> bool {
+        matches!(self.kind, Kind::Neural(..))
+    }
+}
+
+struct Options<'a> {
+    given: Vec<(&'a str, &'a str)>,
+    asked_for: Vec<&'static str>,
+}
+
+impl<'a> Options<'a> {
+    /// A comma starts a new option only before `word=`, so that paths and commands can hold commas.
+    fn split(text: &'a str) -> Result<Options<'a>, Error> {
+        let starts_option = |rest: &str| {
+            rest.split_once('=').is_some_and(|(key, _)| key.trim().chars().all(|c| c.is_ascii_alphanumeric()))
+        };
+        let mut cuts: Vec<usize> =
+            text.match_indices(',').map(|(at, _)| at).filter(|&at| starts_option(&text[at + 1..])).collect();
+        cuts.push(text.len());
+        let (mut given, mut start) = (Vec::<(&str, &str)>::new(), 0);
+        for end in cuts.into_iter().filter(|_| !text.is_empty()) {
+            let option = &text[start..end];
+            let (key, value) =
+                option.split_once('=').ok_or_else(|| Error::new(format!("`{option}` should be option=value")))?;
+            if given.iter().any(|known| known.0 == key.trim()) {
+                return Err(Error::new(format!("`{key}` is given twice")));
+            }
+            given.push((key.trim(), value.trim()));
+            start = end + 1;
+        }
+        Ok(Options { given, asked_for: Vec::new() })
+    }
+
+    fn text(&mut self, key: &'static str) -> Option<&'a str> {
+        self.asked_for.push(key);
+        let index = self.given.iter().position(|option| option.0 == key)?;
+        Some(self.given.remove(index).1)
+    }
+
+    fn number<T: FromStr + PartialOrd + std::fmt::Display>(
+        &mut self,
+        key: &'static str,
+        range: RangeInclusive<T>,
+    ) -> Result<Option<T>, Error> {
+        let parse = |text: &str| {
+            let number = text.replace('_', "").parse().ok().filter(|number| range.contains(number));
+            number.ok_or_else(|| {
+                Error::new(format!("`{key}={text}` should be a number from {} to {}", range.start(), range.end()))
+            })
+        };
+        self.text(key).map(parse).transpose()
+    }
+
+    fn request(&mut self) -> Result<Request, Error> {
+        let depth = self.number("depth", 1..=MAX_DEPTH)?.map(Limit::Depth);
+        let nodes = self.number("nodes", 1..=1_000_000_000_000)?.map(Limit::Nodes);
+        let time = self.number("ms", 1..=DAY_MS)?.map(|ms| Limit::Time(Duration::from_millis(ms)));
+        let mut limits = [depth, nodes, time].into_iter().flatten();
+        let mut request = Request::new(limits.next().unwrap_or(Limit::Nodes(DEFAULT_NODES)));
+        if limits.next().is_some() {
+            return Err(Error::new("give only one of depth=, nodes= and ms="));
+        }
+        request.noise = self.number("noise", 0.0..=1.0)?.unwrap_or(0.0);
+        Ok(request)
+    }
+
+    fn external(&mut self, protocol: Protocol) -> Result<External, Error> {
+        let command = self.text("cmd").and_then(shlex::split).filter(|words| !words.is_empty());
+        Ok(External {
+            protocol,
+            command: command
+                .ok_or_else(|| Error::new("it needs cmd=PROGRAM, with any arguments quoted as in a shell"))?,
+            folder: self.text("dir").map(PathBuf::from),
+            think: self.number("ms", 1..=DAY_MS)?.map(Duration::from_millis),
+            grace: Duration::from_millis(self.number("grace", 0..=DAY_MS)?.unwrap_or(5000)),
+        })
+    }
+
+    fn finish(self) -> Result<(), Error> {
+        let Some((key, _)) = self.given.first() else { return Ok(()) };
+        let known = if self.asked_for.is_empty() { "no options".to_owned() } else { self.asked_for.join(", ") };
+        Err(Error::new(format!("unknown option `{key}`; it takes {known}{}", did_you_mean(key, self.asked_for))))
+    }
+}
+
+fn parse_kind(text: &str) -> Result<Kind, Error> {
+    const NAMES: [&str; 5] = ["random", "heuristic", "neural", "otep", "uci"];
+    if text.contains(char::is_control) {
+        return Err(Error::new("an agent is one line of text"));
+    }
+    let (name, options) = text.split_once(':').unwrap_or((text, ""));
+    let mut options = Options::split(options)?;
+    let kind = match name {
+        "random" => Kind::Random,
+        "heuristic" => Kind::Heuristic(options.request()?),
+        "neural" => Kind::Neural(options.request()?, options.text("net").map(PathBuf::from)),
+        "otep" => Kind::External(options.external(Protocol::Otep)?),
+        "uci" => Kind::External(options.external(Protocol::Uci)?),
+        _ => {
+            return Err(Error::new(format!("the agents are {}{}", NAMES.join(", "), did_you_mean(name, NAMES))));
+        }
+    };
+    options.finish().map(|()| kind)
+}
+
+impl FromStr for AgentSpec {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<AgentSpec, Error> {
+        let text = text.trim();
+        let kind = parse_kind(text).map_err(|error| error.at(format_args!("agent `{}`", text.escape_debug())))?;
+        Ok(AgentSpec { text: text.to_owned(), kind })
+    }
+}
