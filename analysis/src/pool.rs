@@ -1,0 +1,136 @@
+//! Games from any number of runs, counted by variant and pairing as they stream past.
+
+use std::collections::{BTreeMap, HashMap};
+
+use tafl_engine::{Position, Reason, Winner};
+use tafl_records::{Error, GameRecord, Manifest, Result, Run};
+
+use crate::Tally;
+use crate::openings::{MAX_DEPTH, OpeningTree};
+use crate::tally::{Copies, hash_game};
+
+/// How much of the openings to list.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// Up to this many plies.
+    pub opening_depth: usize,
+    /// Past the first move, only openings seen at least this often.
+    pub min_games: u64,
+}
+
+impl Options {
+    /// The deepest that openings can be listed.
+    pub const MAX_OPENING_DEPTH: usize = MAX_DEPTH;
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options { opening_depth: 4, min_games: 2 }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Pairing {
+    pub tally: Tally,
+    pub copies: Copies,
+    pub lengths: BTreeMap<(Winner, usize), u64>,
+    /// Games and their total plies.
+    pub endings: BTreeMap<(Winner, Option<Reason>), (u64, u64)>,
+    pub openings: OpeningTree,
+}
+
+/// The names of a variant, its attackers and its defenders.
+pub(crate) type Names = [String; 3];
+
+/// The counts behind the tables.
+pub struct Pool {
+    pub(crate) options: Options,
+    pub(crate) pairings: BTreeMap<Names, Pairing>,
+    /// Each different run so far, with a bit for each of its games that has been counted.
+    runs: Vec<(Manifest, HashMap<u64, u64>)>,
+    pub(crate) warnings: Vec<String>,
+}
+
+impl Pool {
+    /// An empty pool.
+    pub fn new(options: Options) -> Pool {
+        let options = Options { opening_depth: options.opening_depth.clamp(1, MAX_DEPTH), ..options };
+        Pool { options, pairings: BTreeMap::new(), runs: Vec::new(), warnings: Vec::new() }
+    }
+
+    /// Counts a run's games, but for those that an earlier copy or shard of it gave. `on_game` can
+    /// stop the reading with an error.
+    pub fn add_run(&mut self, run: &Run, mut on_game: impl FnMut() -> Result<()>) -> Result<()> {
+        let (manifest, folder) = (run.manifest(), run.folder().display());
+        self.check_names(manifest).map_err(|cause| Error::input(&folder, cause))?;
+        let known = self
+            .runs
+            .iter()
+            .position(|(known, _)| known.same_games(manifest) && known.rules.name() == manifest.rules.name());
+        let index = known.unwrap_or_else(|| {
+            self.runs.push((manifest.clone(), HashMap::new()));
+            self.runs.len() - 1
+        });
+        let start = Position::start(&manifest.rules);
+        let (mut rows, mut repeats) = (0, 0);
+        for game in run.games()? {
+            let game = game?;
+            let (word, bit) = (self.runs[index].1.entry(game.number / 64).or_default(), 1 << (game.number % 64));
+            if std::mem::replace(word, *word | bit) & bit == 0 {
+                self.add_game(&start, &game);
+            } else {
+                repeats += 1;
+            }
+            rows += 1;
+            on_game()?;
+        }
+        if repeats > 0 {
+            self.warnings.push(format!(
+                "{folder}: {repeats} games were counted already, with the same settings and seed, and are left out"
+            ));
+        }
+        if rows < manifest.games_in_shard() {
+            self.warnings.push(format!("{folder} holds only {rows} of its {} games", manifest.games_in_shard()));
+        }
+        Ok(())
+    }
+
+    /// Rows are known by names, so one name must not stand for two things.
+    fn check_names(&mut self, new: &Manifest) -> Result<(), String> {
+        let name = new.rules.name();
+        for (old, _) in self.runs.iter().filter(|(old, _)| old.rules.name() == name) {
+            if old.rules != new.rules {
+                let keys = old.rules.differing_keys(&new.rules).join(", ");
+                return Err(format!("its `{name}` differs from an earlier run's in {keys}; analyze them apart"));
+            }
+            let is_namesake = |agent: &&tafl_records::AgentEntry| {
+                old.agents.iter().any(|known| known.name == agent.name && known != *agent)
+            };
+            if let Some(agent) = new.agents.iter().find(is_namesake) {
+                return Err(format!(
+                    "its `{}` has another network than in an earlier run; analyze them apart",
+                    agent.name
+                ));
+            }
+            let warning = format!("runs of {name} with different openings or move caps share a row");
+            let shares_row =
+                old.agents == new.agents && (old.openings != new.openings || old.max_plies != new.max_plies);
+            if shares_row && !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
+        }
+        Ok(())
+    }
+
+    fn add_game(&mut self, start: &Position, game: &GameRecord) {
+        let names = [start.rules().name(), &game.attackers, &game.defenders].map(str::to_owned);
+        let pairing = self.pairings.entry(names).or_default();
+        let earlier_copies = pairing.copies.add(hash_game(game, 0));
+        pairing.tally.add(game.winner, earlier_copies);
+        *pairing.lengths.entry((game.winner, game.played.len())).or_default() += 1;
+        let (games, plies) = pairing.endings.entry((game.winner, game.reason)).or_default();
+        (*games, *plies) = (*games + 1, *plies + game.played.len() as u64);
+        pairing.openings.add(start, game, earlier_copies, self.options.opening_depth);
+    }
+}

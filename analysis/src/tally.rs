@@ -1,0 +1,75 @@
+//! Counts of results, which know that a repeated game is no new evidence.
+
+use std::collections::HashMap;
+
+use tafl_engine::Winner;
+use tafl_records::GameRecord;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::{Interval, wilson};
+
+/// How a set of games ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    by_winner: [u32; 4],
+    /// Over the distinct finished games, the sum of the square of how often each came up.
+    squared_copies: u64,
+}
+
+impl Tally {
+    /// Counts a game that has come up `earlier_copies` times before.
+    pub fn add(&mut self, winner: Winner, earlier_copies: u32) {
+        self.by_winner[winner as usize] += 1;
+        if winner != Winner::Unfinished {
+            self.squared_copies += 2 * u64::from(earlier_copies) + 1;
+        }
+    }
+
+    /// How many games ended so.
+    pub fn count(&self, winner: Winner) -> u64 {
+        self.by_winner[winner as usize].into()
+    }
+
+    /// All the games.
+    pub fn games(&self) -> u64 {
+        Winner::ALL.iter().map(|&winner| self.count(winner)).sum()
+    }
+
+    fn finished(&self) -> f64 {
+        (self.games() - self.count(Winner::Unfinished)) as f64
+    }
+
+    /// The defenders' wins plus half the draws, over the finished games, if there are any.
+    pub fn defender_score(&self) -> Option<f64> {
+        let points = self.count(Winner::Defenders) as f64 + self.count(Winner::Draw) as f64 / 2.0;
+        (self.finished() > 0.0).then(|| points / self.finished())
+    }
+
+    /// The 95% interval of the defenders' score. Copies of one game count as a cluster, by Kish's
+    /// effective sample size; with no copies that is the number of finished games.
+    pub fn interval(&self) -> Option<Interval> {
+        Some(wilson(self.defender_score()?, self.finished().powi(2) / self.squared_copies as f64))
+    }
+}
+
+/// How often each game, or pair of games, has come up.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Copies(HashMap<u64, u32>);
+
+impl Copies {
+    /// Counts one more, and returns how many came before.
+    pub fn add(&mut self, hash: u64) -> u32 {
+        let count = self.0.entry(hash).or_default();
+        std::mem::replace(count, *count + 1)
+    }
+
+    pub fn distinct(&self) -> u64 {
+        self.0.len() as u64
+    }
+}
+
+/// A hash of a game's moves and result.
+pub(crate) fn hash_game(game: &GameRecord, seed: u64) -> u64 {
+    let moves: Vec<[u8; 2]> = game.played.iter().map(|made| made.mv().to_bits().to_le_bytes()).collect();
+    xxh3_64_with_seed(moves.as_flattened(), seed ^ game.winner as u64)
+}

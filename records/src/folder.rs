@@ -1,0 +1,88 @@
+//! Output folders that one process owns, and files that are replaced whole or not at all.
+
+use std::fs::{self, File, TryLockError};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use crate::{Error, Result};
+
+const UNFINISHED_SUFFIX: &str = ".partial";
+
+/// Writes a file so that a crash or a full disk leaves its old contents, never half of the new.
+pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
+    let mut partial = path.as_os_str().to_owned();
+    partial.push(UNFINISHED_SUFFIX);
+    let write = || {
+        let mut file = File::create(&partial)?;
+        file.write_all(contents)?;
+        file.sync_data()?;
+        fs::rename(&partial, path)
+    };
+    write().map_err(Error::io(path)).inspect_err(|_| drop(fs::remove_file(&partial)))
+}
+
+/// An output folder, locked against other processes for as long as this lives.
+#[derive(Debug)]
+pub struct Folder {
+    path: PathBuf,
+    _lock: Option<File>,
+}
+
+impl Folder {
+    /// Creates the folder, or takes one that is empty or holds `marker`, the first file that this
+    /// kind of job writes. Any other folder is refused untouched.
+    pub fn claim(path: &Path, marker: &str) -> Result<Folder> {
+        if path.is_file() {
+            return Err(Error::input(path.display(), "this is a file, and --out needs a folder"));
+        }
+        fs::create_dir_all(path).map_err(Error::io(path))?;
+        // Some file systems cannot lock a folder. Working unguarded there beats not working.
+        let lock = File::open(path).ok();
+        if let Some(Err(TryLockError::WouldBlock)) = lock.as_ref().map(File::try_lock) {
+            return Err(Error::input(
+                path.display(),
+                "another process is writing here; wait for it, or choose another --out",
+            ));
+        }
+        let mut entries = fs::read_dir(path).map_err(Error::io(path))?.flatten().map(|entry| entry.file_name());
+        let stranger = entries.find(|name| *name != *format!("{marker}{UNFINISHED_SUFFIX}") && name != ".DS_Store");
+        match stranger {
+            Some(name) if !path.join(marker).exists() => Err(Error::input(
+                path.display(),
+                format_args!("this folder holds other work ({}); choose a new or empty one for --out", name.display()),
+            )),
+            _ => Ok(Folder { path: path.to_owned(), _lock: lock }),
+        }
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The path of a file in it.
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.path.join(name)
+    }
+
+    /// Writes a file in it, atomically.
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<()> {
+        write_atomically(&self.file(name), contents.as_ref())
+    }
+
+    /// Writes a TOML file in it, atomically.
+    pub fn write_toml(&self, name: &str, value: &impl Serialize) -> Result<()> {
+        self.write(name, toml::to_string(value).map_err(|error| Error::input(self.file(name).display(), error))?)
+    }
+
+    /// Refuses to carry on with the earlier work here unless each named setting is the same.
+    pub fn check_settings<'a>(&self, is_same: impl IntoIterator<Item = (&'a str, bool)>) -> Result<()> {
+        let Some((setting, _)) = is_same.into_iter().find(|(_, same)| !same) else { return Ok(()) };
+        let cause = format!(
+            "the earlier work here has different {setting}; repeat its settings to carry on, or choose another --out"
+        );
+        Err(Error::input(self.path.display(), cause))
+    }
+}

@@ -1,0 +1,161 @@
+//! One game, and its row in `games.csv`.
+
+use std::fmt::Write;
+
+use tafl_engine::{Error, Position, Reason, Undo, Winner, WrittenMove};
+
+use crate::table::{as_text, from_text};
+
+pub(crate) const FILE: &str = "games.csv";
+pub(crate) const COLUMNS: [&str; 10] =
+    ["game", "attackers", "defenders", "winner", "reason", "plies", "moves", "opening_plies", "scores", "note"];
+/// The longest game that a run may hold.
+pub const MAX_PLIES: usize = 100_000;
+const NO_SCORE: &str = "?";
+
+/// A game from the start of its variant.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct GameRecord {
+    /// Its number in the run, from 0.
+    pub number: u64,
+    /// Who attacked.
+    pub attackers: String,
+    /// Who defended.
+    pub defenders: String,
+    /// Who won.
+    pub winner: Winner,
+    /// Why it stopped, if that is known.
+    pub reason: Option<Reason>,
+    /// The moves, with what each captured.
+    pub played: Vec<Undo>,
+    /// How many of the first moves were given to the players, not chosen by them.
+    pub opening_plies: usize,
+    /// For each move, the defenders' expected score before it in thousandths, if its player gave one.
+    pub scores: Vec<Option<u16>>,
+    /// The cause of a forfeit.
+    pub note: String,
+}
+
+/// A game's line of `games.csv`. Making it is a third of the cost of a random game, so any thread can.
+#[derive(Clone, Debug)]
+pub struct Row(pub(crate) String);
+
+fn quoted(cell: &str) -> String {
+    let cell = as_text(cell).replace(char::is_control, " ");
+    if cell.contains([',', '"']) { format!("\"{}\"", cell.replace('"', "\"\"")) } else { cell }
+}
+
+impl GameRecord {
+    /// An unfinished game with no moves.
+    pub fn new(number: u64, attackers: &str, defenders: &str) -> GameRecord {
+        GameRecord {
+            number,
+            attackers: attackers.to_owned(),
+            defenders: defenders.to_owned(),
+            winner: Winner::Unfinished,
+            reason: None,
+            played: Vec::new(),
+            opening_plies: 0,
+            scores: Vec::new(),
+            note: String::new(),
+        }
+    }
+
+    /// Its line of `games.csv`.
+    pub fn to_row(&self) -> Row {
+        let GameRecord { number, winner, opening_plies, .. } = self;
+        let (attackers, defenders) = (quoted(&self.attackers), quoted(&self.defenders));
+        let reason = self.reason.map_or("", Reason::name);
+        let mut line = format!("{number},{attackers},{defenders},{winner},{reason},{},", self.played.len());
+        // Writing to a string cannot fail.
+        for (ply, made) in self.played.iter().enumerate() {
+            line.push_str(if ply == 0 { "" } else { " " });
+            let _ = write!(line, "{}", WrittenMove::from(made));
+        }
+        let _ = write!(line, ",{opening_plies},");
+        for (ply, score) in
+            self.scores.iter().enumerate().take(if self.scores.iter().any(Option::is_some) { usize::MAX } else { 0 })
+        {
+            line.push_str(if ply == 0 { "" } else { " " });
+            let _ = match score {
+                Some(score) => write!(line, "{score}"),
+                None => line.write_str(NO_SCORE),
+            };
+        }
+        let _ = writeln!(line, ",{}", quoted(&self.note));
+        Row(line)
+    }
+
+    /// Reads the cells of [`COLUMNS`], replaying every move from `start`.
+    pub(crate) fn from_cells(cells: [&str; COLUMNS.len()], start: &Position) -> Result<GameRecord, Error> {
+        let [number, attackers, defenders, winner, reason, plies, moves, opening_plies, scores, note] = cells;
+        let mut record = GameRecord::new(whole_number("game", number)?, from_text(attackers), from_text(defenders));
+        record.winner = winner.parse().map_err(|error: Error| error.at("winner"))?;
+        record.reason =
+            (!reason.is_empty()).then(|| reason.parse()).transpose().map_err(|error: Error| error.at("reason"))?;
+        record.opening_plies = whole_number("opening_plies", opening_plies)? as usize;
+        record.note = from_text(note).to_owned();
+        let plies = whole_number("plies", plies)? as usize;
+        if plies > MAX_PLIES {
+            return Err(Error::new(format!("a game has at most {MAX_PLIES} plies")));
+        }
+        let end = record.replay(moves, start, plies)?;
+        record.check_result(&end)?;
+        let score = |text: &str| match text.parse() {
+            Ok(score @ 0..=1000) => Ok(Some(score)),
+            _ if text == NO_SCORE => Ok(None),
+            _ => Err(Error::new(format!("scores: `{text:.20}` is not a number from 0 to 1000"))),
+        };
+        record.scores = if scores.is_empty() {
+            vec![None; plies]
+        } else {
+            scores.split_ascii_whitespace().map(score).collect::<Result<_, _>>()?
+        };
+        if record.played.len() != plies || record.scores.len() != plies || record.opening_plies > plies {
+            return Err(Error::new(format!(
+                "`plies` is {plies}, but the moves, scores or opening plies do not fit that"
+            )));
+        }
+        Ok(record)
+    }
+
+    fn replay(&mut self, moves: &str, start: &Position, plies: usize) -> Result<Position, Error> {
+        let mut position = start.clone();
+        self.played.reserve(plies);
+        for (ply, text) in (1..).zip(moves.split_ascii_whitespace()).take(plies + 1) {
+            let mut play = || {
+                let written: WrittenMove = text.parse()?;
+                let made = position.play(written.mv)?;
+                if written.captured.is_empty() { Ok(made) } else { written.check_captures(&made).map(|()| made) }
+            };
+            self.played.push(play().map_err(|error| error.at(format_args!("ply {ply}")))?);
+        }
+        Ok(position)
+    }
+
+    /// The board must bear out any result that it decides, or is said to.
+    fn check_result(&self, end: &Position) -> Result<(), Error> {
+        use Reason::*;
+        let said = format_args!("{} ({})", self.winner, self.reason.map_or("no reason", Reason::name));
+        match (end.ending(), self.reason) {
+            (Some(ending), Some(Repetition | QuietLimit)) if ending.reason == NoMoves => Ok(()),
+            (Some(ending), reason) if (ending.winner, Some(ending.reason)) != (self.winner, reason) => Err(Error::new(
+                format!("the result is given as {said}, but the moves end in {} ({})", ending.winner, ending.reason),
+            )),
+            (None, Some(Escape | ExitFort | KingCaptured | Encircled | NoMoves)) => {
+                Err(Error::new(format!("the result is given as {said}, but the moves do not end the game")))
+            }
+            (None, Some(MoveCap)) if self.winner != Winner::Unfinished => {
+                Err(Error::new(format!("{said} is impossible: such a game is unfinished")))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Spreadsheets and pandas may have turned `12` into `12.0`.
+fn whole_number(column: &str, cell: &str) -> Result<u64, Error> {
+    let digits = cell.strip_suffix(".0").or(cell.strip_suffix(",0")).unwrap_or(cell);
+    digits.parse().map_err(|_| Error::new(format!("{column}: `{cell:.20}` is not a whole number")))
+}

@@ -1,0 +1,22 @@
+//! Games on disk: the run folder, and the files that users hand to the toolkit.
+#![warn(missing_docs)]
+
+mod error;
+mod folder;
+mod game;
+mod manifest;
+mod reader;
+mod table;
+mod text;
+mod variant;
+mod writer;
+
+pub use error::{Error, Result};
+pub use folder::{Folder, write_atomically};
+pub use game::{GameRecord, MAX_PLIES, Row};
+pub use manifest::{AgentEntry, Manifest, Openings, Schedule, Shard, Span};
+pub use reader::Run;
+pub use table::{as_text, to_csv};
+pub use text::{read_text, read_toml};
+pub use variant::load_rules;
+pub use writer::RunWriter;

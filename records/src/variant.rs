@@ -1,0 +1,57 @@
+//! What `--variant` and `--set` name.
+
+use std::path::Path;
+
+use tafl_data::Preset;
+use tafl_engine::{Rules, RulesBuilder, RulesFile};
+
+use crate::{Error, Result, read_text};
+
+const MAX_BASES: usize = 16;
+
+/// The rules of a preset, a rules file or an OpenTafl rules string, after overrides of the form
+/// `key=value`. Overrides become part of the name, so that tables tell the variants apart.
+pub fn load_rules(variant: &str, overrides: &[String]) -> Result<Rules> {
+    let mut builder = resolve(variant.trim(), Path::new(""), 0)?;
+    let mut name = builder.name().to_owned();
+    for text in overrides {
+        let flag = format!("--set {:.80}", text.escape_debug().to_string());
+        let (key, value) = text.split_once('=').ok_or_else(|| Error::input(&flag, "it should be key=value"))?;
+        builder.set(key, value).map_err(|error| error.at(flag))?;
+        name += &format!(" {}={}", key.trim(), value.trim());
+    }
+    if !overrides.iter().any(|text| text.trim_start().starts_with("name")) {
+        builder.rename(&name);
+    }
+    let origin = if Path::new(variant).is_file() { variant } else { &name };
+    Ok(builder.build().map_err(|error| error.at(origin))?)
+}
+
+fn resolve(variant: &str, folder: &Path, depth: usize) -> Result<RulesBuilder> {
+    if variant.starts_with("dim:") {
+        return Ok(RulesBuilder::opentafl(variant)?);
+    }
+    let path = folder.join(variant);
+    let looks_like_path = variant.contains(['/', '\\', '.']) || path.is_file();
+    if Preset::named(variant).is_some() || !looks_like_path {
+        return Ok(RulesBuilder::preset(variant)?);
+    }
+    if depth == MAX_BASES {
+        return Err(Error::input(
+            path.display(),
+            format_args!("`base` goes round in a circle, or more than {MAX_BASES} files deep"),
+        ));
+    }
+    let origin = path.display().to_string();
+    let file = RulesFile::parse(&read_text(&path)?, &origin)?;
+    let base = file.base().map(|base| resolve(base, path.parent().unwrap_or(folder), depth + 1)).transpose();
+    let mut builder = match base {
+        Err(error) if depth == 0 => {
+            return Err(Error::input(format_args!("{origin}: `base`"), error));
+        }
+        base => base?.unwrap_or_default(),
+    };
+    builder.rename(&path.file_stem().unwrap_or_default().to_string_lossy());
+    builder.apply(&file)?;
+    Ok(builder)
+}

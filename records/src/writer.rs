@@ -1,0 +1,99 @@
+//! Writing a run so that it can be killed at any moment and carried on.
+
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use crate::game::{self, COLUMNS};
+use crate::{Error, Folder, GameRecord, Manifest, Result, Row, Run, manifest};
+
+/// Appends games to a run.
+#[derive(Debug)]
+pub struct RunWriter {
+    folder: Folder,
+    file: File,
+    manifest: Manifest,
+    rows: u64,
+}
+
+impl RunWriter {
+    /// Starts a run, or opens the same run to carry on, showing its games so far to `earlier`.
+    pub fn open(path: &Path, manifest: &Manifest, mut earlier: impl FnMut(&GameRecord)) -> Result<RunWriter> {
+        let folder = Folder::claim(path, manifest::FILE)?;
+        let mut manifest = manifest.clone();
+        let mut planned = 0;
+        if folder.file(manifest::FILE).exists() {
+            let old = Run::open(path)?.manifest().clone();
+            folder.check_settings(
+                old.likeness(&manifest).into_iter().chain([("--shard", old.shard == manifest.shard)]),
+            )?;
+            (manifest.program, planned) = (old.program, old.games);
+        } else {
+            folder.write_toml(manifest::FILE, &manifest)?;
+        }
+        let (games, header) = (folder.file(game::FILE), COLUMNS.join(",") + "\n");
+        if !games.exists() {
+            folder.write(game::FILE, &header)?;
+        }
+        let mut file = File::options().read(true).append(true).open(&games).map_err(Error::io(&games))?;
+        let mut first_line = vec![0; header.len()];
+        if file.read_exact(&mut first_line).is_err() || first_line != header.as_bytes() {
+            return Err(Error::input(
+                games.display(),
+                "another program has rewritten this, so it can be read but not added to; choose another --out",
+            ));
+        }
+        drop_unfinished_line(&mut file).map_err(Error::io(&games))?;
+
+        let mut rows = 0;
+        for game in Run::open(path)?.games()? {
+            let game = game?;
+            if game.number != manifest.shard.game(rows) {
+                return Err(Error::input(
+                    games.display(),
+                    format_args!("game {} is missing or out of order", manifest.shard.game(rows)),
+                ));
+            }
+            earlier(&game);
+            rows += 1;
+        }
+        // Asking for fewer games than there are loses none of them.
+        manifest.games = manifest.games.max(rows.checked_sub(1).map_or(0, |last| manifest.shard.game(last) + 1));
+        if planned != 0 && planned != manifest.games {
+            folder.write_toml(manifest::FILE, &manifest)?;
+        }
+        Ok(RunWriter { folder, file, manifest, rows })
+    }
+
+    /// How many games the folder holds.
+    pub fn rows(&self) -> u64 {
+        self.rows
+    }
+
+    /// Adds the next game, with one write, so that a kill loses no game that was added.
+    pub fn append(&mut self, row: &Row) -> Result<()> {
+        self.file.write_all(row.0.as_bytes()).map_err(|error| Error::io(&self.folder.file(game::FILE))(error))?;
+        self.rows += 1;
+        Ok(())
+    }
+
+    /// Puts the games on the disk. A run that stops short of its plan by design says so in `run.toml`.
+    pub fn finish(mut self) -> Result<()> {
+        self.file.sync_data().map_err(Error::io(&self.folder.file(game::FILE)))?;
+        if self.rows < self.manifest.games_in_shard() {
+            self.manifest.games = self.manifest.shard.game(self.rows);
+            self.folder.write_toml(manifest::FILE, &self.manifest)?;
+        }
+        Ok(())
+    }
+}
+
+fn drop_unfinished_line(file: &mut File) -> std::io::Result<()> {
+    let length = file.metadata()?.len();
+    let (start, mut tail) = (file.seek(SeekFrom::Start(length.saturating_sub(4 << 20)))?, Vec::new());
+    file.read_to_end(&mut tail)?;
+    match tail.iter().rposition(|&byte| byte == b'\n') {
+        Some(end) if end + 1 < tail.len() => file.set_len(start + end as u64 + 1),
+        _ => Ok(()),
+    }
+}
