@@ -1,0 +1,58 @@
+//! `tafl analyze`.
+
+use std::path::PathBuf;
+
+use clap::{Args, value_parser};
+use serde_json::json;
+use tafl_analysis::{Options, Pool};
+use tafl_console::flags::OutputFlag;
+use tafl_records::{Error, Folder, Result, Run};
+use tafl_selfplay::{Progress, interrupt};
+
+/// Write the tables of win rates, game lengths, endings and openings
+#[derive(Args)]
+#[command(after_help = "Example:\n  tafl analyze out/shard-0 out/shard-1 --out out/tables")]
+pub struct Analyze {
+    /// Runs, or the shards of one
+    #[arg(required = true, value_name = "RUN")]
+    runs: Vec<PathBuf>,
+    /// The folder for the tables
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// List openings up to this many plies
+    #[arg(long, default_value_t = Options::default().opening_depth as u8, value_parser = value_parser!(u8).range(1..=Options::MAX_OPENING_DEPTH as i64))]
+    opening_depth: u8,
+    /// Past the first move, list only openings seen at least this often
+    #[arg(long, default_value_t = Options::default().min_games)]
+    min_games: u64,
+    #[command(flatten)]
+    output: OutputFlag,
+}
+
+impl Analyze {
+    pub fn run(self) -> Result<()> {
+        let runs = self.runs.iter().map(|path| Run::open(path)).collect::<Result<Vec<Run>>>()?;
+        if self.out.join("study.toml").exists() {
+            return Err(Error::input(self.out.display(), "this folder holds a study's tables; choose another --out"));
+        }
+        let folder = Folder::claim(&self.out, Pool::MARKER)?;
+        let mut options = Options::default();
+        (options.opening_depth, options.min_games) = (self.opening_depth.into(), self.min_games);
+        let mut pool = Pool::new(options);
+        let progress =
+            Progress::new("reading", "games", 0, runs.iter().map(|run| run.manifest().games_in_shard()).sum());
+        for run in &runs {
+            pool.add_run(run, || interrupt::check().map(|()| progress.advance()))?;
+        }
+        drop(progress);
+        pool.write_tables(&folder)?;
+        report(&pool, &self.out, self.output)
+    }
+}
+
+/// Prints a pool whose tables have been written to `out`.
+pub fn report(pool: &Pool, out: &std::path::Path, output: OutputFlag) -> Result<()> {
+    tafl_console::warn(pool.warnings());
+    let json = json!({ "out": out.to_string_lossy(), "win_rates": pool.win_rates(), "warnings": pool.warnings() });
+    output.print(json, format_args!("{pool}The tables are in {}", out.display()))
+}

@@ -1,0 +1,71 @@
+//! `tafl engine`: the engine's side of the OpenTafl Engine Protocol.
+
+mod clock;
+mod session;
+
+use std::io::{BufRead, Read};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver};
+
+use clap::{Args, value_parser};
+use session::Session;
+use tafl_agents::AgentSpec;
+use tafl_records::Result;
+
+const MAX_LINE: u64 = 1 << 16;
+
+/// Speak OpenTafl's engine protocol on standard input and output
+#[derive(Args)]
+#[command(after_help = "Example:\n  tafl engine --agent heuristic:ms=500")]
+pub struct Engine {
+    /// Who plays; a clock can only shorten its time [default: a built-in network or else the heuristic, for as long as the clock allows, or 2 s]
+    #[arg(long)]
+    agent: Option<AgentSpec>,
+    /// How many threads search
+    #[arg(long, default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
+    threads: u16,
+    /// Fixes everything random
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+}
+
+impl Engine {
+    pub fn run(self) -> Result<()> {
+        let mut session = Session::new(self.agent, self.threads.into(), self.seed);
+        tafl_console::print("hello")?;
+        for (line, stop) in read_commands() {
+            let (command, arguments) = line.split_once(' ').unwrap_or((&line, ""));
+            if command == "goodbye" {
+                break;
+            }
+            session.obey(command, arguments.trim(), stop).iter().try_for_each(tafl_console::print)?;
+        }
+        Ok(())
+    }
+}
+
+/// The host's lines, each with a flag that is raised when the host ends that game. They are read on
+/// a thread of their own, so that the end is heard during a search.
+fn read_commands() -> Receiver<(String, Arc<AtomicBool>)> {
+    let (sender, receiver) = mpsc::sync_channel(1024);
+    std::thread::spawn(move || {
+        let (mut input, mut stop) = (std::io::stdin().lock(), Arc::<AtomicBool>::default());
+        loop {
+            let mut bytes = Vec::new();
+            match input.by_ref().take(MAX_LINE).read_until(b'\n', &mut bytes) {
+                Ok(0) | Err(_) => return,
+                Ok(length) if length as u64 == MAX_LINE && !bytes.ends_with(b"\n") => drop(input.skip_until(b'\n')),
+                Ok(_) => {}
+            }
+            let line = String::from_utf8_lossy(&bytes).trim().to_owned();
+            if line.starts_with("finish") || line == "goodbye" {
+                std::mem::take(&mut stop).store(true, Relaxed);
+            }
+            if sender.send((line, stop.clone())).is_err() {
+                return;
+            }
+        }
+    });
+    receiver
+}

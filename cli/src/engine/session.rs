@@ -1,0 +1,178 @@
+//! What the engine knows of the host's game, and its answer to each command.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use tafl_agents::{AgentSpec, Analysis, Entrant, Limit, Network, Request, Searcher};
+use tafl_engine::{Dice, Error, Game, Move, Position, RulesBuilder, Side};
+
+use super::clock::Clock;
+use crate::inspect::strings;
+
+const TIME_WITHOUT_CLOCK: Duration = Duration::from_secs(2);
+
+pub struct Session {
+    agent: Option<AgentSpec>,
+    threads: usize,
+    dice: Dice,
+    /// Or why there is no game.
+    table: Result<Table, Error>,
+}
+
+/// One game with the host.
+struct Table {
+    game: Game,
+    searcher: Searcher,
+    request: Request,
+    clock: Option<Clock>,
+    /// Our last move, until the host accepts or refuses it.
+    is_move_pending: bool,
+    /// Moves that the host has refused in this position.
+    refused: Vec<Move>,
+}
+
+impl Session {
+    pub fn new(agent: Option<AgentSpec>, threads: usize, seed: u64) -> Session {
+        Session { agent, threads, dice: Dice::new(seed), table: Err(Error::new("no rules have been given")) }
+    }
+
+    /// The lines to send back. Only failing to play is critical: OpenTafl crashes if it is told of
+    /// a critical error before its game has begun.
+    pub fn obey(&mut self, command: &str, arguments: &str, stop: Arc<AtomicBool>) -> Vec<String> {
+        self.answer(command, arguments, stop).unwrap_or_else(|error| {
+            let code = if command == "play" { -1 } else { 0 };
+            let message: String =
+                error.to_string().chars().map(|c| if c.is_ascii_graphic() { c } else { ' ' }).collect();
+            vec![format!("error {code} {command}: {message}")]
+        })
+    }
+
+    fn answer(&mut self, command: &str, arguments: &str, stop: Arc<AtomicBool>) -> Result<Vec<String>, Error> {
+        if command == "rules" {
+            self.table = self.set_up(arguments);
+        }
+        if !["rules", "position", "side", "clock", "move", "opponent-move", "error", "play", "analyze"]
+            .contains(&command)
+        {
+            return Ok(Vec::new());
+        }
+        let table = self.table.as_mut().map_err(|error| error.clone())?;
+        table.request.stop = stop;
+        match command {
+            "position" | "move" => table.see(arguments, table.game.position().side_to_move())?,
+            "side" => table.see(&table.game.position().record(), arguments.parse()?)?,
+            "clock" => {
+                table.clock = Some(Clock::parse(arguments).ok_or_else(|| Error::new("it should be five numbers"))?)
+            }
+            "opponent-move" => table.follow(arguments)?,
+            "error" if std::mem::take(&mut table.is_move_pending) => table.refused.extend(table.game.take_back()),
+            "play" => return table.play(arguments.parse()?, self.agent.is_some(), &mut self.dice),
+            "analyze" => return table.analyze(arguments, &mut self.dice),
+            _ => {}
+        }
+        if matches!(command, "move" | "position") {
+            (table.is_move_pending, table.refused) = (false, Vec::new());
+        }
+        Ok(Vec::new())
+    }
+
+    fn set_up(&self, rules_string: &str) -> Result<Table, Error> {
+        let rules = RulesBuilder::opentafl(rules_string)?.build()?;
+        let entrant = match &self.agent {
+            Some(spec) => Entrant::prepare(spec, &rules)?,
+            None => Entrant::searching(
+                "",
+                &rules,
+                Network::shipped(&rules).map(Arc::new),
+                Request::new(Limit::Time(TIME_WITHOUT_CLOCK)),
+            ),
+        };
+        let (searcher, mut request) =
+            entrant.searcher().ok_or_else(|| Error::new("--agent must be heuristic or neural"))?;
+        request.threads = self.threads;
+        Ok(Table {
+            game: Game::new(&rules),
+            searcher,
+            request,
+            clock: None,
+            is_move_pending: false,
+            refused: Vec::new(),
+        })
+    }
+}
+
+impl Table {
+    /// The host's board is the true one. The game's past is kept only while ours agrees with it.
+    fn see(&mut self, record: &str, side: Side) -> Result<(), Error> {
+        let position = Position::parse(self.game.rules(), record, side)?;
+        if position.hash() != self.game.position().hash() {
+            self.game = Game::from_position(position);
+        }
+        Ok(())
+    }
+
+    /// The host sometimes repeats old moves before the new one, and after refusing a move it repeats
+    /// the last. So this plays the shortest tail of the list that leads to the host's board.
+    fn follow(&mut self, arguments: &str) -> Result<(), Error> {
+        let (moves, record) = arguments.split_once(' ').unwrap_or((arguments, ""));
+        let moves = moves.split('|').map(str::parse).collect::<Result<Vec<Move>, _>>()?;
+        if record.is_empty() {
+            return moves.into_iter().try_for_each(|mv| self.game.play(mv));
+        }
+        let leads_there = |tail: &&[Move]| {
+            let mut position = self.game.position().clone();
+            tail.iter().all(|&mv| position.play(mv).is_ok()) && position.record() == record.trim()
+        };
+        let tail = (0..moves.len()).rev().map(|first| &moves[first..]).find(leads_there).unwrap_or_default();
+        tail.iter().for_each(|&mv| self.game.play_unchecked(mv));
+        self.see(record, self.game.position().side_to_move())
+    }
+
+    fn search(&mut self, request: &Request, dice: &mut Dice) -> Result<Analysis, Error> {
+        if self.game.ending().is_some() {
+            // The host counts repetitions its own way, and has let the game go on.
+            self.game = Game::from_position(self.game.position().clone());
+        }
+        match self.game.ending() {
+            Some(ending) => Err(Error::new(format!("the game is over ({}, {})", ending.winner, ending.reason))),
+            None => Ok(self.searcher.analyse(&self.game, request, dice)),
+        }
+    }
+
+    fn play(&mut self, side: Side, has_own_limit: bool, dice: &mut Dice) -> Result<Vec<String>, Error> {
+        self.see(&self.game.position().record(), side)?;
+        let mut request = self.request.clone();
+        match self.clock.map(|clock| clock.think_time(side)) {
+            Some(time) if has_own_limit => request.time_cap = Some(time),
+            Some(time) => request.limit = Limit::Time(time),
+            None => {}
+        }
+        request.lines = self.refused.len() + 1;
+        let Analysis { variations, depth, nodes, .. } = self.search(&request, dice)?;
+        let best = variations.iter().find(|variation| !self.refused.contains(&variation.moves[0]));
+        let best = best.ok_or_else(|| Error::new("every move has been refused"))?;
+        self.game.play_unchecked(best.moves[0]);
+        self.is_move_pending = true;
+        let status =
+            format!("status depth {depth}, {nodes} nodes, expected score {:.0}%", 100.0 * best.score.expected());
+        Ok(vec![status, format!("move {}", best.moves[0])])
+    }
+
+    /// Evaluations favour the attackers when positive, as OpenTafl's own do, and run from -100 to 100.
+    fn analyze(&mut self, arguments: &str, dice: &mut Dice) -> Result<Vec<String>, Error> {
+        let numbers: Vec<u32> = arguments.split_whitespace().map_while(|word| word.parse().ok()).collect();
+        let [lines, seconds] = numbers[..] else {
+            return Err(Error::new("it should be a number of moves and of seconds"));
+        };
+        let mut request = self.request.clone();
+        (request.lines, request.noise) = (lines.max(1) as usize, 0.0);
+        request.limit = Limit::Time(Duration::from_secs(seconds.into()).mul_f64(0.9));
+        let variations = self.search(&request, dice)?.variations;
+        let sign = if self.game.position().side_to_move() == Side::Attackers { 1.0 } else { -1.0 };
+        let describe = |line: &tafl_agents::Variation| {
+            format!(" {} {:.1}", strings(&line.moves).join("|"), sign * (200.0 * line.score.expected() - 100.0))
+        };
+        Ok(vec![format!("analysis {}{}", variations.len(), variations.iter().map(describe).collect::<String>())])
+    }
+}

@@ -1,0 +1,169 @@
+//! `tafl match`.
+
+use std::path::PathBuf;
+
+use clap::{Args, value_parser};
+use serde_json::{Value, json};
+use tafl_agents::AgentSpec;
+use tafl_analysis::{Elo, MatchScore, Sprt, Verdict, ratings};
+use tafl_engine::{Side, Winner};
+use tafl_records::{Error, Result};
+use tafl_selfplay::{MatchResult, Plan, play_match};
+
+use crate::selfplay::{MAX_GAMES, PlayFlags, prepare};
+
+/// Measure strength: two agents, or a round robin
+#[derive(Args)]
+#[command(after_help = "Example:\n  tafl match heuristic:nodes=4000 heuristic:nodes=1000 --games 400 --even-openings")]
+pub struct Match {
+    /// Two or more agents
+    #[arg(required = true, num_args = 2..=64, value_name = "AGENT")]
+    agents: Vec<AgentSpec>,
+    /// Games between every two agents, rounded up to whole pairs [default: 200, or with --sprt at most 100000]
+    #[arg(long, value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
+    games: Option<u64>,
+    /// Stop once it is clear whether the first agent is nearer ELO0 or ELO1 stronger
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
+    /// The run's folder [default: a new temporary one]
+    #[arg(long, value_name = "RUN")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    play: PlayFlags,
+}
+
+impl Match {
+    pub fn run(self) -> Result<()> {
+        if self.sprt.is_some() && self.agents.len() > 2 {
+            return Err(Error::input("--sprt", "it tests two agents, not a round robin"));
+        }
+        let rules = self.play.variant.rules()?;
+        let entrants = self.agents.iter().map(|spec| prepare(spec, &rules)).collect::<Result<_>>()?;
+        let games = self.games.unwrap_or(if self.sprt.is_some() { 100_000 } else { 200 });
+        let out = match &self.out {
+            Some(out) => out.clone(),
+            None => tempfile::Builder::new()
+                .prefix("tafl-match-")
+                .tempdir()
+                .map_err(Error::io(&std::env::temp_dir()))?
+                .keep(),
+        };
+        let outcome = play_match(&self.play.apply(Plan::round_robin(&rules, entrants, games)), Some(&out), self.sprt);
+        if matches!(outcome, Err(Error::Interrupted)) && self.out.is_none() {
+            tafl_console::note(format_args!("to carry on, add --out {}", out.display()));
+        }
+        let result = outcome?;
+        let warnings = self.warnings(&result);
+        tafl_console::warn(&warnings);
+
+        let mut text: String = result.matches.iter().map(|(pair, score)| self.describe(*pair, score)).collect();
+        let mut matches: Vec<Value> = result.matches.iter().map(|(pair, score)| self.to_json(*pair, score)).collect();
+        let mut json = if matches.len() == 1 {
+            matches.remove(0)
+        } else {
+            let mut table: Vec<_> =
+                self.agents.iter().map(AgentSpec::text).zip(ratings(self.agents.len(), &result.matches)).collect();
+            table.sort_by(|a, b| b.1.total_cmp(&a.1));
+            text += "ratings\n";
+            text.extend(table.iter().map(|(agent, elo)| format!("  {elo:+6.0}  {agent}\n")));
+            json!({ "matches": matches, "ratings": table.iter().map(|(agent, elo)| json!({ "agent": agent, "elo": elo })).collect::<Vec<_>>() })
+        };
+        (json["warnings"], json["out"]) = (json!(warnings), json!(out.to_string_lossy()));
+        self.play.output.print(json, format_args!("{text}The games are in {}", out.display()))
+    }
+
+    fn names(&self, pair: [usize; 2]) -> [&str; 2] {
+        pair.map(|index| self.agents[index].text())
+    }
+
+    fn warnings(&self, result: &MatchResult) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for (pair, score) in &result.matches {
+            let (pairing, pairs) = (self.names(*pair).join(" against "), score.games() / 2);
+            if let Some(side) = score.dominant_side() {
+                let cure = if self.play.even_openings { "try more --opening-plies" } else { "try --even-openings" };
+                warnings.push(format!(
+                    "{pairing}: in most pairs the {side} won both games, which says nothing about strength; {cure}"
+                ));
+            }
+            if 10 * score.distinct_pairs() < 9 * pairs {
+                warnings.push(format!(
+                    "{pairing}: only {} of {pairs} pairs are different; the interval allows for that",
+                    score.distinct_pairs()
+                ));
+            }
+            for (agent, forfeits) in
+                self.names(*pair).into_iter().zip(score.forfeits()).filter(|(_, forfeits)| *forfeits > 0)
+            {
+                warnings.push(format!("{agent} forfeited {forfeits} of {} games", score.games()));
+            }
+        }
+        warnings.extend(result.first_forfeit.iter().map(|cause| format!("the first forfeit was in {cause}")));
+        warnings
+    }
+
+    fn verdict(&self, score: &MatchScore) -> Option<&'static str> {
+        self.sprt?.verdict(score).map(|verdict| if verdict == Verdict::H1 { "H1" } else { "H0" })
+    }
+
+    fn describe(&self, pair: [usize; 2], score: &MatchScore) -> String {
+        let (games, Elo { value, low, high }) = (score.games(), score.elo());
+        let bound = |elo: f64| {
+            if elo.abs() < Elo::UNBOUNDED { format!("{elo:+.0}") } else { "no bound".to_owned() }
+        };
+        let mut text = format!("{}, {games} games\n", self.names(pair).join(" against "));
+        text += &format!(
+            "  score         {:5.1}%   Elo {value:+.0} ({} to {})\n",
+            100.0 * score.score(),
+            bound(low),
+            bound(high)
+        );
+        for &side in Side::ALL {
+            let [won, lost, drawn, unfinished] = [side.into(), (!side).into(), Winner::Draw, Winner::Unfinished]
+                .map(|winner| score.as_side(side).count(winner));
+            text += &format!(
+                "  as {side}  {:5.1}%   won {won}, lost {lost}, drawn {drawn}, unfinished {unfinished}\n",
+                100.0 * score.score_as(side)
+            );
+        }
+        text += &format!(
+            "  unfinished    {:5.1}%   counted as halves\n",
+            100.0 * score.count(Winner::Unfinished) as f64 / games as f64
+        );
+        text += &format!("  pairs scoring 0 to 2: {:?}\n", score.pairs());
+        if let Some(sprt) = self.sprt {
+            let ([elo0, elo1], verdict) = (
+                sprt.hypotheses(),
+                self.verdict(score).map_or("undecided".to_owned(), |name| format!("{name} accepted")),
+            );
+            text += &format!(
+                "  SPRT of H0 {elo0} against H1 {elo1}: {verdict} (LLR {:+.2}, bounds ±{:.2})\n",
+                sprt.ratio(score),
+                Sprt::BOUND
+            );
+        }
+        text
+    }
+
+    fn to_json(&self, pair: [usize; 2], score: &MatchScore) -> Value {
+        let (elo, wins) = (score.elo(), |side: Side| score.as_side(side).count(side.into()));
+        let sprt = |sprt: Sprt| json!({ "elo0": sprt.hypotheses()[0], "elo1": sprt.hypotheses()[1], "llr": sprt.ratio(score), "accepted": self.verdict(score) });
+        json!({
+            "agents": self.names(pair),
+            "games": score.games(),
+            "unfinished": score.count(Winner::Unfinished),
+            "draws": score.count(Winner::Draw),
+            "score": score.score(),
+            "score_as_attackers": score.score_as(Side::Attackers),
+            "score_as_defenders": score.score_as(Side::Defenders),
+            "wins_as_attackers": wins(Side::Attackers),
+            "wins_as_defenders": wins(Side::Defenders),
+            "elo": elo.value,
+            "elo_low": elo.low,
+            "elo_high": elo.high,
+            "pairs": score.pairs(),
+            "forfeits": score.forfeits(),
+            "sprt": self.sprt.map(sprt),
+        })
+    }
+}

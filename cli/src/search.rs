@@ -1,0 +1,93 @@
+//! `tafl search`.
+
+use std::time::Instant;
+
+use clap::{Args, value_parser};
+use serde_json::{Value, json};
+use tafl_agents::{AgentSpec, Variation};
+use tafl_console::flags::{OutputFlag, PositionFlags};
+use tafl_engine::{Dice, Side};
+use tafl_records::{Error, Result};
+
+use crate::inspect::strings;
+use crate::selfplay::prepare;
+
+/// Show the best moves of a position, with their lines and scores
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  tafl search --variant copenhagen --moves d1-d3 --agent heuristic:ms=2000 --lines 5"
+)]
+pub struct Search {
+    /// Who searches, and for how long
+    #[arg(long, default_value = "heuristic:ms=1000")]
+    agent: AgentSpec,
+    /// How many of the best moves to show
+    #[arg(long, default_value_t = 1, value_parser = value_parser!(u16).range(1..))]
+    lines: u16,
+    /// How many threads search; with more than one, the result can vary
+    #[arg(long, default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
+    threads: u16,
+    /// Fixes everything random
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    position: PositionFlags,
+    #[command(flatten)]
+    output: OutputFlag,
+}
+
+impl Search {
+    pub fn run(self) -> Result<()> {
+        let game = self.position.game()?;
+        if let Some(ending) = game.ending() {
+            return Err(Error::Input(format!(
+                "there is nothing to search: the game is over ({}, {})",
+                ending.winner, ending.reason
+            )));
+        }
+        let (entrant, mut dice) = (prepare(&self.agent, game.rules())?, Dice::new(self.seed));
+        let Some((mut searcher, mut request)) = entrant.searcher() else {
+            let mv = entrant
+                .create()
+                .choose(&game, &mut dice)
+                .map_err(|cause| Error::System(format!("agent `{}` {cause}", entrant.name())))?
+                .mv;
+            let json = json!({ "best_move": mv.to_string(), "defender_score": null, "depth": null, "nodes": null, "line": [mv.to_string()] });
+            return self.output.print(json, mv);
+        };
+        (request.lines, request.threads) = (self.lines.into(), self.threads.into());
+        let started = Instant::now();
+        let analysis = searcher.analyse(&game, &request, &mut dice);
+        let (seconds, side) = (started.elapsed().as_secs_f64(), game.position().side_to_move());
+
+        let lines: Vec<Value> = analysis.variations.iter().map(|variation| to_json(variation, side)).collect();
+        let mut json = lines[0].clone();
+        (json["depth"], json["nodes"], json["seconds"], json["lines"]) =
+            (json!(analysis.depth), json!(analysis.nodes), json!(seconds), json!(lines));
+        let rows: String = analysis.variations.iter().map(|variation| describe(variation, side)).collect();
+        let header = format!("{side} to move; depth {}, {} nodes in {seconds:.2} s", analysis.depth, analysis.nodes);
+        self.output.print(json, format_args!("{header}\ndefenders' score  line\n{rows}"))
+    }
+}
+
+fn defender_score(variation: &Variation, side: Side) -> f64 {
+    (if side == Side::Defenders { variation.score } else { -variation.score }).expected()
+}
+
+fn to_json(variation: &Variation, side: Side) -> Value {
+    json!({
+        "best_move": variation.moves[0].to_string(),
+        "defender_score": defender_score(variation, side),
+        "plies_to_end": variation.score.plies_to_end(),
+        "line": strings(&variation.moves),
+    })
+}
+
+fn describe(variation: &Variation, side: Side) -> String {
+    let score = defender_score(variation, side);
+    let verdict = match variation.score.plies_to_end() {
+        Some(plies) => format!("{} in {plies}", if score > 0.5 { "win" } else { "loss" }),
+        None => format!("{:.1}%", 100.0 * score),
+    };
+    format!("{verdict:>16}  {}\n", strings(&variation.moves).join(" "))
+}

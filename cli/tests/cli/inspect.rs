@@ -1,0 +1,92 @@
+use serde_json::json;
+
+use crate::support::Desk;
+
+#[test]
+fn show_reports_the_last_moves_captures_and_the_result() {
+    let desk = Desk::new();
+    let shown = desk.json("show --variant brandubh --moves 'd2-c2 c4-c3 b4-c4xc3'");
+    assert_eq!((&shown["captured"], &shown["side_to_move"]), (&json!(["c3"]), &json!("defenders")));
+    assert_eq!((&shown["winner"], &shown["reason"]), (&json!("unfinished"), &json!(null)));
+    let won = desk.json("show --variant brandubh --position /3K3/7/7/t6/7/7/7/ --side defenders --moves d1-a1");
+    assert_eq!(
+        (&won["winner"], &won["reason"], &won["legal_moves"]),
+        (&json!("defenders"), &json!("escape"), &json!([]))
+    );
+}
+
+#[test]
+fn a_printed_preset_is_a_rules_file_for_the_same_game() {
+    let desk = Desk::new();
+    let presets = desk.json("variants")["variants"].as_array().unwrap().clone();
+    assert_eq!(presets.len(), 14);
+    for name in presets.iter().map(|preset| preset["name"].as_str().unwrap()) {
+        desk.write("mine.toml", desk.run(&format!("variants {name}")));
+        let mut rules = desk.json("variants mine.toml");
+        assert_eq!(rules["name"], "mine");
+        rules["name"] = json!(name);
+        assert_eq!(rules, desk.json(&format!("variants {name}")));
+    }
+}
+
+#[test]
+fn a_rules_file_builds_on_another_and_reads_the_same_from_windows() {
+    let desk = Desk::new();
+    desk.write("slow.toml", "base = \"brandubh\"\nattackers.range = 1\n");
+    let text = "\u{feff}base = \"slow.toml\"\r\n[king]\r\narmed = \"no\"\r\n";
+    desk.write("utf8.toml", text);
+    desk.write("utf16.toml", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
+    for variant in ["utf8.toml", "utf16.toml", "brandubh --set attackers.range=1"] {
+        assert_eq!(desk.json(&format!("perft --depth 1 --variant {variant}"))["nodes"], 16);
+    }
+}
+
+#[test]
+fn wrong_input_exits_2_and_is_named() {
+    let desk = Desk::new();
+    desk.write("loop.toml", "base = \"loop.toml\"");
+    desk.write("typo.toml", "base = \"tablut\"\nking.taken = 2");
+    for (line, cause) in [
+        ("show --variant copenhagn", "did you mean `copenhagen`"),
+        ("show --variant missing.toml", "missing.toml"),
+        ("show --variant loop.toml", "circle"),
+        ("show --variant typo.toml", "typo.toml:2: unknown key `king.taken`"),
+        ("show --set shieldwal=true", "did you mean `shieldwall`"),
+        ("show --set shieldwall", "key=value"),
+        ("show --position /3t3/3t3/3T3/ttTKTtt/3T3/3t3/3t3/", "--position: the position is 7x7"),
+        ("show --moves 'd1-d3 d3-d4'", "--moves: ply 2: d3-d4 is illegal"),
+        ("show --moves d1-d3xd4", "wrong captures"),
+        ("show --side north", "--side"),
+        ("search --agent neural:net=typo.toml", "typo.toml: it is not a tafl network"),
+        ("search --agent neural --set king.range=2", "no network ships"),
+        ("selfplay --attackers heuristik --out run", "heuristik"),
+        ("variants fidchell --opentafl", "self_capture"),
+    ] {
+        desk.refuses(line, cause);
+    }
+    assert!(!desk.path("run").exists());
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = Desk::new().command("variants").stdout(writer).output().unwrap();
+    assert_eq!((output.status.code(), output.stderr.len()), (Some(0), 0));
+}
+
+#[test]
+fn search_gives_its_lines_from_the_defenders_side() {
+    let desk = Desk::new();
+    let found = desk.json(
+        "search --variant brandubh --position /3K3/7/7/t6/7/6t/7/ --side attackers --agent heuristic:depth=3 --lines 2",
+    );
+    assert_eq!((&found["defender_score"], &found["line"][0]), (&json!(1.0), &found["best_move"]));
+    assert_eq!(found["lines"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn the_benchmarks_signature_is_the_same_every_time() {
+    let signature = || Desk::new().json("bench --variant brandubh --repeat 1")["signature"].as_u64().unwrap();
+    assert_eq!(signature(), signature());
+}

@@ -1,0 +1,46 @@
+use crate::support::Desk;
+
+#[test]
+fn each_opening_is_played_twice_with_sides_swapped() {
+    let desk = Desk::new();
+    let result = desk.json("match heuristic:nodes=500 random --variant tablut --games 20 --out run");
+    assert!(result["score"].as_f64().unwrap() > 0.9 && result["elo_low"].as_f64().unwrap() > 100.0);
+    let games = desk.table("run/games.csv");
+    assert_eq!((games.len(), result["games"].as_u64()), (20, Some(20)));
+    for pair in games.chunks(2) {
+        assert_eq!((&pair[0]["attackers"], &pair[0]["defenders"]), (&pair[1]["defenders"], &pair[1]["attackers"]));
+        assert!(pair[0]["moves"].split(' ').take(4).eq(pair[1]["moves"].split(' ').take(4)));
+    }
+    let outright = games.iter().filter(|game| game["attackers"] != "random" && game["winner"] == "attackers").count();
+    assert_eq!(result["wins_as_attackers"], outright);
+}
+
+#[test]
+fn a_sequential_test_stops_at_the_same_game_however_it_is_run() {
+    let desk = Desk::new();
+    let line = "match random heuristic:depth=1 --variant brandubh --sprt -10,10";
+    let result = desk.json(&format!("{line} --threads 3 --out a"));
+    assert!(result["sprt"]["accepted"] == "H0" && result["games"].as_u64().unwrap() < 1000);
+    assert_eq!(desk.json(&format!("{line} --out a")), result);
+    desk.run(&format!("{line} --threads 1 --out b"));
+    assert_eq!(desk.read("a/games.csv"), desk.read("b/games.csv"));
+    assert!(!desk.json("analyze a --out tables")["warnings"].to_string().contains("holds only"));
+}
+
+#[test]
+fn a_round_robin_ranks_its_agents() {
+    let result =
+        Desk::new().json("match heuristic:depth=1,noise=0.3 random heuristic:nodes=2000 --variant brandubh --games 40");
+    let ranked: Vec<&str> =
+        result["ratings"].as_array().unwrap().iter().map(|row| row["agent"].as_str().unwrap()).collect();
+    assert_eq!(ranked, ["heuristic:nodes=2000", "heuristic:depth=1,noise=0.3", "random"]);
+    assert!(result["matches"].as_array().unwrap().iter().all(|pairing| pairing["games"] == 40));
+}
+
+#[test]
+fn a_one_sided_variant_draws_a_warning_that_even_openings_cure() {
+    let desk = Desk::new();
+    let line = "match heuristic:nodes=1000 heuristic:nodes=1100 --variant tablut --set attackers.range=2 --games 100 --max-plies 150";
+    assert!(desk.json(line)["warnings"].to_string().contains("--even-openings"));
+    assert!(!desk.json(&format!("{line} --even-openings"))["warnings"].to_string().contains("won both games"));
+}

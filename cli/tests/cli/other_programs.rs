@@ -1,0 +1,115 @@
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use crate::support::{Desk, tafl, wait_until};
+
+const BRANDUB: &str = "dim:7 name:Brandub surf:n ks:w cenh: cenhe: start:/3t3/3t3/3T3/ttTKTtt/3T3/3t3/3t3/";
+
+/// A program that starts a child of its own, greets in both protocols, and then does `deed` when
+/// asked for a move.
+fn rogue(desk: &Desk, deed: &str) {
+    let script = format!(
+        "sleep 600 >/dev/null & echo $$ $! >> pids\necho hello\nwhile read command rest; do case $command in\nisready) echo readyok;;\ngo|play) {deed};;\nesac; done\n"
+    );
+    desk.write("rogue.sh", script);
+}
+
+fn wait_for_all_to_die(desk: &Desk) {
+    for pid in desk.read("pids").split_whitespace() {
+        let state = || Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
+        wait_until("the end of a child", || matches!(state().trim_ascii().first(), None | Some(b'Z')));
+    }
+}
+
+#[test]
+fn a_program_that_misbehaves_forfeits_each_game_and_leaves_no_process() {
+    for (deed, grace, cause) in [
+        ("sleep 600", 300, "hung"),
+        ("exit 3", 30_000, "died"),
+        ("yes", 30_000, "flooded"),
+        ("cat /dev/zero", 30_000, "flooded"),
+        ("echo bestmove a1a2; echo move a1-a2", 30_000, "a1-a2 is illegal"),
+        ("echo bestmove pass; echo move pass", 30_000, "not a move"),
+    ] {
+        for protocol in ["uci", "otep"] {
+            let desk = Desk::new();
+            rogue(&desk, deed);
+            let result = desk.json(&format!(
+                "match '{protocol}:cmd=sh rogue.sh,ms=1,grace={grace}' random --variant fetlar --games 4 --out run"
+            ));
+            assert_eq!((result["score"].as_f64(), result["forfeits"][0].as_u64()), (Some(0.0), Some(4)));
+            for game in desk.table("run/games.csv") {
+                assert!(game["reason"] == "forfeit" && game["note"].contains(cause), "{game:?}");
+            }
+            wait_for_all_to_die(&desk);
+        }
+    }
+}
+
+#[test]
+fn no_program_outlives_a_match_that_is_killed() {
+    let desk = Desk::new();
+    rogue(&desk, "touch asked; sleep 600");
+    let mut child =
+        desk.command("match 'uci:cmd=sh rogue.sh,ms=60000' random --variant copenhagen --threads 1").spawn().unwrap();
+    wait_until("a request for a move", || desk.path("asked").exists());
+    child.kill().unwrap();
+    child.wait().unwrap();
+    wait_for_all_to_die(&desk);
+}
+
+#[test]
+fn a_program_that_is_missing_or_cannot_be_told_the_rules_is_refused() {
+    Desk::new().refuses("match uci:cmd=no-such-program random", "no-such-program");
+    Desk::new().refuses("match otep:cmd=sh random --variant fidchell", "self_capture");
+}
+
+#[test]
+fn our_engine_plays_whole_games_under_our_host() {
+    let agent = format!("otep:cmd={} engine --agent heuristic:depth=3,ms=5000", tafl().display());
+    let result =
+        Desk::new().json(&format!("match '{agent}' random --variant '{BRANDUB}' --games 10 --opening-plies 1-5"));
+    assert!(result["forfeits"] == serde_json::json!([0, 0]) && result["score"].as_f64().unwrap() >= 0.9, "{result}");
+}
+
+fn converse(commands: &str) -> Vec<String> {
+    let desk = Desk::new();
+    let mut child =
+        desk.command("engine --agent heuristic:depth=2").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(commands.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success());
+    String::from_utf8(output.stdout)
+        .unwrap()
+        .lines()
+        .filter(|line| !line.starts_with("status"))
+        .map(str::to_owned)
+        .collect()
+}
+
+#[test]
+fn the_engine_analyses_the_position_that_it_is_given() {
+    let replies =
+        converse(&format!("rules {BRANDUB}\r\nposition /2tK3/7/7/t6/7/7/7/\nside defenders\nnonsense\nanalyze 1 5\n"));
+    assert_eq!(replies, ["hello", "analysis 1 d1-g1 -100.0"]);
+}
+
+#[test]
+fn the_engine_tries_another_move_when_one_is_refused() {
+    let start = BRANDUB.rsplit(':').next().unwrap().replacen("/3t3/3t3/", "/3t3/2t4/", 1);
+    let turn = format!("opponent-move d2-c2 {start}\nplay defenders\n");
+    let replies = converse(&format!("rules {BRANDUB}\n{turn}error 2\n{turn}"));
+    assert!(
+        replies[1].starts_with("move ") && replies[2].starts_with("move ") && replies[1] != replies[2],
+        "{replies:?}"
+    );
+}
+
+#[test]
+fn the_engine_refuses_berserk() {
+    let replies = converse(&format!("rules {}\nplay attackers\n", BRANDUB.replace("surf:n", "ber:c")));
+    assert!(
+        replies[1].starts_with("error 0") && replies[2].starts_with("error -1") && replies[2].contains("Berserk"),
+        "{replies:?}"
+    );
+}

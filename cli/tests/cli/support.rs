@@ -1,0 +1,73 @@
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::process::{Command, Output};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+/// The program, found from the test's own place so that the trainer's tests can find it too.
+pub fn tafl() -> PathBuf {
+    let test = std::env::current_exe().unwrap();
+    test.parent().unwrap().with_file_name(format!("tafl{}", std::env::consts::EXE_SUFFIX))
+}
+
+/// A scratch folder to run commands in.
+pub struct Desk(tempfile::TempDir);
+
+pub type Row = HashMap<String, String>;
+
+impl Desk {
+    pub fn new() -> Desk {
+        Desk(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(tafl());
+        command.args(shlex::split(line).unwrap()).current_dir(self.0.path()).env("TMPDIR", self.0.path());
+        command
+    }
+
+    fn output(&self, line: &str, code: i32) -> Output {
+        let output = self.command(line).output().unwrap();
+        assert_eq!(output.status.code(), Some(code), "{line}\n{}", String::from_utf8_lossy(&output.stderr));
+        output
+    }
+
+    pub fn run(&self, line: &str) -> String {
+        String::from_utf8(self.output(line, 0).stdout).unwrap()
+    }
+
+    pub fn json(&self, line: &str) -> Value {
+        serde_json::from_str(&self.run(&format!("{line} --json"))).unwrap()
+    }
+
+    #[track_caller]
+    pub fn refuses(&self, line: &str, cause: &str) {
+        let message = String::from_utf8(self.output(line, 2).stderr).unwrap();
+        assert!(message.contains(cause), "{line}\n{message}");
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn table(&self, name: &str) -> Vec<Row> {
+        csv::Reader::from_path(self.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
+    }
+}
+
+pub fn wait_until(what: &str, is_so: impl Fn() -> bool) {
+    let started = Instant::now();
+    while !is_so() {
+        assert!(started.elapsed() < Duration::from_secs(60), "never saw: {what}");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}

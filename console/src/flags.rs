@@ -1,0 +1,98 @@
+//! Flags that mean the same in every command.
+
+use clap::{Args, value_parser};
+use tafl_engine::{Game, Position, Rules, Side};
+use tafl_records::{Error, MAX_PLIES, Result, load_rules};
+
+#[derive(Args, Clone, Debug)]
+pub struct VariantFlags {
+    /// A preset's name, a rules file or an OpenTafl rules string
+    #[arg(long, default_value = "copenhagen-lite")]
+    pub variant: String,
+    /// Override a key of the rules; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+}
+
+impl VariantFlags {
+    pub fn rules(&self) -> Result<Rules> {
+        load_rules(&self.variant, &self.set)
+    }
+}
+
+#[derive(Args, Debug)]
+pub struct PositionFlags {
+    #[command(flatten)]
+    variant: VariantFlags,
+    /// An OpenTafl position record [default: the start]
+    #[arg(long, value_name = "RECORD")]
+    position: Option<String>,
+    /// Who is to move there: attackers or defenders [default: whoever starts]
+    #[arg(long)]
+    side: Option<Side>,
+    /// Moves to play from there, such as "d1-d4 e5-e2"
+    #[arg(long, default_value = "", hide_default_value = true)]
+    moves: String,
+}
+
+impl PositionFlags {
+    pub fn game(&self) -> Result<Game> {
+        let rules = self.variant.rules()?;
+        let record = self.position.clone().unwrap_or_else(|| Position::start(&rules).record());
+        let position = Position::parse(&rules, &record, self.side.unwrap_or(rules.first()));
+        let mut game = Game::from_position(position.map_err(|error| Error::input("--position", error))?);
+        game.play_written(&self.moves).map_err(|error| Error::input("--moves", error))?;
+        Ok(game)
+    }
+}
+
+#[derive(Args, Clone, Copy, Debug)]
+pub struct WorkFlags {
+    /// Fixes everything random
+    #[arg(long, default_value_t = 0, value_parser = value_parser!(u64).range(..=i64::MAX as u64))]
+    pub seed: u64,
+    /// How many threads to use [default: all cores]
+    #[arg(long, value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl WorkFlags {
+    pub fn threads(&self) -> usize {
+        self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+    }
+}
+
+#[derive(Args, Clone, Copy, Debug)]
+pub struct CapFlag {
+    /// Cut a game off, as unfinished, at this many plies
+    #[arg(long, default_value_t = 500, value_parser = value_parser!(u32).range(1..=MAX_PLIES as i64))]
+    max_plies: u32,
+}
+
+impl CapFlag {
+    pub fn max_plies(&self) -> usize {
+        self.max_plies as usize
+    }
+}
+
+#[derive(Args, Clone, Copy, Debug)]
+pub struct OutputFlag {
+    /// Print one JSON object in place of the text
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl OutputFlag {
+    /// Prints whichever was asked for.
+    pub fn print(&self, json: serde_json::Value, text: impl std::fmt::Display) -> Result<()> {
+        if self.json { crate::print(json) } else { crate::print(text) }
+    }
+}
+
+/// Parses `--minutes`.
+pub fn minutes(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|minutes| *minutes > 0.0 && *minutes <= 1e6)
+        .ok_or("give a number of minutes above 0, up to a million")
+}

@@ -1,0 +1,53 @@
+//! What the programs `tafl` and `tafl-train` share: flags, output, Ctrl-C and exit codes.
+//!
+//! This crate serves those two programs alone, and may change in any release.
+
+pub mod flags;
+pub mod training;
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use tafl_records::{Error, Result};
+
+/// How long a job has to stop by itself. Every write survives being cut short, so leaving is safe.
+const STOPPING_TIME: Duration = Duration::from_secs(2);
+
+/// Runs a program's job, and turns its outcome into a message and an exit code.
+pub fn run(job: impl FnOnce() -> Result<()>) -> ExitCode {
+    // Without a handler, Ctrl-C simply kills the program, which loses no finished work either.
+    let _ = ctrlc::set_handler(|| {
+        tafl_selfplay::interrupt::raise();
+        std::thread::sleep(STOPPING_TIME);
+        note(Error::Interrupted);
+        std::process::exit(1);
+    });
+    match job() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            note(format_args!("{}{error}", if matches!(error, Error::Interrupted) { "" } else { "error: " }));
+            ExitCode::from(if matches!(error, Error::Input(_)) { 2 } else { 1 })
+        }
+    }
+}
+
+/// Prints a result to standard output. A reader that has gone away is no error.
+pub fn print(text: impl Display) -> Result<()> {
+    let mut out = std::io::stdout().lock();
+    match writeln!(out, "{}", text.to_string().trim_end()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::System(format!("standard output: {error}"))),
+        _ => Ok(()),
+    }
+}
+
+/// Prints a line to standard error.
+pub fn note(text: impl Display) {
+    let _ = writeln!(std::io::stderr(), "{text}");
+}
+
+/// Prints warnings to standard error.
+pub fn warn(warnings: impl IntoIterator<Item = impl Display>) {
+    warnings.into_iter().for_each(|warning| note(format_args!("warning: {warning}")));
+}

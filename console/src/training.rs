@@ -1,0 +1,72 @@
+//! The flags of `train` and `learn`, which `tafl` checks and `tafl-train` acts on.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum, value_parser};
+
+use crate::flags::{OutputFlag, VariantFlags, WorkFlags, minutes};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum DeviceName {
+    /// A GPU if there is one, else the CPU
+    Auto,
+    Cpu,
+    Cuda,
+    Mps,
+}
+
+#[derive(Args, Debug)]
+pub struct FittingFlags {
+    /// A TOML file that changes the default recipe
+    #[arg(long, value_name = "FILE")]
+    pub recipe: Option<PathBuf>,
+    /// Start from this network, or from the built-in one of this preset
+    #[arg(long, value_name = "NET")]
+    pub from: Option<PathBuf>,
+    /// Where libtorch works
+    #[arg(long, value_enum, default_value_t = DeviceName::Auto)]
+    pub device: DeviceName,
+    #[command(flatten)]
+    pub work: WorkFlags,
+    #[command(flatten)]
+    pub output: OutputFlag,
+}
+
+/// Fit a network to recorded games
+#[derive(Args, Debug)]
+#[command(after_help = "Example:\n  tafl train out/run --out my.net")]
+pub struct Train {
+    /// Runs of one variant
+    #[arg(required = true, value_name = "RUN")]
+    pub runs: Vec<PathBuf>,
+    /// The network file to write
+    #[arg(long, value_name = "NET")]
+    pub out: PathBuf,
+    /// How often to go through the games
+    #[arg(long, default_value_t = 8, value_parser = value_parser!(u32).range(1..=10_000))]
+    pub epochs: u32,
+    #[command(flatten)]
+    pub fitting: FittingFlags,
+}
+
+/// Learn a variant by self-play and training in a loop
+#[derive(Args, Debug)]
+#[command(after_help = "Example:\n  tafl learn --variant tablut --minutes 5 --out out/tablut")]
+pub struct Learn {
+    #[command(flatten)]
+    pub variant: VariantFlags,
+    /// Learn until the folder holds this many minutes of work
+    #[arg(long, default_value_t = 5.0, value_parser = minutes)]
+    pub minutes: f64,
+    /// Learn until the folder holds this many generations, however long they take
+    #[arg(long, conflicts_with = "minutes", value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub generations: Option<u32>,
+    /// The folder for best.net, progress.csv and the checkpoint
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// Start from the built-in network if there is one, and stop when standard input closes
+    #[arg(long, hide = true)]
+    pub for_study: bool,
+    #[command(flatten)]
+    pub fitting: FittingFlags,
+}

@@ -1,0 +1,117 @@
+//! How games begin: with random plies, and perhaps more that make the position even.
+
+use tafl_agents::{Limit, Request, Searcher};
+use tafl_engine::{Dice, Game, Move, Rules, Side};
+use tafl_records::{Manifest, Result};
+
+use crate::interrupt;
+
+/// How near to a half an even opening's expected score is.
+const EVEN_WITHIN: f64 = 0.1;
+const STEERING_NODES: u64 = 500;
+const CONFIRMING_NODES: u64 = 8000;
+const MAX_STEERING_PLIES: usize = 40;
+const ATTEMPTS: usize = 8;
+const CALIBRATION_GAMES: u32 = 100;
+const CALIBRATION_PLIES: usize = 150;
+
+/// A game after so many random plies. A move that would end the game is drawn again.
+pub fn random_opening(rules: &Rules, plies: usize, dice: &mut Dice) -> Game {
+    let mut game = Game::new(rules);
+    for _ in 0..4 * plies {
+        if let Some(mv) = game.random_move(dice).filter(|_| game.played().len() < plies) {
+            game.play_unchecked(mv);
+            if game.ending().is_some() {
+                game.take_back();
+            }
+        }
+    }
+    game
+}
+
+/// Makes the openings of a run, the same on every thread.
+pub(crate) struct OpeningMaker<'a> {
+    manifest: &'a Manifest,
+    judge: Option<Judge>,
+}
+
+impl<'a> OpeningMaker<'a> {
+    /// `bias` is what [`OpeningMaker::calibrate`] found.
+    pub fn new(manifest: &'a Manifest, bias: f64) -> OpeningMaker<'a> {
+        let judge = manifest.openings.even.then(|| Judge { searcher: Searcher::heuristic(&manifest.rules), bias });
+        OpeningMaker { manifest, judge }
+    }
+
+    /// The log-odds by which the heuristic underrates the defenders under these rules, for which it
+    /// may never have been fitted. Quick games from positions that it calls even correct it, each by
+    /// less than the last (the Robbins-Monro method).
+    pub fn calibrate(manifest: &Manifest) -> Result<f64> {
+        let (mut maker, mut dice) = (OpeningMaker::new(manifest, 0.0), Dice::new(manifest.seed));
+        for count in (0..CALIBRATION_GAMES).filter(|_| manifest.openings.even) {
+            interrupt::check()?;
+            let game = maker.make(&mut dice);
+            if let Some(judge) = &mut maker.judge {
+                judge.bias += (judge.play_out(game, &mut dice) - 0.5) * 8.0 / f64::from(count + 4);
+            }
+        }
+        Ok(maker.judge.map_or(0.0, |judge| judge.bias))
+    }
+
+    pub fn make(&mut self, dice: &mut Dice) -> Game {
+        let Manifest { rules, openings, max_plies, .. } = self.manifest;
+        let mut nearest = (f64::INFINITY, Game::new(rules));
+        for _ in 0..ATTEMPTS {
+            let game = random_opening(rules, openings.plies.draw(dice).min(*max_plies), dice);
+            let Some(judge) = &mut self.judge else { return game };
+            judge.steer(game, *max_plies, dice, &mut nearest);
+            if nearest.0 <= EVEN_WITHIN {
+                break;
+            }
+        }
+        nearest.1
+    }
+}
+
+struct Judge {
+    searcher: Searcher,
+    bias: f64,
+}
+
+impl Judge {
+    /// The best move, and by how much the side to move expects more than a half.
+    fn assess(&mut self, game: &Game, nodes: u64, dice: &mut Dice) -> Option<(Move, f64)> {
+        let best =
+            self.searcher.analyse(game, &Request::new(Limit::Nodes(nodes)), dice).variations.into_iter().next()?;
+        let bias = if game.position().side_to_move() == Side::Defenders { self.bias } else { -self.bias };
+        let (won, lost) = (best.score.expected() * bias.exp(), 1.0 - best.score.expected());
+        Some((best.moves[0], won / (won + lost) - 0.5))
+    }
+
+    /// The defenders' score in a quick game.
+    fn play_out(&mut self, mut game: Game, dice: &mut Dice) -> f64 {
+        for _ in 0..CALIBRATION_PLIES {
+            let Some((mv, _)) = self.assess(&game, STEERING_NODES, dice) else { break };
+            game.play_unchecked(mv);
+        }
+        game.ending().and_then(|ending| ending.winner.score(Side::Defenders)).unwrap_or(0.5)
+    }
+
+    /// Has the side that is ahead move at random and the other move well, keeping in `nearest` the
+    /// position that came closest to even.
+    fn steer(&mut self, mut game: Game, max_plies: usize, dice: &mut Dice, nearest: &mut (f64, Game)) {
+        self.searcher.forget();
+        for _ in 0..MAX_STEERING_PLIES.min(max_plies - game.played().len()) {
+            let glance = self.assess(&game, STEERING_NODES, dice);
+            let looks_even = glance.is_some_and(|(_, lead)| lead.abs() <= 1.5 * EVEN_WITHIN);
+            let verdict = if looks_even { self.assess(&game, CONFIRMING_NODES, dice) } else { glance };
+            let Some((best, lead)) = verdict else { return };
+            if lead.abs() < nearest.0 {
+                *nearest = (lead.abs(), game.clone());
+            }
+            if nearest.0 <= EVEN_WITHIN {
+                return;
+            }
+            game.play_unchecked(game.random_move(dice).filter(|_| lead > 0.0).unwrap_or(best));
+        }
+    }
+}
