@@ -1,0 +1,48 @@
+#!/bin/sh
+# Prints the folder of the libtorch that the trainer needs, installing it in the user's cache first
+# if need be. Everything else goes to standard error.
+set -eu
+
+# Each release of the tch crate works with one release of libtorch.
+version=2.15.0
+
+fail() {
+    echo "error: $*" >&2
+    exit 1
+}
+
+if [ -n "${LIBTORCH:-}" ]; then
+    [ -d "$LIBTORCH/include/torch" ] || fail "LIBTORCH=$LIBTORCH holds no libtorch; unset it to have one installed"
+    grep -qsF "$version" "$LIBTORCH/build-version" "$LIBTORCH/version.py" ||
+        fail "LIBTORCH=$LIBTORCH is not libtorch $version; unset it to have the right one installed"
+    echo "$LIBTORCH"
+    exit
+fi
+
+home=${XDG_CACHE_HOME:-$HOME/.cache}/tafl/torch-$version
+
+# `ready` is written last, so an interrupted install starts again.
+if [ ! -f "$home/ready" ]; then
+    command -v python3 >/dev/null || fail "installing libtorch needs Python 3; or set LIBTORCH to a libtorch $version"
+    echo "Installing libtorch $version in $home" >&2
+    rm -rf "$home"
+    if python3 -m venv "$home" >/dev/null 2>&1; then
+        install() { "$home/bin/python" -m pip install --quiet --no-compile "$@" "torch==$version" >&2; }
+    elif python3 -m pip --version >/dev/null 2>&1; then
+        install() { python3 -m pip install --quiet --no-compile --target "$home/lib/python/site-packages" "$@" "torch==$version" >&2; }
+    else
+        fail "this Python has neither venv nor pip; add one, or set LIBTORCH to a libtorch $version"
+    fi
+    # The default wheel brings 5 GB of CUDA libraries, which only an NVIDIA GPU has a use for.
+    if command -v nvidia-smi >/dev/null ||
+        ! install --retries 0 --timeout 20 --index-url https://download.pytorch.org/whl/cpu 2>/dev/null; then
+        echo "Taking the default wheel, which is about 5 GB on Linux" >&2
+        install || fail "pip could not install torch $version"
+    fi
+    touch "$home/ready"
+fi
+
+for folder in "$home"/lib/python*/site-packages/torch; do
+    [ -d "$folder" ] || fail "$home is damaged; remove it and try again"
+    echo "$folder"
+done

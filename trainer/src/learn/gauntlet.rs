@@ -1,0 +1,46 @@
+//! The matches that follow each generation.
+
+use std::sync::Arc;
+
+use tafl_agents::{Entrant, Limit, Network, Request};
+use tafl_analysis::MatchScore;
+use tafl_records::{Result, Span};
+use tafl_selfplay::{Plan, play_match};
+
+const NODES: u64 = 500;
+const STRONG_NODES: u64 = 4 * NODES;
+const MAX_PLIES: usize = 300;
+
+/// A new network's results.
+pub struct Results {
+    pub against_heuristic: MatchScore,
+    pub against_strong_heuristic: MatchScore,
+    pub against_best: MatchScore,
+}
+
+/// Plays a network at a cost of about a twentieth of the `games` that made it. The last generation
+/// plays more, since its match decides which network is kept.
+pub fn run(
+    network: &Arc<Network>,
+    best: &Arc<Network>,
+    games: u64,
+    is_last: bool,
+    seed: u64,
+    threads: usize,
+) -> Result<Results> {
+    let rules = network.rules();
+    let entrant = |network: Option<&Arc<Network>>, nodes| {
+        Entrant::searching("", rules, network.cloned(), Request::new(Limit::Nodes(nodes)))
+    };
+    let play = |opponent: Entrant, games: u64| -> Result<MatchScore> {
+        let mut plan = Plan::round_robin(rules, vec![entrant(Some(network), NODES), opponent], games);
+        (plan.manifest.seed, plan.manifest.max_plies, plan.manifest.openings.plies, plan.threads) =
+            (seed, MAX_PLIES, Span::new(2, 6), threads);
+        Ok(play_match(&plan, None, None)?.matches.swap_remove(0).1)
+    };
+    Ok(Results {
+        against_heuristic: play(entrant(None, NODES), (games / 100).max(20))?,
+        against_strong_heuristic: play(entrant(None, STRONG_NODES), (games / 300).max(10))?,
+        against_best: play(entrant(Some(best), NODES), (games / 40).max(if is_last { 200 } else { 30 }))?,
+    })
+}

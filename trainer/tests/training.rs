@@ -1,0 +1,108 @@
+//! `tafl train`, `learn` and `study`, through the program `tafl` as users run them.
+
+#[path = "../../cli/tests/cli/support.rs"]
+#[allow(dead_code)]
+mod support;
+
+use std::process::Stdio;
+
+use support::{Desk, wait_until};
+use tafl_agents::Network;
+
+const QUICK: &str = "width = 64\nnodes = 100\npositions_per_generation = 16000\n";
+
+fn fingerprint(desk: &Desk, file: &str) -> String {
+    Network::load(&desk.path(file)).unwrap().fingerprint()
+}
+
+#[test]
+fn training_on_a_run_makes_a_network_that_plays_well() {
+    let desk = Desk::new();
+    desk.run("selfplay --variant brandubh --attackers heuristic:nodes=200 --defenders heuristic:nodes=200 --games 1500 --out run");
+    let report = desk.json("train run --out my.net --epochs 3 --device cpu");
+    let held_out = report["validation_positions"].as_f64().unwrap() / report["positions"].as_f64().unwrap();
+    assert!((0.06..0.16).contains(&held_out));
+    for loss in ["validation_loss_attackers", "validation_loss_defenders"] {
+        assert!(report["epochs"][2][loss].as_f64().unwrap() < report["epochs"][0][loss].as_f64().unwrap());
+    }
+    let result =
+        desk.json("match neural:net=my.net,nodes=200 heuristic:nodes=200,noise=0.3 --variant brandubh --games 100");
+    assert!(result["score"].as_f64().unwrap() > 0.7, "{result}");
+
+    desk.run("search --variant brandubh --set first=defenders --set quiet_limit=30 --agent neural:net=my.net");
+    desk.refuses("search --variant brandubh-walker --agent neural:net=my.net", "trained for brandubh");
+    desk.refuses("learn --variant tablut --from my.net --out other", "7x7");
+    desk.refuses("train run --out run/games.csv", "will not be overwritten");
+}
+
+#[test]
+fn an_absent_device_is_an_error() {
+    let absent = if tch::Cuda::is_available() { "mps" } else { "cuda" };
+    let desk = Desk::new();
+    desk.refuses(&format!("learn --device {absent} --out net"), &format!("--device {absent}"));
+    assert!(!desk.path("net").exists());
+}
+
+#[test]
+fn a_wrong_recipe_is_named() {
+    let desk = Desk::new();
+    for (recipe, cause) in [
+        ("width = 100", "multiple of 64"),
+        ("\nlamda = 0.5", "r.toml:2: unknown field `lamda`"),
+        ("lambda = 2.0", "from 0 to 1"),
+    ] {
+        desk.write("r.toml", recipe);
+        desk.refuses("learn --recipe r.toml --out net", cause);
+    }
+}
+
+#[test]
+fn learning_improves_the_network_in_the_same_way_on_any_number_of_threads() {
+    let desk = Desk::new();
+    desk.write("quick.toml", QUICK);
+    for threads in [1, 3] {
+        desk.run(&format!("learn --variant brandubh --recipe quick.toml --generations 5 --device cpu --threads {threads} --out t{threads}"));
+    }
+    assert_eq!(fingerprint(&desk, "t1/best.net"), fingerprint(&desk, "t3/best.net"));
+    assert_eq!(desk.table("t1/progress.csv").len(), 5);
+    let result = desk.json(
+        "match neural:net=t1/best.net,nodes=200 neural:net=t1/generations/00000.net,nodes=200 --variant brandubh",
+    );
+    assert!(result["score"].as_f64().unwrap() > 0.8, "{result}");
+}
+
+#[test]
+fn killed_learning_resumes_from_its_last_generation() {
+    let desk = Desk::new();
+    desk.write("quick.toml", QUICK);
+    let line = "learn --variant brandubh --recipe quick.toml --out net";
+    let mut child = desk.command(&format!("{line} --generations 1000")).stderr(Stdio::null()).spawn().unwrap();
+    wait_until("two generations", || desk.path("net/generations/00003.net").exists());
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let before = desk.table("net/progress.csv");
+    desk.refuses(&format!("{line} --seed 1"), "different --seed");
+    let generations = before.len() + 2;
+    desk.run(&format!("{line} --generations {generations}"));
+    let after = desk.table("net/progress.csv");
+    assert_eq!((after.len(), &after[..before.len()]), (generations, &before[..]));
+    let best: usize = after[generations - 1]["best_generation"].parse().unwrap();
+    assert_eq!(fingerprint(&desk, "net/best.net"), fingerprint(&desk, &format!("net/generations/{best:05}.net")));
+}
+
+#[test]
+fn a_study_learns_and_plays_the_network_against_the_heuristic_and_itself() {
+    let desk = Desk::new();
+    desk.run("study --variant brandubh --set king.range=2 --minutes 0.05 --out study");
+    let rates = desk.table("study/win_rates.csv");
+    for pairing in [["neural", "heuristic"], ["heuristic", "neural"], ["neural", "neural"]] {
+        assert!(
+            rates
+                .iter()
+                .any(|row| row["attackers"].starts_with(pairing[0]) && row["defenders"].starts_with(pairing[1]))
+        );
+    }
+    for table in ["game_lengths", "endings", "openings", "learning/progress"] {
+        assert!(!desk.table(&format!("study/{table}.csv")).is_empty());
+    }
+}
