@@ -121,3 +121,16 @@ fn a_wrong_agent_is_named_with_the_way_out() {
         assert!(error.contains(text) && error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_search_cut_short_claims_no_loss_while_moves_are_untried() {
+    let mut game = Game::new(&Rules::preset("brandubh").unwrap());
+    game.play_written("d6-a6 d3-a3 d2-b2 e4-e5 a6-a5 e5-e2").unwrap();
+    for nodes in (100..4000).step_by(20) {
+        assert_eq!(
+            analyse(&game, &Request::new(Limit::Nodes(nodes))).variations[0].score.plies_to_end(),
+            None,
+            "{nodes}"
+        );
+    }
+}

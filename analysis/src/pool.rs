@@ -1,9 +1,9 @@
 //! Games from any number of runs, counted by variant and pairing as they stream past.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use tafl_engine::{Position, Reason, Winner};
-use tafl_records::{Error, GameRecord, Manifest, Result, Run};
+use tafl_records::{Error, GameRecord, Manifest, Result, Run, Shard};
 
 use crate::Tally;
 use crate::openings::{MAX_DEPTH, OpeningTree};
@@ -34,6 +34,8 @@ impl Default for Options {
 pub(crate) struct Pairing {
     pub tally: Tally,
     pub copies: Copies,
+    /// How its games began, in words.
+    pub beginnings: BTreeSet<String>,
     pub lengths: BTreeMap<(Winner, usize), u64>,
     /// Games and their total plies.
     pub endings: BTreeMap<(Winner, Option<Reason>), (u64, u64)>,
@@ -47,16 +49,18 @@ pub(crate) type Names = [String; 3];
 pub struct Pool {
     pub(crate) options: Options,
     pub(crate) pairings: BTreeMap<Names, Pairing>,
-    /// Each different run so far, with a bit for each of its games that has been counted.
-    runs: Vec<(Manifest, HashMap<u64, u64>)>,
-    pub(crate) warnings: Vec<String>,
+    /// Each different run so far, with the shards of it that have been read.
+    runs: Vec<(Manifest, Vec<Shard>)>,
+    /// A hash of each game with its run and number. Under a limit in time, those alone do not fix it.
+    counted: HashSet<u64>,
+    warnings: Vec<String>,
 }
 
 impl Pool {
     /// An empty pool.
     pub fn new(options: Options) -> Pool {
         let options = Options { opening_depth: options.opening_depth.clamp(1, MAX_DEPTH), ..options };
-        Pool { options, pairings: BTreeMap::new(), runs: Vec::new(), warnings: Vec::new() }
+        Pool { options, pairings: BTreeMap::new(), runs: Vec::new(), counted: HashSet::new(), warnings: Vec::new() }
     }
 
     /// Counts a run's games, but for those that an earlier copy or shard of it gave. `on_game` can
@@ -69,16 +73,16 @@ impl Pool {
             .iter()
             .position(|(known, _)| known.same_games(manifest) && known.rules.name() == manifest.rules.name());
         let index = known.unwrap_or_else(|| {
-            self.runs.push((manifest.clone(), HashMap::new()));
+            self.runs.push((manifest.clone(), Vec::new()));
             self.runs.len() - 1
         });
-        let start = Position::start(&manifest.rules);
+        self.runs[index].1.push(manifest.shard);
+        let (beginning, start) = (manifest.openings.to_string(), Position::start(&manifest.rules));
         let (mut rows, mut repeats) = (0, 0);
         for game in run.games()? {
             let game = game?;
-            let (word, bit) = (self.runs[index].1.entry(game.number / 64).or_default(), 1 << (game.number % 64));
-            if std::mem::replace(word, *word | bit) & bit == 0 {
-                self.add_game(&start, &game);
+            if self.counted.insert(hash_game(&game, (index as u64) << 40 ^ game.number << 2)) {
+                self.add_game(&start, &game, &beginning);
             } else {
                 repeats += 1;
             }
@@ -94,6 +98,29 @@ impl Pool {
             self.warnings.push(format!("{folder} holds only {rows} of its {} games", manifest.games_in_shard()));
         }
         Ok(())
+    }
+
+    /// What is amiss with the runs themselves.
+    pub(crate) fn run_warnings(&self) -> Vec<String> {
+        let mut warnings = self.warnings.clone();
+        for (manifest, shards) in &self.runs {
+            let run = format!("a run of {}", manifest.rules.name());
+            if manifest.openings.even {
+                warnings
+                    .push(format!("{run} has even openings, so its scores say nothing about the variant's balance"));
+            }
+            if let Some(game) =
+                (0..manifest.games.min(1 << 20)).find(|&game| !shards.iter().any(|shard| shard.holds(game)))
+            {
+                warnings.push(format!("{run} lacks the shard with game {game}"));
+            }
+        }
+        warnings
+    }
+
+    /// Adds a warning of the caller's own.
+    pub fn warn(&mut self, warning: String) {
+        self.warnings.push(warning);
     }
 
     /// Rows are known by names, so one name must not stand for two things.
@@ -123,9 +150,12 @@ impl Pool {
         Ok(())
     }
 
-    fn add_game(&mut self, start: &Position, game: &GameRecord) {
+    fn add_game(&mut self, start: &Position, game: &GameRecord, beginning: &str) {
         let names = [start.rules().name(), &game.attackers, &game.defenders].map(str::to_owned);
         let pairing = self.pairings.entry(names).or_default();
+        if !pairing.beginnings.contains(beginning) {
+            pairing.beginnings.insert(beginning.to_owned());
+        }
         let earlier_copies = pairing.copies.add(hash_game(game, 0));
         pairing.tally.add(game.winner, earlier_copies);
         *pairing.lengths.entry((game.winner, game.played.len())).or_default() += 1;

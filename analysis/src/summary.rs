@@ -19,6 +19,9 @@ fn cautions(row: &WinRate) -> Vec<String> {
             percent(share), percent(least), percent(most)
         ));
     }
+    if row.forfeits > 0 {
+        cautions.push(format!("{pairing}: {} of {games} games were forfeited, and count as losses", row.forfeits));
+    }
     if row.draws as f64 > 0.5 * games {
         cautions.push(format!(
             "{pairing}: {} of the games are draws, which pull the score toward a half",
@@ -37,7 +40,7 @@ fn cautions(row: &WinRate) -> Vec<String> {
 impl Pool {
     /// What a reader of the tables should know.
     pub fn warnings(&self) -> Vec<String> {
-        self.warnings.iter().cloned().chain(self.win_rates().iter().flat_map(cautions)).collect()
+        self.run_warnings().into_iter().chain(self.win_rates().iter().flat_map(cautions)).collect()
     }
 }
 

@@ -26,6 +26,8 @@ pub struct WinRate {
     pub ci_low: Option<f64>,
     pub ci_high: Option<f64>,
     pub mean_plies: f64,
+    pub forfeits: u64,
+    pub openings: String,
 }
 
 #[derive(Default, Serialize)]
@@ -94,6 +96,13 @@ fn win_rate([variant, attackers, defenders]: Names, pairing: &Pairing) -> WinRat
         defender_score,
         ci_low,
         ci_high,
+        forfeits: pairing
+            .endings
+            .iter()
+            .filter(|(way, _)| way.1 == Some(Reason::Forfeit))
+            .map(|(_, ending)| ending.0)
+            .sum(),
+        openings: pairing.beginnings.iter().cloned().collect::<Vec<_>>().join(" and "),
         mean_plies: rounded(pairing.endings.values().map(|ending| ending.1).sum::<u64>() as f64 / tally.games() as f64),
     }
 }

@@ -56,6 +56,8 @@ impl Search {
             return self.output.print(json, mv);
         };
         (request.lines, request.threads) = (self.lines.into(), self.threads.into());
+        // Ctrl-C gives the best line so far.
+        request.stop = tafl_selfplay::interrupt::flag();
         let started = Instant::now();
         let analysis = searcher.analyse(&game, &request, &mut dice);
         let (seconds, side) = (started.elapsed().as_secs_f64(), game.position().side_to_move());

@@ -14,7 +14,7 @@ pub(crate) const FILE: &str = "run.toml";
 pub struct Manifest {
     /// The version of the run's layout.
     pub format: u32,
-    /// The program that played it, with its version.
+    /// The program that played it, with its version; all of them, if it was carried on by others.
     pub program: String,
     /// Who plays whom.
     pub schedule: Schedule,
@@ -59,6 +59,12 @@ impl Openings {
     /// So many random plies, and perhaps more until the position is even.
     pub fn new(plies: Span, even: bool) -> Openings {
         Openings { plies, even }
+    }
+}
+
+impl fmt::Display for Openings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} random plies{}", self.plies, if self.even { " then evened" } else { "" })
     }
 }
 
@@ -165,7 +171,7 @@ impl fmt::Display for Shard {
 
 /// A number of plies, written `4`, or a range of them, written `2-8`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[serde(try_from = "toml::Value", into = "String")]
 pub struct Span {
     least: usize,
     most: usize,
@@ -201,21 +207,30 @@ impl fmt::Display for Span {
     }
 }
 
-macro_rules! stored_as_text {
-    ($($kind:ty),*) => {$(
-        impl TryFrom<String> for $kind {
-            type Error = &'static str;
+impl TryFrom<String> for Shard {
+    type Error = &'static str;
 
-            fn try_from(text: String) -> Result<Self, Self::Error> {
-                text.parse()
-            }
-        }
-
-        impl From<$kind> for String {
-            fn from(value: $kind) -> String {
-                value.to_string()
-            }
-        }
-    )*};
+    fn try_from(text: String) -> Result<Shard, Self::Error> {
+        text.parse()
+    }
 }
-stored_as_text!(Shard, Span);
+
+impl TryFrom<toml::Value> for Span {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Span, Self::Error> {
+        value.as_str().unwrap_or(&value.to_string()).parse()
+    }
+}
+
+impl From<Shard> for String {
+    fn from(shard: Shard) -> String {
+        shard.to_string()
+    }
+}
+
+impl From<Span> for String {
+    fn from(span: Span) -> String {
+        span.to_string()
+    }
+}

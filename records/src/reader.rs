@@ -21,10 +21,10 @@ impl Run {
         let is_part = path.is_file() && [manifest::FILE, game::FILE].iter().any(|name| path.ends_with(name));
         let folder = if is_part { path.parent().unwrap_or(path) } else { path };
         if !folder.join(manifest::FILE).is_file() {
-            let cause = if path.exists() {
-                "this is not a run: a run is a folder with run.toml and games.csv"
-            } else {
-                "there is no such run"
+            let cause = match path.exists() {
+                true if path.join("study.toml").exists() => "this is a study; its runs are the folders in its `runs`",
+                true => "this is not a run: a run is a folder with run.toml and games.csv",
+                false => "there is no such run",
             };
             return Err(Error::input(path.display(), cause));
         }
@@ -107,9 +107,13 @@ impl Games {
             return Ok(None);
         }
         let cells = self.columns.map(|column| String::from_utf8_lossy(self.row.get(column).unwrap_or_default()));
+        let is_entered = |name: &String| self.manifest.agents.iter().any(|agent| agent.name.trim() == name);
         match GameRecord::from_cells(cells.each_ref().map(|cell| cell.trim()), start) {
             Ok(game) if game.number >= self.manifest.games || !self.manifest.shard.holds(game.number) => {
                 Err(self.fault(format_args!("game {} is not one of those that run.toml describes", game.number)))
+            }
+            Ok(game) if ![&game.attackers, &game.defenders].into_iter().all(is_entered) => {
+                Err(self.fault("its agents are not those of run.toml"))
             }
             Ok(game) => Ok(Some(game)),
             Err(_) if self.table.get_ref().ended_mid_line() => Ok(None),

@@ -21,13 +21,16 @@ impl RunWriter {
     pub fn open(path: &Path, manifest: &Manifest, mut earlier: impl FnMut(&GameRecord)) -> Result<RunWriter> {
         let folder = Folder::claim(path, manifest::FILE)?;
         let mut manifest = manifest.clone();
-        let mut planned = 0;
+        let mut stored = None;
         if folder.file(manifest::FILE).exists() {
             let old = Run::open(path)?.manifest().clone();
             folder.check_settings(
                 old.likeness(&manifest).into_iter().chain([("--shard", old.shard == manifest.shard)]),
             )?;
-            (manifest.program, planned) = (old.program, old.games);
+            let is_listed = old.program.split(", ").any(|program| program == manifest.program);
+            manifest.program =
+                if is_listed { old.program.clone() } else { format!("{}, {}", old.program, manifest.program) };
+            stored = Some((old.games, old.program));
         } else {
             folder.write_toml(manifest::FILE, &manifest)?;
         }
@@ -59,7 +62,7 @@ impl RunWriter {
         }
         // Asking for fewer games than there are loses none of them.
         manifest.games = manifest.games.max(rows.checked_sub(1).map_or(0, |last| manifest.shard.game(last) + 1));
-        if planned != 0 && planned != manifest.games {
+        if stored.is_some_and(|stored| stored != (manifest.games, manifest.program.clone())) {
             folder.write_toml(manifest::FILE, &manifest)?;
         }
         Ok(RunWriter { folder, file, manifest, rows })

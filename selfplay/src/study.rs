@@ -14,6 +14,7 @@ use tafl_records::{Folder, Result, Run, Span, read_toml};
 use crate::{Plan, Progress, interrupt};
 
 const FILE: &str = "study.toml";
+const LEARNING: &str = "learning";
 const FORMAT: u32 = 1;
 /// The part of a study's time that goes to learning.
 const LEARNING_SHARE: f64 = 0.6;
@@ -71,11 +72,10 @@ impl Study {
     pub fn run(&self, out: &Path, learner: Option<Learner>) -> Result<Pool> {
         let folder = Folder::claim(out, FILE)?;
         let mut state = self.open(&folder)?;
-        let network =
-            learner.map(|learn| learn(&folder.file("learning"), self.minutes * LEARNING_SHARE)).transpose()?;
+        folder.check_settings([("--agent", learner.is_some() || !folder.file(LEARNING).exists())])?;
+        let network = learner.map(|learn| learn(&folder.file(LEARNING), self.minutes * LEARNING_SHARE)).transpose()?;
         let network = network.map(|path| Network::load(&path)).transpose()?.map(Arc::new);
 
-        let is_neural = |agent: &str| agent.starts_with("neural");
         let pairings: Vec<_> = PAIRINGS
             .into_iter()
             .filter(|pairing| network.is_some() || !(is_neural(pairing.0) || is_neural(pairing.1)))
@@ -92,12 +92,16 @@ impl Study {
             play_for(&plan, &folder, &name, share * seconds_per_share, &mut state)?;
             pool.add_run(&Run::open(&folder.file("runs").join(name))?, interrupt::check)?;
         }
+        if let Some(score) = network_score(&pool).filter(|&score| score < 0.5) {
+            pool.warn(format!("the network scores only {:.0}% against the heuristic, so its rows are not the strongest play; give more --minutes", 100.0 * score));
+        }
         pool.write_tables(&folder)?;
         Ok(pool)
     }
 
     fn open(&self, folder: &Folder) -> Result<State> {
-        if !folder.file(FILE).exists() {
+        // A study that failed before doing anything leaves nothing to be true to.
+        if !["runs", LEARNING].iter().any(|work| folder.file(work).exists()) {
             let state = State {
                 format: FORMAT,
                 seed: self.seed,
@@ -115,6 +119,19 @@ impl Study {
         ];
         folder.check_settings(checks).map(|()| state)
     }
+}
+
+fn is_neural(agent: &str) -> bool {
+    agent.starts_with("neural")
+}
+
+/// The network's score against the heuristic, as the mean of its two sides.
+fn network_score(pool: &Pool) -> Option<f64> {
+    let rows = pool.win_rates();
+    let defender_score = |neural: (bool, bool)| {
+        rows.iter().find(|row| (is_neural(&row.attackers), is_neural(&row.defenders)) == neural)?.defender_score
+    };
+    Some((1.0 - defender_score((true, false))? + defender_score((false, true))?) / 2.0)
 }
 
 /// A longer study learns a new network, whose games must not be mixed with the old one's.

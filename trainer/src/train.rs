@@ -109,6 +109,12 @@ impl Fitting<'_> {
     }
 }
 
+/// Says which runs a network was fitted to, so that only its own training replaces it.
+fn origin(runs: &[Run]) -> String {
+    let describe = |run: &Run| json!({ "agents": run.manifest().agents, "seed": run.manifest().seed, "shard": run.manifest().shard });
+    json!({ "trained_on": runs.iter().map(describe).collect::<Vec<_>>() }).to_string()
+}
+
 fn open_runs(flags: &Train) -> Result<Vec<Run>> {
     let runs = flags.runs.iter().map(|path| Run::open(path)).collect::<Result<Vec<Run>>>()?;
     let rules = &runs[0].manifest().rules;
@@ -119,10 +125,19 @@ fn open_runs(flags: &Train) -> Result<Vec<Run>> {
             format_args!("its rules differ from the first run's in {keys}; a network is for one variant"),
         ));
     }
-    if flags.out.exists() {
-        let refusal =
-            |cause| Error::input("--out", format_args!("{} will not be overwritten: {cause}", flags.out.display()));
-        Network::load(&flags.out).and_then(|old| old.check_rules(rules)).map_err(refusal)?;
+    let is_repeat = |(index, run): &(usize, &Run)| {
+        let same = |earlier: &Run| earlier.folder().canonicalize().ok() == run.folder().canonicalize().ok();
+        runs[..*index].iter().any(same)
+    };
+    if let Some((_, run)) = runs.iter().enumerate().find(is_repeat) {
+        return Err(Error::input(run.folder().display(), "this run is named twice"));
+    }
+    let is_own = |old: Network| old.origin() == origin(&runs) && old.rules().same_board_game(rules);
+    if flags.out.exists() && !Network::load(&flags.out).is_ok_and(is_own) {
+        return Err(Error::input(
+            flags.out.display(),
+            "this was not trained on these runs, and will not be overwritten; choose another --out",
+        ));
     }
     let folder = flags.out.parent().unwrap_or(&flags.out);
     std::fs::create_dir_all(folder).map_err(Error::io(folder))?;
@@ -182,7 +197,7 @@ pub fn run(flags: &Train) -> Result<()> {
         let network = fitting.model.quantised()?;
         if held_out.mean() < best.0 {
             best = (held_out.mean(), epoch);
-            write_atomically(&flags.out, &network.to_bytes())?;
+            write_atomically(&flags.out, &network.with_origin(origin(&runs)).to_bytes())?;
         }
         let [[a, b], [c, d]] = [training, held_out].map(|loss| loss.by_side().map(|loss| loss.unwrap_or(f64::NAN)));
         progress.note(&format!("{epoch:>5}  {a:>24.4} {b:>10.4}  {c:>27.4} {d:>10.4}"));

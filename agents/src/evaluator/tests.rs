@@ -114,6 +114,7 @@ fn a_network_survives_its_file_and_damage_to_it_is_seen() {
     let network = random_network(&Rules::preset("brandubh").unwrap(), 3, 64);
     let bytes = network.to_bytes();
     assert_eq!(Network::from_bytes(&bytes).unwrap().parameters(), network.parameters());
+    assert_eq!(Network::from_bytes(&bytes).unwrap().to_bytes(), bytes);
     assert!(Network::from_bytes(&bytes[..bytes.len() - 2]).is_err());
     let board = bytes.windows(5).position(|window| window == b"T K T").unwrap();
     for at in [0, board, bytes.len() / 2, bytes.len() - 1] {

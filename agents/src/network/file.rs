@@ -22,6 +22,18 @@ fn checksum(rules: &str, inputs: &str, tensors: [&[u8]; 4]) -> String {
     format!("{:016x}", hasher.digest())
 }
 
+/// The metadata comes out of a hash map in any order, and one network should be one file.
+fn sort_header(mut file: Vec<u8>) -> Vec<u8> {
+    if let Some(Ok(mut header)) =
+        serde_json::Deserializer::from_slice(&file[8..]).into_iter::<serde_json::Value>().next()
+    {
+        header.sort_all_objects();
+        let sorted = header.to_string();
+        file[8..][..sorted.len()].copy_from_slice(sorted.as_bytes());
+    }
+    file
+}
+
 fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::new(format!("it is not a tafl network, or is damaged ({cause})"))
 }
@@ -69,11 +81,9 @@ impl Network {
             return Err(damaged("its checksum is wrong"));
         }
         let values = tensors.map(|bytes| bytes.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect());
-        Network::from_tensors(
-            Rules::from_toml(entry("rules")?)?,
-            serde_json::from_str(entry("inputs")?).map_err(damaged)?,
-            values,
-        )
+        let inputs = serde_json::from_str(entry("inputs")?).map_err(damaged)?;
+        let network = Network::from_tensors(Rules::from_toml(entry("rules")?)?, inputs, values)?;
+        Ok(network.with_origin(entry("origin").cloned().unwrap_or_default()))
     }
 
     /// The contents of its file.
@@ -85,6 +95,7 @@ impl Network {
             ("checksum", checksum(&rules, &inputs, tensors.each_ref().map(Vec::as_slice))),
             ("rules", rules),
             ("inputs", inputs),
+            ("origin", self.origin.clone()),
             ("hidden_scale", (1 << UNIT_BITS).to_string()),
             ("output_scale", (1 << OUTPUT_BITS).to_string()),
         ];
@@ -94,7 +105,7 @@ impl Network {
             .zip(&tensors)
             .map(|(shape, bytes)| TensorView::new(Dtype::I16, shape, bytes).expect("shapes were checked"));
         let metadata = HashMap::from(metadata.map(|(key, value)| (key.to_owned(), value)));
-        safetensors::serialize(NAMES.into_iter().zip(views), Some(metadata)).expect("the header is small")
+        sort_header(safetensors::serialize(NAMES.into_iter().zip(views), Some(metadata)).expect("the header is small"))
     }
 
     /// A hash of its weights, by which a run records the network that played it.

@@ -40,6 +40,7 @@ impl Parameters {
 #[derive(Clone)]
 pub struct Network {
     rules: Rules,
+    origin: String,
     inputs: Inputs,
     hidden_weights: Vec<Block>,
     hidden_bias: Vec<Block>,
@@ -102,6 +103,7 @@ impl Network {
         let blocks = |values: &[i16]| values.as_chunks().0.iter().copied().map(Block).collect();
         Ok(Network {
             rules,
+            origin: String::new(),
             inputs,
             hidden_weights: blocks(&tensors[0]),
             hidden_bias: blocks(&tensors[1]),
@@ -132,6 +134,16 @@ impl Network {
     /// The rules that it was trained for.
     pub fn rules(&self) -> &Rules {
         &self.rules
+    }
+
+    /// What its maker noted about how it was made.
+    pub fn origin(&self) -> &str {
+        &self.origin
+    }
+
+    /// The same network, with a note of how it was made.
+    pub fn with_origin(self, origin: String) -> Network {
+        Network { origin, ..self }
     }
 
     /// Its inputs.

@@ -57,7 +57,7 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
         }
         let remembered = entry.map_or(Move::NONE, |entry| entry.mv);
 
-        let calm_eval = (escape.is_none() && !self.king_is_threatened(ply)).then_some(self.evaluate());
+        let calm_eval = if escape.is_none() && !self.king_is_threatened(ply) { Some(self.evaluate()) } else { None };
         if let Some(eval) = calm_eval.filter(|_| !is_principal && beta.abs() < DECISIVE)
             && let Some(score) = self.prune(ply, depth, eval, beta)
         {

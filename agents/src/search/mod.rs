@@ -66,7 +66,7 @@ impl Request {
     /// About a slot for each node, up to 32 MB. A table that fits the search stays in the cache.
     fn table_slots(&self) -> usize {
         let nodes = match self.limit {
-            Limit::Depth(depth) => 256 << (3 * depth.min(12) / 2),
+            Limit::Depth(depth) => 256 << depth.min(20),
             Limit::Nodes(nodes) => nodes,
             Limit::Time(time) => (time.as_secs_f64() * 2e6) as u64 * self.threads as u64,
         };

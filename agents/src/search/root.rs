@@ -28,6 +28,16 @@ impl RootMove {
     }
 }
 
+/// An iteration that stops after `tried` moves may have seen only that those lose. The position is
+/// not lost while another move may hold, so the most promising of the rest takes the lead.
+fn prefer_untried_to_lost(moves: &mut [RootMove], tried: usize) {
+    let untried = (tried..moves.len()).rev().max_by_key(|&index| moves[index].score);
+    if let Some(index) = untried.filter(|&index| moves[0].score <= -DECISIVE && moves[index].score > -DECISIVE) {
+        moves[..=index].rotate_right(1);
+        moves[0].line = vec![moves[0].mv];
+    }
+}
+
 impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
     pub(super) fn deepen(&mut self, game: &Game, request: &Request, max_depth: i32, mut dice: Dice) -> Analysis {
         let mut moves = Vec::new();
@@ -96,7 +106,7 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
                 },
             );
             if self.is_stopped {
-                return;
+                return prefer_untried_to_lost(moves, index);
             }
             moves[index].score = score;
             if score > bar {

@@ -44,9 +44,10 @@ impl RulesFile {
                     fail!("{origin}:{line}: `base` names a preset or a rules file, in quotes")
                 }
                 ("format", Value::Integer(1..=FORMAT)) => {}
-                ("format", _) => {
+                ("format", Value::Integer(1..)) => {
                     fail!("{origin}:{line}: format {value} needs a newer tafl; this one reads up to {FORMAT}")
                 }
+                ("format", _) => fail!("{origin}:{line}: `format` is a whole number, such as {FORMAT}"),
                 _ => file.entries.push((line, key, value)),
             }
         }

@@ -142,6 +142,10 @@ pub fn run(flags: &Learn) -> Result<()> {
         budget.bar.note(&last.describe());
     }
     drop(budget);
+    tafl_console::warn(
+        (last.best_generation == 0)
+            .then_some("no generation beat the network that this started from, so best.net is that one"),
+    );
     let (best, games) =
         (checkpoint.folder.file("best.net"), state.generations.iter().map(|row| row.games).sum::<u64>());
     flags.fitting.output.print(
