@@ -32,6 +32,8 @@ fn training_on_a_run_makes_a_network_that_plays_well() {
     desk.run("search --variant brandubh --set first=defenders --set quiet_limit=30 --agent neural:net=my.net");
     desk.refuses("search --variant brandubh-walker --agent neural:net=my.net", "trained for brandubh");
     desk.refuses("learn --variant tablut --from my.net --out other", "7x7");
+    desk.run("selfplay --variant brandubh --attackers random --defenders random --out weak");
+    desk.refuses("train weak --out my.net", "will not be overwritten");
     desk.refuses("train run --out run/games.csv", "will not be overwritten");
 }
 
@@ -105,4 +107,11 @@ fn a_study_learns_and_plays_the_network_against_the_heuristic_and_itself() {
     for table in ["game_lengths", "endings", "openings", "learning/progress"] {
         assert!(!desk.table(&format!("study/{table}.csv")).is_empty());
     }
+}
+
+#[test]
+fn a_format_1_checkpoint_is_carried_on_with_its_format_1_recipe() {
+    let desk = Desk::with_samples();
+    desk.run("learn --variant format-1/rules.toml --recipe format-1/learning/recipe.toml --generations 2 --out format-1/learning");
+    assert_eq!(desk.table("format-1/learning/progress.csv").len(), 2);
 }

@@ -17,7 +17,7 @@ pub struct InputSet {
 
 impl Default for InputSet {
     fn default() -> InputSet {
-        InputSet { king_radius: 18, line_ends: true }
+        InputSet { king_radius: 3, line_ends: true }
     }
 }
 

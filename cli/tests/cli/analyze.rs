@@ -121,3 +121,23 @@ fn different_rules_never_share_a_row_and_names_stay_text() {
     desk.run("analyze one --out tables");
     assert_eq!(desk.table("tables/win_rates.csv")[0]["variant"], "'=cmd");
 }
+
+#[test]
+fn what_would_mislead_is_said() {
+    let desk = Desk::new();
+    for (flags, warning) in [
+        ("--even-openings", "nothing about the variant's balance"),
+        ("--shard 1/2", "lacks the shard with game 0"),
+        ("--max-plies 12", "unfinished"),
+        ("--opening-plies 0 --set attackers.range=1 --set defenders.range=1 --max-plies 1", "are different"),
+    ] {
+        let out = flags.replace([' ', '/'], "");
+        desk.run(&format!(
+            "selfplay --variant brandubh --attackers random --defenders random --games 40 {flags} --out ./{out}"
+        ));
+        assert!(
+            desk.json(&format!("analyze ./{out} --out tables"))["warnings"].to_string().contains(warning),
+            "{flags}"
+        );
+    }
+}

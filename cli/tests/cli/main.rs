@@ -5,5 +5,6 @@ mod inspect;
 mod matches;
 #[cfg(unix)]
 mod other_programs;
+mod samples;
 mod selfplay;
 mod support;

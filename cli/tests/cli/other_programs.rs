@@ -41,6 +41,7 @@ fn a_program_that_misbehaves_forfeits_each_game_and_leaves_no_process() {
             for game in desk.table("run/games.csv") {
                 assert!(game["reason"] == "forfeit" && game["note"].contains(cause), "{game:?}");
             }
+            assert_eq!(desk.json("analyze run --out tables")["win_rates"][0]["forfeits"], 2);
             wait_for_all_to_die(&desk);
         }
     }

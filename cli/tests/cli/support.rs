@@ -1,5 +1,5 @@
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::time::{Duration, Instant};
 
@@ -19,6 +19,13 @@ pub type Row = HashMap<String, String>;
 impl Desk {
     pub fn new() -> Desk {
         Desk(tempfile::tempdir().unwrap())
+    }
+
+    /// A desk with a copy of the stored samples on it.
+    pub fn with_samples() -> Desk {
+        let desk = Desk::new();
+        copy_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../cli/tests/samples"), desk.0.path());
+        desk
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -61,6 +68,16 @@ impl Desk {
 
     pub fn table(&self, name: &str) -> Vec<Row> {
         csv::Reader::from_path(self.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
+    }
+}
+
+fn copy_folder(from: &Path, to: &Path) {
+    std::fs::create_dir_all(to).unwrap();
+    for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
+        match entry.path().is_dir() {
+            true => copy_folder(&entry.path(), &to.join(entry.file_name())),
+            false => drop(std::fs::copy(entry.path(), to.join(entry.file_name())).unwrap()),
+        }
     }
 }
 

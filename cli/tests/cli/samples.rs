@@ -1,0 +1,53 @@
+//! Files of each stored format, kept unchanged: every later version must still open them.
+
+use std::sync::Arc;
+
+use tafl_agents::{InstructionSet, Network};
+use tafl_engine::Position;
+
+use crate::support::Desk;
+
+#[test]
+fn a_format_1_rules_file_plays_the_same_game() {
+    assert_eq!(Desk::with_samples().json("perft --variant format-1/rules.toml --depth 3")["nodes"], 1178);
+}
+
+#[test]
+fn a_format_1_run_is_read_whole_and_extended() {
+    let desk = Desk::with_samples();
+    assert_eq!(desk.json("analyze format-1/run --out tables")["win_rates"][0]["games"], 4);
+    let before = desk.read("format-1/run/games.csv");
+    desk.run("selfplay --variant format-1/rules.toml --attackers heuristic:depth=1 --defenders random --games 6 --out format-1/run");
+    assert!(desk.read("format-1/run/games.csv").starts_with(&before));
+    assert_eq!(desk.table("format-1/run/games.csv").len(), 6);
+}
+
+#[test]
+fn a_format_1_network_gives_the_same_value() {
+    let network =
+        Arc::new(Network::load(&Desk::with_samples().path("format-1/learning/generations/00001.net")).unwrap());
+    let value = network.evaluate(&Position::start(network.rules()), InstructionSet::best()).expected();
+    assert!((value - 0.0520).abs() < 2e-3, "{value}");
+}
+
+#[test]
+fn a_format_1_study_is_carried_on() {
+    let desk = Desk::with_samples();
+    let before = desk.read("format-1/study/win_rates.csv");
+    desk.run(
+        "study --variant format-1/rules.toml --agent heuristic --minutes 0.00001 --threads 1 --out format-1/study",
+    );
+    assert_eq!(desk.read("format-1/study/win_rates.csv"), before);
+}
+
+#[test]
+fn a_newer_format_is_refused() {
+    let desk = Desk::with_samples();
+    for (file, command) in [
+        ("format-1/rules.toml", "show --variant format-1/rules.toml"),
+        ("format-1/run/run.toml", "analyze format-1/run --out tables"),
+    ] {
+        desk.write(file, desk.read(file).replacen("format = 1", "format = 999", 1));
+        desk.refuses(command, "needs a newer tafl");
+    }
+}
