@@ -1,7 +1,7 @@
 //! `tafl study`.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use clap::{Args, ValueEnum};
 use tafl_console::flags::{CapFlag, OutputFlag, VariantFlags, WorkFlags, minutes};
@@ -60,7 +60,7 @@ impl Study {
 
     fn learn(&self, trainer: &Path, folder: &Path, minutes: f64) -> Result<PathBuf> {
         let device = self.device.to_possible_value().unwrap_or_default();
-        let mut command = Command::new(trainer);
+        let mut command = trainer::command(trainer);
         command.args(["learn", "--for-study", "--device", device.get_name()]).arg("--out").arg(folder);
         command
             .arg(format!("--variant={}", self.variant.variant))

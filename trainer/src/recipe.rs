@@ -16,6 +16,7 @@ pub struct Recipe {
     pub width: usize,
     pub king_radius: u8,
     pub line_ends: bool,
+    pub king_sights: bool,
 
     pub nodes: u64,
     pub noise: f64,
@@ -41,24 +42,26 @@ pub struct Recipe {
 
 impl Default for Recipe {
     fn default() -> Recipe {
+        let InputSet { king_radius, line_ends, king_sights } = InputSet::default();
         Recipe {
             format: FORMAT,
             width: Network::USUAL_WIDTH,
-            king_radius: InputSet::default().king_radius,
-            line_ends: InputSet::default().line_ends,
+            king_radius,
+            line_ends,
+            king_sights,
             nodes: 500,
             noise: 0.0,
             opening_plies: Span::new(2, 8),
             max_plies: 250,
-            random_moves: 0.01,
+            random_moves: 0.02,
             restarts: 0.3,
             earlier_opponents: 0.1,
-            lambda: 0.85,
+            lambda: 0.7,
             discount: 0.995,
             skip_captures: true,
             window: 300_000,
             reuse: 6.0,
-            batch: 512,
+            batch: 256,
             learning_rate: 0.001,
             final_learning_rate: 0.00003,
             weight_decay: 0.01,
@@ -105,13 +108,14 @@ impl Recipe {
     }
 
     pub fn inputs(&self) -> InputSet {
-        InputSet { king_radius: self.king_radius, line_ends: self.line_ends }
+        let Recipe { king_radius, line_ends, king_sights, .. } = *self;
+        InputSet { king_radius, line_ends, king_sights }
     }
 
     /// A network that is carried on keeps its own shape.
     pub fn shaped_like(self, network: &Network) -> Recipe {
-        let InputSet { king_radius, line_ends } = network.inputs().set();
-        Recipe { width: network.width(), king_radius, line_ends, ..self }
+        let InputSet { king_radius, line_ends, king_sights } = network.inputs().set();
+        Recipe { width: network.width(), king_radius, line_ends, king_sights, ..self }
     }
 
     /// The rate falls in a straight line as `progress` goes from 0 to 1.

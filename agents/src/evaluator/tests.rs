@@ -9,7 +9,8 @@ use crate::vector::{Isa, WithIsa};
 use crate::{InputSet, Inputs, InstructionSet, Limit, Network, Parameters, Request, Searcher};
 
 fn random_network(rules: &Rules, king_radius: u8, width: usize) -> Arc<Network> {
-    let (set, mut dice) = (InputSet { king_radius, line_ends: king_radius != 1 }, Dice::new(7));
+    let (line_ends, king_sights) = (king_radius != 1, king_radius != 0);
+    let (set, mut dice) = (InputSet { king_radius, line_ends, king_sights }, Dice::new(7));
     let mut normal = |count: usize, spread: f64| (0..count).map(|_| (spread * dice.normal()) as f32).collect();
     let parameters = Parameters {
         hidden_weights: normal(Inputs::new(set, rules.size()).count() * width, 0.08),
@@ -75,7 +76,7 @@ fn every_instruction_set_searches_the_same_tree() {
     let rules = Rules::preset("copenhagen").unwrap();
     for width in [128, 192] {
         let search = |instructions| {
-            let mut searcher = Searcher::over(Accumulator::new(random_network(&rules, 18, width)), instructions);
+            let mut searcher = Searcher::over(Accumulator::new(random_network(&rules, 3, width)), instructions);
             searcher.analyse(&Game::new(&rules), &Request::new(Limit::Depth(5)), &mut Dice::new(0))
         };
         let results: Vec<_> = InstructionSet::available().into_iter().map(search).collect();
@@ -90,7 +91,7 @@ fn permuting_the_inputs_is_turning_the_board() {
     let (mut position, mut dice) = (Position::start(&rules), Dice::new(4));
     while let Some(mv) = position.random_move(&mut dice) {
         for (symmetry, king_radius) in Symmetry::all().zip([18, 2, 4].into_iter().cycle()) {
-            let inputs = Inputs::new(InputSet { king_radius, line_ends: true }, rules.size());
+            let inputs = Inputs::new(InputSet { king_radius, ..InputSet::default() }, rules.size());
             let (permutation, mut permuted, mut turned) = (inputs.permutation(symmetry), Vec::new(), Vec::new());
             inputs.for_each_active(&position, |input| permuted.push(permutation[input]));
             inputs.for_each_active(&position.transformed(symmetry), |input| turned.push(input));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tafl_engine::{Position, Undo};
 
 use super::inputs::Switch;
-use super::{Network, OUTPUT_BITS};
+use super::{Network, OUTPUT_BITS, king_sights};
 use crate::evaluator::Evaluator;
 use crate::evaluator::line_ends::LineEnds;
 use crate::score::{MAX_EVAL, PER_LOGIT};
@@ -63,6 +63,8 @@ pub(crate) struct Accumulator {
     stack: Vec<Block>,
     top: usize,
     ends: LineEnds,
+    /// The king's sights at each ply.
+    sights: Vec<king_sights::Active>,
     changes: Changes,
 }
 
@@ -72,7 +74,16 @@ impl Accumulator {
         let rows = Rows { inputs: [0; MOST_ROWS], len: 0 };
         let changes = Changes { on: rows.clone(), off: rows };
         let ends = LineEnds::new(network.rules.size());
-        Accumulator { network, ends, blocks, stack: vec![Block::ZERO; blocks * (MAX_PLY + 2)], top: 0, changes }
+        let (stack, sights) = (vec![Block::ZERO; blocks * (MAX_PLY + 2)], Vec::with_capacity(MAX_PLY + 2));
+        Accumulator { network, ends, sights, blocks, stack, top: 0, changes }
+    }
+
+    #[inline(always)]
+    fn king_sights(&self, position: &Position) -> king_sights::Active {
+        match (self.network.inputs.king_sights, position.king()) {
+            (Some(sights), Some(king)) => sights.active(position, king),
+            _ => Default::default(),
+        }
     }
 
     /// Writes the next layer, `N` blocks at a time so that they stay in registers.
@@ -101,6 +112,8 @@ impl Evaluator for Accumulator {
     fn reset(&mut self, position: &Position) {
         self.top = 0;
         self.ends.reset(position);
+        self.sights.clear();
+        self.sights.push(self.king_sights(position));
         let units = &mut self.stack[..self.blocks];
         units.copy_from_slice(&self.network.hidden_bias);
         self.network.inputs.for_each_active(position, |input| {
@@ -113,6 +126,11 @@ impl Evaluator for Accumulator {
     fn push(&mut self, position: &Position, made: &Undo) {
         (self.changes.on.len, self.changes.off.len) = (0, 0);
         self.network.inputs.changes(position, made, &mut self.ends, &mut self.changes);
+        let (old, new) = (self.sights[self.sights.len() - 1], self.king_sights(position));
+        self.sights.push(new);
+        if old != new {
+            old.into_iter().zip(new).for_each(|(old, new)| self.changes.swap(old.into(), new.into()));
+        }
         if self.blocks.is_multiple_of(2) {
             self.apply::<2>()
         } else {
@@ -124,6 +142,7 @@ impl Evaluator for Accumulator {
     #[inline(always)]
     fn pop(&mut self) {
         self.top -= self.blocks;
+        self.sights.pop();
         if self.network.inputs.set().line_ends {
             self.ends.pop();
         }

@@ -77,7 +77,8 @@ impl Network {
         for (tensor, name) in tensors.iter_mut().zip(NAMES) {
             *tensor = file.tensor(name).map_err(damaged)?.data();
         }
-        if checksum(entry("rules")?, entry("inputs")?, tensors) != *entry("checksum")? {
+        // A fuzzer could never get past the checksum to what lies behind it.
+        if checksum(entry("rules")?, entry("inputs")?, tensors) != *entry("checksum")? && !cfg!(fuzzing) {
             return Err(damaged("its checksum is wrong"));
         }
         let values = tensors.map(|bytes| bytes.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect());

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tafl_engine::{Line, Piece, Position, Side, Square, Symmetry, Undo};
 
+use super::king_sights::KingSights;
 use crate::evaluator::line_ends::{LineEnds, sights};
 
 /// Which inputs a network has, besides each piece on its square.
@@ -13,11 +14,14 @@ pub struct InputSet {
     pub king_radius: u8,
     /// For each rank and file, the first piece seen from each end, and how far in it stands.
     pub line_ends: bool,
+    /// In each direction from the king, the first thing seen and how far off it is; and his four
+    /// neighbours as one pattern.
+    pub king_sights: bool,
 }
 
 impl Default for InputSet {
     fn default() -> InputSet {
-        InputSet { king_radius: 3, line_ends: true }
+        InputSet { king_radius: 3, line_ends: true, king_sights: true }
     }
 }
 
@@ -30,6 +34,7 @@ pub struct Inputs {
     first_offset: usize,
     /// By line.
     first_ends: [u16; Line::COUNT],
+    pub(super) king_sights: Option<KingSights>,
     count: usize,
 }
 
@@ -47,12 +52,14 @@ impl Inputs {
         let (side, radius) = (usize::from(size), usize::from(set.king_radius.min(size - 1)));
         let first_offset = 3 * side * side;
         let first_end = first_offset + if radius > 0 { 2 * (2 * radius + 1).pow(2) } else { 0 };
-        let count = first_end + if set.line_ends { 4 * side * (3 * side + 1) } else { 0 };
+        let first_sight = first_end + if set.line_ends { 4 * side * (3 * side + 1) } else { 0 };
+        let king_sights = set.king_sights.then_some(KingSights { first: first_sight, size });
+        let count = first_sight + king_sights.map_or(0, KingSights::count);
         let mut first_ends = [0; Line::COUNT];
         for (index, line) in Line::all(size).enumerate() {
             first_ends[line.index()] = (first_end + 2 * index * (3 * side + 1)) as u16;
         }
-        Inputs { set, size, radius, first_offset, first_ends, count }
+        Inputs { set, size, radius, first_offset, first_ends, king_sights, count }
     }
 
     /// Which inputs these are.
@@ -71,6 +78,7 @@ impl Inputs {
         position.pieces().for_each(|(square, piece)| on(self.on_square(piece, square)));
         if let Some(king) = position.king() {
             self.for_each_offset(position, king, &mut on);
+            self.king_sights.iter().flat_map(|sights| sights.active(position, king)).for_each(|input| on(input.into()));
         }
         if self.set.line_ends {
             for line in Line::all(self.size) {
@@ -104,10 +112,11 @@ impl Inputs {
                 images[self.end(line, end) + state] = self.end(turned, end ^ usize::from(from > to)) + state;
             }
         }
+        self.king_sights.iter().for_each(|sights| sights.permute(symmetry, &mut images));
         images
     }
 
-    /// Reports how the move just made in `position` changed the inputs.
+    /// Reports how the move just made in `position` changed the inputs, but for the king's sights.
     #[inline(always)]
     pub(super) fn changes(&self, position: &Position, made: &Undo, ends: &mut LineEnds, switch: &mut impl Switch) {
         let (piece, from, to) = (made.piece(), made.mv().from(), made.mv().to());

@@ -4,6 +4,7 @@
 mod accumulator;
 mod file;
 mod inputs;
+mod king_sights;
 
 use std::sync::Arc;
 

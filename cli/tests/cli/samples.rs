@@ -27,7 +27,7 @@ fn a_format_1_network_gives_the_same_value() {
     let network =
         Arc::new(Network::load(&Desk::with_samples().path("format-1/learning/generations/00001.net")).unwrap());
     let value = network.evaluate(&Position::start(network.rules()), InstructionSet::best()).expected();
-    assert!((value - 0.0520).abs() < 2e-3, "{value}");
+    assert!((value - 0.0633).abs() < 2e-3, "{value}");
 }
 
 #[test]

@@ -54,10 +54,20 @@ pub struct Learner {
 }
 
 impl Learner {
-    pub fn new(network: Arc<Network>, recipe: &Recipe, device: tch::Device, threads: usize) -> Result<Learner> {
-        // The other cores are playing.
-        tch::set_num_threads(1);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    /// `fitting_threads` of the `threads` go to libtorch. Batches and rounds grow by the same factor,
+    /// so that fitting keeps up with the games and no core waits.
+    pub fn new(
+        network: Arc<Network>,
+        recipe: &Recipe,
+        device: tch::Device,
+        threads: usize,
+        fitting_threads: usize,
+    ) -> Result<Learner> {
+        let (batch, games_per_update) = (recipe.batch * fitting_threads, recipe.games_per_update * fitting_threads);
+        let recipe = &Recipe { batch, games_per_update, ..recipe.clone() };
+        tch::set_num_threads(fitting_threads as i32);
+        // One more than is left, since fitting pauses between rounds.
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads + 1 - fitting_threads).build();
         Ok(Learner {
             recipe: Arc::new(recipe.clone()),
             model: Model::new(&network, recipe, device)?,

@@ -23,6 +23,10 @@ use crate::{device, start};
 
 /// Generations grow to their full size over this many, since the early ones change the most.
 const GROWING_GENERATIONS: u64 = 8;
+/// At the usual rate, a built-in network would unlearn more than a study has time to teach it.
+const POLISHING_RATE: f64 = 0.0002;
+/// Fitting is nearly a quarter of the work.
+const THREADS_PER_FITTER: usize = 4;
 
 /// How much work the folder is to hold, and how much it does.
 struct Budget<'a> {
@@ -81,7 +85,10 @@ fn open(flags: &Learn) -> Result<(Checkpoint, State)> {
             .map(|shipped| start::adopt(&shipped, &rules))
             .transpose()?,
     };
-    let recipe = Recipe::load(flags.fitting.recipe.as_deref())?;
+    let mut recipe = Recipe::load(flags.fitting.recipe.as_deref())?;
+    if flags.for_study && from.is_some() {
+        recipe.learning_rate = POLISHING_RATE;
+    }
     let fingerprint = from.as_ref().map(Network::fingerprint);
     let (checkpoint, state) = Checkpoint::open(&flags.out)?;
     if let Some(state) = state.filter(|state| !state.generations.is_empty() || checkpoint.has_network(0)) {
@@ -129,7 +136,10 @@ pub fn run(flags: &Learn) -> Result<()> {
         positions_per_generation,
         bar,
     };
-    let mut learner = Learner::new(checkpoint.network(last.generation)?, &state.recipe, device, threads)?;
+    // A count of generations promises the same network on any number of threads.
+    let fitting_threads = if flags.generations.is_some() { 1 } else { threads.div_ceil(THREADS_PER_FITTER) };
+    let mut learner =
+        Learner::new(checkpoint.network(last.generation)?, &state.recipe, device, threads, fitting_threads)?;
     while last.generation == 0 || !budget.is_spent() {
         let mut dice = Dice::stream(state.seed, last.generation.into());
         let activity = learner.generation(&checkpoint.earlier_networks(&state)?, &budget, &mut dice)?;
