@@ -9,7 +9,7 @@ CARGO := libtorch="$$(scripts/libtorch.sh)" && LIBTORCH="$$libtorch" cargo
 # One profile for everything, so that the bindings to libtorch are compiled once.
 EVERYTHING := --release --locked --workspace
 
-.PHONY: build study test lint
+.PHONY: build study test test-real-games lint
 
 build:
 	@$(CARGO) build $(EVERYTHING)
@@ -20,6 +20,9 @@ study: build
 test:
 	@$(CARGO) test $(EVERYTHING)
 
+test-real-games:
+	@export TAFL_REAL_GAMES="$(abspath $(GAMES))" && $(CARGO) test $(EVERYTHING) --test real_games
+
 lint:
 	cargo fmt --all --check
-	@$(CARGO) clippy $(EVERYTHING) --all-targets -- --deny warnings
+	@$(CARGO) clippy $(EVERYTHING) --all-targets --test real_games -- --deny warnings

@@ -77,7 +77,9 @@ impl Pool {
             self.runs.len() - 1
         });
         self.runs[index].1.push(manifest.shard);
-        let (beginning, start) = (manifest.openings.to_string(), Position::start(&manifest.rules));
+        let beginning =
+            if manifest.imported.is_some() { "as played".to_owned() } else { manifest.openings.to_string() };
+        let start = Position::start(&manifest.rules);
         let (mut rows, mut repeats) = (0, 0);
         for game in run.games()? {
             let game = game?;

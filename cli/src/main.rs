@@ -3,6 +3,8 @@
 mod analyze;
 mod bench;
 mod engine;
+mod export;
+mod import;
 mod inspect;
 mod matches;
 mod search;
@@ -25,6 +27,8 @@ enum Command {
     Match(matches::Match),
     Train(training::Train),
     Learn(training::Learn),
+    Import(import::Import),
+    Export(export::Export),
     Search(search::Search),
     Show(inspect::Show),
     Perft(inspect::Perft),
@@ -41,6 +45,8 @@ fn main() -> ExitCode {
         Command::Analyze(command) => command.run(),
         Command::Match(command) => command.run(),
         Command::Train(_) | Command::Learn(_) => trainer::hand_over(),
+        Command::Import(command) => command.run(),
+        Command::Export(command) => command.run(),
         Command::Search(command) => command.run(),
         Command::Show(command) => command.run(),
         Command::Perft(command) => command.run(),

@@ -4,10 +4,12 @@ use clap::{Args, value_parser};
 use tafl_engine::{Game, Position, Rules, Side};
 use tafl_records::{Error, MAX_PLIES, Result, load_rules};
 
+pub const DEFAULT_VARIANT: &str = "copenhagen-lite";
+
 #[derive(Args, Clone, Debug)]
 pub struct VariantFlags {
     /// A preset's name, a rules file or an OpenTafl rules string
-    #[arg(long, default_value = "copenhagen-lite")]
+    #[arg(long, default_value = DEFAULT_VARIANT)]
     pub variant: String,
     /// Override a key of the rules; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
@@ -51,13 +53,25 @@ pub struct WorkFlags {
     /// Fixes everything random
     #[arg(long, default_value_t = 0, value_parser = value_parser!(u64).range(..=i64::MAX as u64))]
     pub seed: u64,
+    #[command(flatten)]
+    threads: ThreadsFlag,
+}
+
+impl WorkFlags {
+    pub fn threads(&self) -> usize {
+        self.threads.get()
+    }
+}
+
+#[derive(Args, Clone, Copy, Debug)]
+pub struct ThreadsFlag {
     /// How many threads to use [default: all cores]
     #[arg(long, value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 }
 
-impl WorkFlags {
-    pub fn threads(&self) -> usize {
+impl ThreadsFlag {
+    pub fn get(&self) -> usize {
         self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
     }
 }

@@ -23,6 +23,40 @@ pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
     write().map_err(Error::io(path)).inspect_err(|_| drop(fs::remove_file(&partial)))
 }
 
+fn lock_for(path: &Path, lock: &File) -> Result<()> {
+    let cause = "another process is writing here; wait for it, or choose another --out";
+    if matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
+        Err(Error::input(path.display(), cause))
+    } else {
+        Ok(())
+    }
+}
+
+/// Keeps other processes from writing one output file, for as long as this lives.
+#[derive(Debug)]
+pub struct FileLock {
+    path: PathBuf,
+    _lock: File,
+}
+
+impl FileLock {
+    /// Locks a file beside `path`, since `path` itself is replaced at each write.
+    pub fn claim(path: &Path) -> Result<FileLock> {
+        let mut beside = path.as_os_str().to_owned();
+        beside.push(".lock");
+        path.parent().iter().try_for_each(fs::create_dir_all).map_err(Error::io(path))?;
+        let lock = File::options().create(true).append(true).open(&beside).map_err(Error::io(path))?;
+        lock_for(path, &lock).map(|()| FileLock { path: beside.into(), _lock: lock })
+    }
+}
+
+impl Drop for FileLock {
+    fn drop(&mut self) {
+        // One that is left behind holds no lock, and does no harm.
+        let _ = fs::remove_file(&self.path);
+    }
+}
+
 /// An output folder, locked against other processes for as long as this lives.
 #[derive(Debug)]
 pub struct Folder {
@@ -40,12 +74,7 @@ impl Folder {
         fs::create_dir_all(path).map_err(Error::io(path))?;
         // Some file systems cannot lock a folder. Working unguarded there beats not working.
         let lock = File::open(path).ok();
-        if let Some(Err(TryLockError::WouldBlock)) = lock.as_ref().map(File::try_lock) {
-            return Err(Error::input(
-                path.display(),
-                "another process is writing here; wait for it, or choose another --out",
-            ));
-        }
+        lock.iter().try_for_each(|lock| lock_for(path, lock))?;
         let mut entries = fs::read_dir(path).map_err(Error::io(path))?.flatten().map(|entry| entry.file_name());
         let stranger = entries.find(|name| *name != *format!("{marker}{UNFINISHED_SUFFIX}") && name != ".DS_Store");
         match stranger {

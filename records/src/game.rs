@@ -3,12 +3,24 @@
 use std::fmt::Write;
 
 use tafl_engine::{Error, Position, Reason, Undo, Winner, WrittenMove};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::table::{as_text, from_text};
 
 pub(crate) const FILE: &str = "games.csv";
-pub(crate) const COLUMNS: [&str; 10] =
-    ["game", "attackers", "defenders", "winner", "reason", "plies", "moves", "opening_plies", "scores", "note"];
+pub(crate) const COLUMNS: [&str; 11] = [
+    "game",
+    "attackers",
+    "defenders",
+    "winner",
+    "reason",
+    "plies",
+    "moves",
+    "opening_plies",
+    "scores",
+    "note",
+    "check",
+];
 /// The longest game that a run may hold.
 pub const MAX_PLIES: usize = 100_000;
 const NO_SCORE: &str = "?";
@@ -40,6 +52,12 @@ pub struct GameRecord {
 /// A game's line of `games.csv`. Making it is a third of the cost of a random game, so any thread can.
 #[derive(Clone, Debug)]
 pub struct Row(pub(crate) String);
+
+impl AsRef<[u8]> for Row {
+    fn as_ref(&self) -> &[u8] {
+        self.0.as_bytes()
+    }
+}
 
 fn quoted(cell: &str) -> String {
     let cell = as_text(cell).replace(char::is_control, " ");
@@ -83,13 +101,26 @@ impl GameRecord {
                 None => line.write_str(NO_SCORE),
             };
         }
-        let _ = writeln!(line, ",{}", quoted(&self.note));
+        let _ = writeln!(line, ",{},{}", quoted(&self.note), self.check());
         Row(line)
+    }
+
+    /// A hash of the play, which sees the damage that a replay cannot, as to a score or a resignation.
+    /// It starts with a letter, so that no spreadsheet takes it for a number.
+    fn check(&self) -> String {
+        let result = format!("{} {} {} ", self.winner, self.reason.map_or("", Reason::name), self.opening_plies);
+        let mut bytes = result.into_bytes();
+        for (ply, made) in self.played.iter().enumerate() {
+            let (from, to) = (made.mv().from(), made.mv().to());
+            let [low, high] = self.scores.get(ply).copied().flatten().unwrap_or(u16::MAX).to_le_bytes();
+            bytes.extend([from.file(), from.rank(), to.file(), to.rank(), low, high]);
+        }
+        format!("x{:08x}", xxh3_64(&bytes) as u32)
     }
 
     /// Reads the cells of [`COLUMNS`], replaying every move from `start`.
     pub(crate) fn from_cells(cells: [&str; COLUMNS.len()], start: &Position) -> Result<GameRecord, Error> {
-        let [number, attackers, defenders, winner, reason, plies, moves, opening_plies, scores, note] = cells;
+        let [number, attackers, defenders, winner, reason, plies, moves, opening_plies, scores, note, check] = cells;
         let mut record = GameRecord::new(whole_number("game", number)?, from_text(attackers), from_text(defenders));
         record.winner = winner.parse().map_err(|error: Error| error.at("winner"))?;
         record.reason =
@@ -116,6 +147,9 @@ impl GameRecord {
             return Err(Error::new(format!(
                 "`plies` is {plies}, but the moves, scores or opening plies do not fit that"
             )));
+        }
+        if !check.is_empty() && !check.eq_ignore_ascii_case(&record.check()) {
+            return Err(Error::new("this game has been altered; if you meant that, empty its `check` cell"));
         }
         Ok(record)
     }
@@ -154,8 +188,15 @@ impl GameRecord {
     }
 }
 
-/// Spreadsheets and pandas may have turned `12` into `12.0`.
-fn whole_number(column: &str, cell: &str) -> Result<u64, Error> {
-    let digits = cell.strip_suffix(".0").or(cell.strip_suffix(",0")).unwrap_or(cell);
-    digits.parse().map_err(|_| Error::new(format!("{column}: `{cell:.20}` is not a whole number")))
+/// Spreadsheets and pandas may have turned `12` into `12.0` or `1.2E+01`.
+pub(crate) fn whole_number(column: &str, cell: &str) -> Result<u64, Error> {
+    let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..1e15).contains(number);
+    // `1.000` is a thousand in some countries.
+    let is_grouped =
+        || cell.rsplit_once(['.', ',']).is_some_and(|(_, end)| end.len() == 3 && !end.contains(['e', 'E']));
+    let decimal = || cell.replace(',', ".").parse().ok().filter(|number| is_whole(number) && !is_grouped());
+    cell.parse()
+        .ok()
+        .or_else(|| Some(decimal()? as u64))
+        .ok_or_else(|| Error::new(format!("{column}: `{cell:.20}` is not a whole number")))
 }

@@ -4,7 +4,9 @@
 mod error;
 mod folder;
 mod game;
+mod import;
 mod manifest;
+mod otg;
 mod reader;
 mod table;
 mod text;
@@ -12,9 +14,11 @@ mod variant;
 mod writer;
 
 pub use error::{Error, Result};
-pub use folder::{Folder, write_atomically};
+pub use folder::{FileLock, Folder, write_atomically};
 pub use game::{GameRecord, MAX_PLIES, Row};
+pub use import::{BadGame, Import, ImportReport};
 pub use manifest::{AgentEntry, Manifest, Openings, Schedule, Shard, Span};
+pub use otg::OtgWriter;
 pub use reader::Run;
 pub use table::{as_text, to_csv};
 pub use text::{read_text, read_toml};

@@ -26,6 +26,8 @@ pub struct Manifest {
     pub seed: u64,
     /// A game is cut off, unfinished, at this length.
     pub max_plies: usize,
+    /// For imported games, a hash of them all, by which the run is known.
+    pub imported: Option<String>,
     /// How the games begin.
     pub openings: Openings,
     /// The players.
@@ -43,6 +45,8 @@ pub enum Schedule {
     Selfplay,
     /// Every two agents play each opening twice, with sides swapped.
     Match,
+    /// The games came from other programs' files, and name their own players.
+    Import,
 }
 
 /// How games begin before the agents take over.
@@ -99,6 +103,7 @@ impl Manifest {
             shard: Shard::WHOLE,
             seed: 0,
             max_plies: 500,
+            imported: None,
             openings: Openings::new(Span { least: 4, most: 4 }, false),
             agents,
             rules: rules.clone(),
@@ -116,10 +121,11 @@ impl Manifest {
     }
 
     /// Each setting that decides the games, and whether the two runs share it.
-    pub(crate) fn likeness(&self, other: &Manifest) -> [(&'static str, bool); 6] {
+    pub(crate) fn likeness(&self, other: &Manifest) -> [(&'static str, bool); 7] {
         [
             ("rules", self.rules == other.rules),
             ("pairings", self.schedule == other.schedule),
+            ("imported games", self.imported == other.imported),
             ("agents or networks", self.agents == other.agents),
             ("--seed", self.seed == other.seed),
             ("--max-plies", self.max_plies == other.max_plies),

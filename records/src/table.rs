@@ -1,15 +1,13 @@
 //! CSV as spreadsheets write it, and CSV that is safe for them to open.
 
 use std::borrow::Cow;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use crate::{Error, Result, text};
+use crate::text::Text;
+use crate::{Error, Result};
 
-/// Twice what the longest game takes.
-const MAX_LINE: usize = 4 << 20;
 const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 
 /// A name as a cell that a spreadsheet will not take for a formula.
@@ -37,49 +35,72 @@ pub fn to_csv<T: Serialize + Default>(rows: impl IntoIterator<Item = T>) -> Resu
     Ok(bytes)
 }
 
-/// Passes bytes on, refusing a line past the limit and noting whether the last one was finished.
-pub(crate) struct Lines {
-    source: Box<dyn Read + Send>,
-    line_length: usize,
-    is_exhausted: bool,
+/// A table whose cells are parted by commas, semicolons, tabs or bars, read a row at a time.
+pub(crate) struct Table {
+    path: PathBuf,
+    reader: csv::Reader<Text>,
+    row: csv::ByteRecord,
 }
 
-impl Lines {
-    /// Whether the file has been read to its end, and that was in the middle of a line.
-    pub fn ended_mid_line(&self) -> bool {
-        self.is_exhausted && self.line_length > 0
+impl Table {
+    pub fn new(path: &Path, mut text: Text) -> Result<Table> {
+        let head = text.head().map_err(Error::io(path))?;
+        let lines = || head.split(|&byte| byte == b'\n').filter(|line| !line.is_empty()).take(20);
+        // By rows first, since a title or a cell may hold any number of another delimiter.
+        let count = |delimiter: &u8| {
+            let counts = lines().map(|line| unquoted(line).filter(|byte| *byte == delimiter).count());
+            counts.fold((0, 0), |(rows, total), count| (rows + usize::from(count > 0), total + count))
+        };
+        let delimiter = [b'|', b'\t', b';', b','].into_iter().max_by_key(count).unwrap_or(b',');
+        let mut builder = csv::ReaderBuilder::new();
+        builder.has_headers(false).flexible(true).delimiter(delimiter).buffer_capacity(1 << 16);
+        Ok(Table { path: path.to_owned(), reader: builder.from_reader(text), row: csv::ByteRecord::new() })
     }
-}
 
-impl Read for Lines {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.source.read(buffer)?;
-        self.is_exhausted = count == 0;
-        let since_break = buffer[..count].iter().rev().position(|byte| b"\r\n".contains(byte));
-        self.line_length = since_break.unwrap_or(self.line_length + count);
-        if self.line_length > MAX_LINE {
-            return Err(io::Error::new(io::ErrorKind::InvalidData, "a line is longer than 4 MB"));
+    /// Moves to the next row that is not blank.
+    pub fn advance(&mut self) -> Result<bool> {
+        loop {
+            self.reader.get_mut().start_row();
+            let start = self.reader.position().line();
+            match self.reader.read_byte_record(&mut self.row) {
+                Err(error) => return Err(Error::input(format_args!("{}:{start}", self.path.display()), error)),
+                Ok(true) if self.row.iter().all(|cell| matches!(cell.trim_ascii(), b"" | b"\x1a")) => {}
+                Ok(found) => return Ok(found),
+            }
         }
-        Ok(count)
+    }
+
+    /// The line on which this row starts. It is counted from the row's end, because the reader's own
+    /// start lies before any blank lines.
+    pub fn line(&self) -> u64 {
+        let breaks = self.row.as_slice().iter().filter(|&&byte| byte == b'\n').count() as u64;
+        self.reader.position().line().saturating_sub(breaks + u64::from(!self.ended_mid_line())).max(1)
+    }
+
+    pub fn fault(&self, cause: impl std::fmt::Display) -> Error {
+        Error::input(format_args!("{}:{}", self.path.display(), self.line()), cause)
+    }
+
+    pub fn width(&self) -> usize {
+        self.row.len()
+    }
+
+    /// A cell of this row; one past its end is empty.
+    pub fn cell(&self, column: usize) -> Cow<'_, str> {
+        String::from_utf8_lossy(self.row.get(column).unwrap_or_default())
+    }
+
+    /// Where this row, taken as a header, has a column.
+    pub fn column(&self, name: &str) -> Option<usize> {
+        (0..self.width()).find(|&column| self.cell(column).trim().replace(' ', "_").eq_ignore_ascii_case(name))
+    }
+
+    /// Whether this row is the last, and has no line ending.
+    pub fn ended_mid_line(&self) -> bool {
+        self.reader.get_ref().ended_mid_line()
     }
 }
 
-/// Opens a table whose cells are parted by commas, semicolons, tabs or bars. The header counts as
-/// a record.
-pub(crate) fn open_table(path: &Path) -> Result<csv::Reader<Lines>> {
-    let mut source = BufReader::new(text::open_decoded(path)?);
-    let mut head = Vec::new();
-    source.by_ref().take(1 << 16).read_to_end(&mut head).map_err(Error::io(path))?;
-    let count = |delimiter: &u8| {
-        let first_lines = BufRead::split(head.as_slice(), b'\n').take(20).flatten();
-        first_lines.map(|line| line.iter().filter(|byte| *byte == delimiter).count()).sum::<usize>()
-    };
-    let delimiter = [b'|', b'\t', b';', b','].into_iter().max_by_key(count).unwrap_or(b',');
-    let lines = Lines { source: Box::new(Cursor::new(head).chain(source)), line_length: 0, is_exhausted: false };
-    Ok(csv::ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .delimiter(delimiter)
-        .buffer_capacity(1 << 16)
-        .from_reader(lines))
+fn unquoted(line: &[u8]) -> impl Iterator<Item = &u8> {
+    line.split(|&byte| byte == b'"').step_by(2).flatten()
 }

@@ -1,7 +1,8 @@
 //! Text files as people save them: with a byte-order mark, in UTF-16, with any line ending.
 
+use std::collections::VecDeque;
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -9,23 +10,100 @@ use serde::de::DeserializeOwned;
 
 use crate::{Error, Result};
 
-const MAX_SETTINGS_BYTES: u64 = 1 << 20;
+const MAX_SETTINGS_BYTES: usize = 1 << 20;
+/// Twice what the longest game takes.
+pub(crate) const MAX_ROW_BYTES: usize = 4 << 20;
+const HEAD_BYTES: u64 = 1 << 16;
 
-pub(crate) fn open_decoded(path: &Path) -> Result<impl Read + Send + use<>> {
-    let file = File::open(path).map_err(Error::io(path))?;
-    Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file))
+/// A stream of UTF-8 with plain line endings, which refuses a row past the limit.
+pub(crate) struct Text {
+    source: Box<dyn Read + Send>,
+    /// What [`Text::head`] read ahead.
+    ahead: VecDeque<u8>,
+    last_byte: u8,
+    row_bytes: usize,
+    is_exhausted: bool,
+}
+
+impl Text {
+    pub fn open(path: &Path) -> Result<Text> {
+        Ok(Text::new(File::open(path).map_err(Error::io(path))?))
+    }
+
+    pub fn new(source: impl Read + Send + 'static) -> Text {
+        let source = Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source));
+        Text { source, ahead: VecDeque::new(), last_byte: b'\n', row_bytes: 0, is_exhausted: false }
+    }
+
+    /// Its beginning, which is still there to be read.
+    pub fn head(&mut self) -> io::Result<Vec<u8>> {
+        let mut head = Vec::new();
+        self.take(HEAD_BYTES).read_to_end(&mut head)?;
+        (self.ahead, self.is_exhausted) = (head.iter().chain(&self.ahead).copied().collect(), false);
+        Ok(head)
+    }
+
+    /// All of it, unless that is more than `limit` bytes, which is at most a row.
+    pub fn whole(self, limit: usize) -> io::Result<String> {
+        let mut bytes = Vec::new();
+        if self.take(limit as u64 + 1).read_to_end(&mut bytes)? > limit {
+            let cause = format!("a file of this kind is at most {} MB", limit >> 20);
+            return Err(io::Error::new(io::ErrorKind::InvalidData, cause));
+        }
+        // Word processors and web pages put in no-break spaces, and DOS an end-of-file mark.
+        Ok(String::from_utf8_lossy(&bytes).replace('\u{a0}', " ").trim_end_matches('\u{1a}').to_owned())
+    }
+
+    pub fn start_row(&mut self) {
+        self.row_bytes = 0;
+    }
+
+    /// Whether it has been read to its end, and that was in the middle of a line.
+    pub fn ended_mid_line(&self) -> bool {
+        self.is_exhausted && !b"\r\n".contains(&self.last_byte)
+    }
+
+    /// Turns CRLF and CR into LF, and gives the new length.
+    fn make_endings_plain(&mut self, bytes: &mut [u8]) -> usize {
+        if self.last_byte != b'\r' && !bytes.contains(&b'\r') {
+            self.last_byte = bytes.last().copied().unwrap_or(self.last_byte);
+            return bytes.len();
+        }
+        let mut length = 0;
+        for index in 0..bytes.len() {
+            let byte = bytes[index];
+            if (std::mem::replace(&mut self.last_byte, byte), byte) != (b'\r', b'\n') {
+                bytes[length] = if byte == b'\r' { b'\n' } else { byte };
+                length += 1;
+            }
+        }
+        length
+    }
+}
+
+impl Read for Text {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if !self.ahead.is_empty() {
+            return self.ahead.read(buffer);
+        }
+        if self.row_bytes > MAX_ROW_BYTES {
+            let cause = "a row is at most 4 MB; is a quotation mark left open?";
+            return Err(io::Error::new(io::ErrorKind::InvalidData, cause));
+        }
+        loop {
+            let count = self.source.read(buffer)?;
+            let length = self.make_endings_plain(&mut buffer[..count]);
+            (self.row_bytes, self.is_exhausted) = (self.row_bytes + length, count == 0);
+            if length > 0 || count == 0 {
+                return Ok(length);
+            }
+        }
+    }
 }
 
 /// Reads a small text file, such as a rules file, as UTF-8 with plain line endings.
 pub fn read_text(path: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    open_decoded(path)?.take(MAX_SETTINGS_BYTES + 1).read_to_end(&mut bytes).map_err(Error::io(path))?;
-    if bytes.len() as u64 > MAX_SETTINGS_BYTES {
-        return Err(Error::input(path.display(), "a settings file is at most 1 MB"));
-    }
-    let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n");
-    // Word processors and web pages put in no-break spaces, and DOS an end-of-file mark.
-    Ok(text.replace('\u{a0}', " ").trim_end_matches('\u{1a}').to_owned())
+    Text::open(path)?.whole(MAX_SETTINGS_BYTES).map_err(Error::io(path))
 }
 
 /// Reads a TOML file whose `format`, if it has one, is at most `newest_format`.

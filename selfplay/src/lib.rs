@@ -1,6 +1,7 @@
 //! Playing many games: seeds, openings, threads, shards, and the matches and studies made of them.
 #![warn(missing_docs)]
 
+mod export;
 pub mod interrupt;
 mod matches;
 mod openings;
@@ -10,6 +11,7 @@ mod progress;
 mod referee;
 mod study;
 
+pub use export::{Export, ExportReport};
 pub use matches::{MatchResult, play_match};
 pub use openings::random_opening;
 pub use parallel::in_order;

@@ -42,6 +42,11 @@ pub struct Plan {
     entrants: Vec<Entrant>,
 }
 
+/// How files record an entrant.
+pub(crate) fn entry(entrant: &Entrant) -> AgentEntry {
+    AgentEntry::new(entrant.name(), entrant.network().map(|network| network.fingerprint()))
+}
+
 impl Plan {
     /// Games in which the sides never swap.
     pub fn selfplay(rules: &Rules, attackers: Entrant, defenders: Entrant, games: u64) -> Plan {
@@ -56,8 +61,6 @@ impl Plan {
     }
 
     fn new(rules: &Rules, schedule: Schedule, entrants: Vec<Entrant>, games: u64) -> Plan {
-        let entry =
-            |entrant: &Entrant| AgentEntry::new(entrant.name(), entrant.network().map(|network| network.fingerprint()));
         let manifest = Manifest::new(rules, schedule, entrants.iter().map(entry).collect(), games);
         Plan { manifest, threads: std::thread::available_parallelism().map_or(1, usize::from), label: None, entrants }
     }

@@ -26,6 +26,11 @@ impl Progress {
         Progress::styled(label, "{prefix} {wide_bar} {pos}/{len} s {msg}", done, total)
     }
 
+    /// A count with no known end.
+    pub fn counter(label: &str) -> Progress {
+        Progress::styled(label, "{prefix} {human_pos}", 0, 0)
+    }
+
     /// A bar that is never shown.
     pub fn hidden() -> Progress {
         Progress(ProgressBar::hidden())

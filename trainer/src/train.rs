@@ -4,7 +4,7 @@ use serde_json::json;
 use tafl_agents::{Inputs, Network};
 use tafl_console::training::Train;
 use tafl_engine::{Dice, MoveList, Position, Side};
-use tafl_records::{Error, GameRecord, Result, Run, write_atomically};
+use tafl_records::{Error, FileLock, GameRecord, Manifest, Result, Run, write_atomically};
 use tafl_selfplay::{Progress, interrupt};
 
 use crate::model::{Loss, Model};
@@ -111,7 +111,10 @@ impl Fitting<'_> {
 
 /// Says which runs a network was fitted to, so that only its own training replaces it.
 fn origin(runs: &[Run]) -> String {
-    let describe = |run: &Run| json!({ "agents": run.manifest().agents, "seed": run.manifest().seed, "shard": run.manifest().shard });
+    let describe = |run: &Run| {
+        let Manifest { agents, seed, shard, imported, .. } = run.manifest();
+        json!({ "agents": agents, "seed": seed, "shard": shard, "imported": imported })
+    };
     json!({ "trained_on": runs.iter().map(describe).collect::<Vec<_>>() }).to_string()
 }
 
@@ -126,11 +129,16 @@ fn open_runs(flags: &Train) -> Result<Vec<Run>> {
         ));
     }
     let is_repeat = |(index, run): &(usize, &Run)| {
-        let same = |earlier: &Run| earlier.folder().canonicalize().ok() == run.folder().canonicalize().ok();
+        let same = |earlier: &Run| {
+            earlier.manifest().same_games(run.manifest()) && earlier.manifest().shard == run.manifest().shard
+        };
         runs[..*index].iter().any(same)
     };
     if let Some((_, run)) = runs.iter().enumerate().find(is_repeat) {
-        return Err(Error::input(run.folder().display(), "this run is named twice"));
+        return Err(Error::input(
+            run.folder().display(),
+            "an earlier run has the same games, by its settings and seed; name it once",
+        ));
     }
     let is_own = |old: Network| old.origin() == origin(&runs) && old.rules().same_board_game(rules);
     if flags.out.exists() && !Network::load(&flags.out).is_ok_and(is_own) {
@@ -139,14 +147,13 @@ fn open_runs(flags: &Train) -> Result<Vec<Run>> {
             "this was not trained on these runs, and will not be overwritten; choose another --out",
         ));
     }
-    let folder = flags.out.parent().unwrap_or(&flags.out);
-    std::fs::create_dir_all(folder).map_err(Error::io(folder))?;
     Ok(runs)
 }
 
 pub fn run(flags: &Train) -> Result<()> {
     let (device, seed) = (device::choose(flags.fitting.device)?, flags.fitting.work.seed);
     let (runs, recipe) = (open_runs(flags)?, Recipe::load(flags.fitting.recipe.as_deref())?);
+    let (_lock, has_earlier_network) = (FileLock::claim(&flags.out)?, flags.out.exists());
     let rules = &runs[0].manifest().rules;
     let network = flags
         .fitting
@@ -191,13 +198,17 @@ pub fn run(flags: &Train) -> Result<()> {
         device::name(device)
     ));
     progress.note("epoch  training loss: attackers  defenders   validation loss: attackers  defenders");
-    let (mut epochs, mut best) = (Vec::new(), (f64::INFINITY, 0));
+    let (mut epochs, mut best, mut unsaved) = (Vec::new(), (f64::INFINITY, 0), None);
     for epoch in 1..=flags.epochs {
         let (training, held_out) = (fitting.epoch(batch_size, &progress)?, fitting.validate(&validation));
         let network = fitting.model.quantised()?;
         if held_out.mean() < best.0 {
             best = (held_out.mean(), epoch);
-            write_atomically(&flags.out, &network.with_origin(origin(&runs)).to_bytes())?;
+            unsaved = Some(network.with_origin(origin(&runs)));
+        }
+        // An early epoch is better than nothing, but must not replace a finished network.
+        if let Some(network) = unsaved.take_if(|_| !has_earlier_network || epoch == flags.epochs) {
+            write_atomically(&flags.out, &network.to_bytes())?;
         }
         let [[a, b], [c, d]] = [training, held_out].map(|loss| loss.by_side().map(|loss| loss.unwrap_or(f64::NAN)));
         progress.note(&format!("{epoch:>5}  {a:>24.4} {b:>10.4}  {c:>27.4} {d:>10.4}"));

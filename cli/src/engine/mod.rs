@@ -34,12 +34,8 @@ impl Engine {
     pub fn run(self) -> Result<()> {
         let mut session = Session::new(self.agent, self.threads.into(), self.seed);
         tafl_console::print("hello")?;
-        for (line, stop) in read_commands() {
-            let (command, arguments) = line.split_once(' ').unwrap_or((&line, ""));
-            if command == "goodbye" {
-                break;
-            }
-            session.obey(command, arguments.trim(), stop).iter().try_for_each(tafl_console::print)?;
+        for (line, stop) in read_commands().into_iter().take_while(|(line, _)| line != "goodbye") {
+            session.obey(&line, stop).iter().try_for_each(tafl_console::print)?;
         }
         Ok(())
     }

@@ -8,7 +8,6 @@ use tafl_agents::{AgentSpec, Analysis, Entrant, Limit, Network, Request, Searche
 use tafl_engine::{Dice, Error, Game, Move, Position, RulesBuilder, Side};
 
 use super::clock::Clock;
-use crate::inspect::strings;
 
 const TIME_WITHOUT_CLOCK: Duration = Duration::from_secs(2);
 
@@ -39,8 +38,9 @@ impl Session {
 
     /// The lines to send back. Only failing to play is critical: OpenTafl crashes if it is told of
     /// a critical error before its game has begun.
-    pub fn obey(&mut self, command: &str, arguments: &str, stop: Arc<AtomicBool>) -> Vec<String> {
-        self.answer(command, arguments, stop).unwrap_or_else(|error| {
+    pub fn obey(&mut self, line: &str, stop: Arc<AtomicBool>) -> Vec<String> {
+        let (command, arguments) = line.split_once(' ').unwrap_or((line, ""));
+        self.answer(command, arguments.trim(), stop).unwrap_or_else(|error| {
             let code = if command == "play" { -1 } else { 0 };
             let message: String =
                 error.to_string().chars().map(|c| if c.is_ascii_graphic() { c } else { ' ' }).collect();
@@ -171,7 +171,8 @@ impl Table {
         let variations = self.search(&request, dice)?.variations;
         let sign = if self.game.position().side_to_move() == Side::Attackers { 1.0 } else { -1.0 };
         let describe = |line: &tafl_agents::Variation| {
-            format!(" {} {:.1}", strings(&line.moves).join("|"), sign * (200.0 * line.score.expected() - 100.0))
+            let moves: Vec<String> = line.moves.iter().map(Move::to_string).collect();
+            format!(" {} {:.1}", moves.join("|"), sign * (200.0 * line.score.expected() - 100.0))
         };
         Ok(vec![format!("analysis {}{}", variations.len(), variations.iter().map(describe).collect::<String>())])
     }

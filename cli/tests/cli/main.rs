@@ -1,8 +1,16 @@
 //! The program, driven as its users drive it.
 
 mod analyze;
+mod export;
+#[cfg(target_os = "linux")]
+mod faults;
+mod import;
 mod inspect;
+#[cfg(target_os = "linux")]
+mod limits;
 mod matches;
+#[cfg(target_os = "linux")]
+mod ordeal;
 #[cfg(unix)]
 mod other_programs;
 mod samples;

@@ -41,6 +41,15 @@ fn a_format_1_study_is_carried_on() {
 }
 
 #[test]
+fn a_format_1_export_is_carried_on_and_a_format_1_import_is_read() {
+    let desk = Desk::with_samples();
+    let before = desk.read("format-1/export/positions.csv");
+    desk.run("export format-1/run --agent heuristic:depth=1 --out format-1/export");
+    assert_eq!(desk.read("format-1/export/positions.csv"), before);
+    assert_eq!(desk.json("analyze format-1/imported --out tables")["win_rates"][0]["attacker_wins"], 1);
+}
+
+#[test]
 fn a_newer_format_is_refused() {
     let desk = Desk::with_samples();
     for (file, command) in [

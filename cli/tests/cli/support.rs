@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -38,14 +38,18 @@ impl Desk {
         command
     }
 
-    fn output(&self, line: &str, code: i32) -> Output {
-        let output = self.command(line).output().unwrap();
-        assert_eq!(output.status.code(), Some(code), "{line}\n{}", String::from_utf8_lossy(&output.stderr));
-        output
+    /// The same, started by a shell script that ends in a way to run it, such as `ulimit -f 1; exec`.
+    pub fn command_under(&self, script: &str, line: &str) -> Command {
+        let mut command = Command::new("sh");
+        command.args(["-c", &format!("{script} \"$@\""), "sh"]).arg(tafl()).args(shlex::split(line).unwrap());
+        command.current_dir(self.0.path()).env("TMPDIR", self.0.path());
+        command
     }
 
     pub fn run(&self, line: &str) -> String {
-        String::from_utf8(self.output(line, 0).stdout).unwrap()
+        let output = self.command(line).output().unwrap();
+        assert!(output.status.success(), "{line}\n{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
     }
 
     pub fn json(&self, line: &str) -> Value {
@@ -54,8 +58,7 @@ impl Desk {
 
     #[track_caller]
     pub fn refuses(&self, line: &str, cause: &str) {
-        let message = String::from_utf8(self.output(line, 2).stderr).unwrap();
-        assert!(message.contains(cause), "{line}\n{message}");
+        fails(self.command(line), 2, cause);
     }
 
     pub fn read(&self, name: &str) -> String {
@@ -69,6 +72,13 @@ impl Desk {
     pub fn table(&self, name: &str) -> Vec<Row> {
         csv::Reader::from_path(self.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
     }
+}
+
+#[track_caller]
+pub fn fails(mut command: Command, code: i32, cause: &str) {
+    let output = command.output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(code) && message.contains(cause), "{command:?}: {}\n{message}", output.status);
 }
 
 fn copy_folder(from: &Path, to: &Path) {

@@ -1,0 +1,76 @@
+//! `tafl export`.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use serde_json::json;
+use tafl_agents::{AgentSpec, Network};
+use tafl_console::flags::{OutputFlag, ThreadsFlag};
+use tafl_records::{OtgWriter, Result, Run};
+
+use crate::selfplay::prepare;
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Part {
+    /// A file for each game, for OpenTafl
+    Otg,
+    /// positions.csv
+    Positions,
+}
+
+/// Write a run as OpenTafl files, and as a table with a row for each position
+#[derive(Args)]
+#[command(after_help = "Example:\n  tafl export out/run --out out/export")]
+pub struct Export {
+    /// The run
+    run: PathBuf,
+    /// The folder for the files
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Write just one of the two
+    #[arg(long, value_enum)]
+    only: Option<Part>,
+    /// Who gives each position its value [default: neural:nodes=1000, or the heuristic where no network is built in]
+    #[arg(long)]
+    agent: Option<AgentSpec>,
+    #[command(flatten)]
+    threads: ThreadsFlag,
+    #[command(flatten)]
+    output: OutputFlag,
+}
+
+impl Export {
+    pub fn run(self) -> Result<()> {
+        let run = Run::open(&self.run)?;
+        let (rules, mut warnings) = (&run.manifest().rules, Vec::new());
+        let otg = match (self.only, OtgWriter::new(rules)) {
+            (Some(Part::Positions), _) => None,
+            (None, Err(refusal)) => {
+                warnings.push(format!("no .otg file is written. {refusal}"));
+                None
+            }
+            (_, writer) => Some(writer?),
+        };
+        warnings.extend(otg.iter().flat_map(OtgWriter::warnings).cloned());
+        let usual = if Network::shipped(rules).is_some() { "neural:nodes=1000" } else { "heuristic:nodes=1000" };
+        let spec = self.agent.map_or_else(|| usual.parse(), Ok)?;
+        let judge = (self.only != Some(Part::Otg)).then(|| prepare(&spec, rules)).transpose()?;
+        let mut export = tafl_selfplay::Export::new(otg, judge);
+        export.threads = self.threads.get();
+        let report = export.run(&run, &self.out)?;
+        let planned = run.manifest().games_in_shard();
+        warnings.extend(
+            (report.games < planned).then(|| format!("the run holds only {} of its {planned} games", report.games)),
+        );
+        tafl_console::warn(&warnings);
+
+        let (out, files) = (self.out.display(), if export.otg.is_some() { report.games } else { 0 });
+        let (positions, agent) = export.judge.as_ref().map(|judge| (report.positions, judge.name())).unzip();
+        let table =
+            agent.map_or(String::new(), |agent| format!(", and {} positions valued by {agent}", report.positions));
+        self.output.print(
+            json!({ "games": report.games, "otg_files": files, "positions": positions, "agent": agent, "warnings": warnings, "out": out.to_string() }),
+            format_args!("{out} holds {files} .otg files{table}"),
+        )
+    }
+}

@@ -1,0 +1,60 @@
+use crate::support::Desk;
+
+const PLAY: &str =
+    "selfplay --variant fetlar --attackers heuristic:depth=2 --defenders heuristic:depth=1 --max-plies 90 --out run";
+const EXPORT: &str = "export run --agent heuristic:depth=1";
+
+#[test]
+fn exported_games_import_as_they_were() {
+    let desk = Desk::new();
+    desk.run(&format!("{PLAY} --games 12"));
+    desk.run("export run --only otg --out export");
+    desk.run("import export --out back");
+    let cells = |run: &str| -> Vec<_> {
+        let columns = ["attackers", "defenders", "winner", "reason", "moves"];
+        desk.table(&format!("{run}/games.csv")).iter().map(|game| columns.map(|name| game[name].clone())).collect()
+    };
+    assert_eq!((cells("back").len(), cells("back")), (12, cells("run")));
+}
+
+#[test]
+fn each_row_describes_the_position_before_its_move() {
+    let desk = Desk::new();
+    desk.run(&format!("{PLAY} --games 12"));
+    desk.run(&format!("{EXPORT} --out export"));
+    let (games, rows) = (desk.table("run/games.csv"), desk.table("export/positions.csv"));
+    assert_eq!(rows.len(), games.iter().map(|game| game["plies"].parse::<usize>().unwrap()).sum::<usize>());
+    let game = games.iter().find(|game| game["reason"] == "escape").unwrap();
+    let last = rows.iter().rfind(|row| row["game"] == game["game"]).unwrap();
+    let (before, escape) = game["moves"].rsplit_once(' ').unwrap();
+    let position = &last["position"];
+    assert_eq!(desk.json(&format!("show --variant fetlar --moves '{before}'"))["position"], **position);
+    assert_eq!([&last["side_to_move"], &last["winner"], &last["value"]], ["defenders", "defenders", "1.0000"]);
+    assert!(escape.starts_with(&last["move"]) && escape.starts_with(&last["king"]) && last["open_corners"] != "0");
+    assert_eq!(last["attackers_left"], position.matches('t').count().to_string());
+    assert_eq!(last["defenders_left"], position.matches('T').count().to_string());
+}
+
+#[test]
+fn an_export_grows_with_its_run_and_refuses_any_other() {
+    let desk = Desk::new();
+    for games in [3, 6] {
+        desk.run(&format!("{PLAY} --games {games}"));
+        desk.run(&format!("{EXPORT} --out grown"));
+    }
+    desk.run(&format!("{EXPORT} --threads 3 --out whole"));
+    assert_eq!(desk.read("grown/positions.csv"), desk.read("whole/positions.csv"));
+    desk.run(&format!("{PLAY}2 --seed 1 --games 6"));
+    desk.refuses("export run2 --agent heuristic:depth=1 --out grown", "different games");
+    desk.refuses("export run --out grown", "--agent");
+}
+
+#[test]
+fn rules_that_opentafl_lacks_get_the_table_alone() {
+    let desk = Desk::new();
+    desk.run("selfplay --variant fidchell --attackers random --defenders random --games 1 --out run");
+    desk.refuses("export run --only otg --out export", "self_capture");
+    let report = desk.json(&format!("{EXPORT} --out export"));
+    assert!(report["otg_files"] == 0 && report["warnings"].to_string().contains("self_capture"));
+    assert!(!desk.table("export/positions.csv").is_empty());
+}

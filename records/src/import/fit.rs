@@ -1,0 +1,49 @@
+//! Which preset a set of games was most likely played under.
+
+use tafl_engine::{Reason, Rules};
+
+use super::written::WrittenGame;
+
+/// Enough to meet the rare rules, such as shieldwalls, and few enough to try every preset at once.
+const PLIES_SAMPLED: usize = 200_000;
+
+#[derive(Default)]
+pub(super) struct Sample {
+    games: Vec<WrittenGame>,
+    /// Of the good games and of the bad, so that late bad ones are tried too.
+    plies: [usize; 2],
+}
+
+impl Sample {
+    pub fn offer(&mut self, game: WrittenGame, is_bad: bool) {
+        let plies = &mut self.plies[usize::from(is_bad)];
+        if *plies < PLIES_SAMPLED && game.fault.is_none() && game.rules.is_none() {
+            *plies += game.moves.len() + 20;
+            self.games.push(game);
+        }
+    }
+
+    /// How many games replay, and how many of those the board itself ends as recorded.
+    fn fit(&self, rules: &Rules) -> (usize, usize) {
+        use Reason::*;
+        let records = self.games.iter().filter_map(|game| game.replay(rules, 0).ok());
+        records.fold((0, 0), |(good, ended), record| {
+            (good + 1, ended + usize::from(matches!(record.reason, Some(Escape | ExitFort | KingCaptured | Encircled))))
+        })
+    }
+
+    /// Names the presets that fit best, if they fit better than `rules`.
+    pub fn advice(&self, rules: &Rules) -> Option<String> {
+        let presets = tafl_data::PRESETS.iter().filter_map(|preset| Rules::preset(preset.name).ok());
+        let fits: Vec<_> = presets.map(|preset| (self.fit(&preset), preset)).collect();
+        let (ours, best) = (self.fit(rules), fits.iter().map(|fit| fit.0).max()?);
+        let flags: Vec<_> =
+            fits.iter().filter(|fit| fit.0 == best).map(|fit| format!("--variant {}", fit.1.name())).collect();
+        let (flags, name, tried) = (flags.join(" or "), rules.name(), self.games.len());
+        let evidence = match best.0 > ours.0 {
+            true => format!("{} of the {tried} tried replay, against {}", best.0, ours.0),
+            false => format!("the board ends {} of the {tried} tried, against {}", best.1, ours.1),
+        };
+        (best > ours).then(|| format!("the games fit {flags} better than {name}: {evidence}"))
+    }
+}

@@ -1,0 +1,240 @@
+//! Turning other programs' game files into a run.
+//!
+//! The files are read twice: once to check every game, and once to write them. So a bad game leaves
+//! nothing behind, and memory does not grow with the files.
+
+mod fit;
+mod lists;
+mod otg;
+mod written;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use tafl_engine::{Rules, Winner};
+use written::{Fault, WrittenGame};
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::table::Table;
+use crate::text::{MAX_ROW_BYTES, Text};
+use crate::{Error, GameRecord, MAX_PLIES, Manifest, Openings, Result, Row, RunWriter, Schedule, Span};
+
+const BAD_GAMES_LISTED: usize = 20;
+
+/// Files to import.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Import {
+    /// Game files of any format, or folders of `.otg` files.
+    pub files: Vec<PathBuf>,
+    /// The rules of games whose file does not give them.
+    pub rules: Rules,
+    /// Whether `rules` stand even where a file gives its own.
+    pub overrides_files: bool,
+    /// Whether to leave bad games out, rather than refuse them all.
+    pub skip_bad: bool,
+}
+
+/// A game that could not be read or replayed.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct BadGame {
+    /// Its file.
+    pub file: String,
+    /// The line, from 1.
+    pub line: u64,
+    /// The ply, from 1, if one move is at fault.
+    pub ply: Option<usize>,
+    /// What is wrong.
+    pub cause: String,
+}
+
+impl fmt::Display for BadGame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ply = self.ply.map_or(String::new(), |ply| format!(" ply {ply}:"));
+        write!(f, "{}:{}:{ply} {}", self.file, self.line, self.cause)
+    }
+}
+
+/// What the files hold.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ImportReport {
+    /// The rules of the run.
+    pub rules: Rules,
+    /// How many games are good.
+    pub games: u64,
+    /// How many are bad.
+    pub skipped: u64,
+    /// The first of those.
+    pub bad_games: Vec<BadGame>,
+    /// What else the user should know.
+    pub warnings: Vec<String>,
+    by_winner: [u64; 4],
+    hash: String,
+}
+
+impl ImportReport {
+    /// How many of the good games ended so.
+    pub fn count(&self, winner: Winner) -> u64 {
+        self.by_winner[winner as usize]
+    }
+
+    fn refusal(&self) -> Error {
+        let mut lines: Vec<String> = self.bad_games.iter().map(BadGame::to_string).collect();
+        let way_out = if self.games > 0 { "; --skip-bad takes the rest" } else { "" };
+        lines.push(format!(
+            "{} of {} games are bad under {}, so nothing was written{way_out}",
+            self.skipped,
+            self.skipped + self.games,
+            self.rules.name()
+        ));
+        lines.extend(self.warnings.iter().cloned());
+        Error::Input(lines.join("\n  "))
+    }
+}
+
+impl Import {
+    /// An import that refuses bad games, and uses `rules` where a file has none.
+    pub fn new(files: Vec<PathBuf>, rules: &Rules) -> Import {
+        Import { files, rules: rules.clone(), overrides_files: false, skip_bad: false }
+    }
+
+    /// Writes whatever `out` still lacks. `on_game` is called for each game of each reading, and can
+    /// stop the work with an error.
+    pub fn run(&self, out: &Path, mut on_game: impl FnMut() -> Result<()>) -> Result<ImportReport> {
+        let (files, mut sample) = (self.list_files()?, fit::Sample::default());
+        let mut report = self.read(&files, |game, row| {
+            sample.offer(game, row.is_none());
+            on_game()
+        })?;
+        report.warnings.extend(sample.advice(&report.rules));
+        if report.games == 0 || (report.skipped > 0 && !self.skip_bad) {
+            return Err(report.refusal());
+        }
+        let mut manifest = Manifest::new(&report.rules, Schedule::Import, Vec::new(), report.games);
+        (manifest.imported, manifest.max_plies) = (Some(report.hash.clone()), MAX_PLIES);
+        manifest.openings = Openings::new(Span::new(0, 0), false);
+        let mut writer = RunWriter::open(out, &manifest, |_| {})?;
+        let again = self.read(&files, |_, row| {
+            row.filter(|(number, _)| *number >= writer.rows()).map_or(Ok(()), |(_, row)| writer.append(row))?;
+            on_game()
+        })?;
+        if again.hash != report.hash {
+            return Err(Error::input(
+                out.display(),
+                "the files changed while they were read; remove this and try again",
+            ));
+        }
+        writer.finish().map(|()| report)
+    }
+
+    fn list_files(&self) -> Result<Vec<PathBuf>> {
+        let mut files = Vec::new();
+        for path in &self.files {
+            match std::fs::metadata(path).map_err(Error::io(path))? {
+                kind if kind.is_file() => files.push(path.clone()),
+                kind if kind.is_dir() => files.extend(otg_files_in(path)?),
+                _ => return Err(Error::input(path.display(), "this is not a plain file; save it as one first")),
+            }
+        }
+        let mut seen = std::collections::HashSet::new();
+        match files.iter().find(|file| !seen.insert(file.canonicalize().ok())) {
+            Some(file) => Err(Error::input(file.display(), "this file is named twice")),
+            None => Ok(files),
+        }
+    }
+
+    /// Shows `each` every game, with its number and row if it is good.
+    fn read(
+        &self,
+        files: &[PathBuf],
+        mut each: impl FnMut(WrittenGame, Option<(u64, &Row)>) -> Result<()>,
+    ) -> Result<ImportReport> {
+        let (mut hasher, mut report) = (Xxh3::new(), self.empty_report());
+        for file in files {
+            let before = report.games + report.skipped;
+            read_games(file, Text::open(file)?, |game| match self.replay(&game, &mut report) {
+                Ok(record) => {
+                    let row = record.to_row();
+                    hasher.update(row.0.as_bytes());
+                    report.games += 1;
+                    report.by_winner[record.winner as usize] += 1;
+                    each(game, Some((record.number, &row)))
+                }
+                Err(Fault { line, ply, cause }) => {
+                    report.skipped += 1;
+                    if report.bad_games.len() < BAD_GAMES_LISTED {
+                        report.bad_games.push(BadGame { file: file.display().to_string(), line, ply, cause });
+                    }
+                    each(game, None)
+                }
+            })?;
+            if report.games + report.skipped == before {
+                let cause = "there is no game here: it should be an .otg file, or have moves such as d1-d4";
+                return Err(Error::input(file.display(), cause));
+            }
+        }
+        Ok(ImportReport { hash: format!("{:016x}", hasher.digest()), ..report })
+    }
+
+    fn empty_report(&self) -> ImportReport {
+        let (rules, bad_games, warnings, hash) = (self.rules.clone(), Vec::new(), Vec::new(), String::new());
+        ImportReport { rules, games: 0, skipped: 0, bad_games, warnings, by_winner: [0; 4], hash }
+    }
+
+    /// The first good game settles the rules of the run.
+    fn replay(&self, game: &WrittenGame, report: &mut ImportReport) -> Result<GameRecord, Fault> {
+        let rules = game.rules.as_ref().filter(|_| !self.overrides_files).unwrap_or(&self.rules);
+        if report.games > 0 && *rules != report.rules {
+            let keys = rules.differing_keys(&report.rules).join(", ");
+            let cause =
+                format!("its rules differ from the first game's in {keys}; a run has one set, so import it apart");
+            return Err(Fault { line: game.line, ply: None, cause });
+        }
+        if report.games == 0 {
+            report.rules = rules.clone();
+        }
+        if let Some(own) = game.rules.as_ref().filter(|own| report.warnings.is_empty() && !own.same_board_game(rules)) {
+            let keys = own.differing_keys(rules).join(", ");
+            report.warnings.push(format!("--variant stands in for a file's own rules, which differ in {keys}"));
+        }
+        game.replay(rules, report.games)
+    }
+
+    /// Reads and replays the contents of a file, for the fuzzer.
+    #[doc(hidden)]
+    pub fn replay_bytes(&self, bytes: Vec<u8>) -> Result<Vec<GameRecord>> {
+        let (mut records, mut report) = (Vec::new(), self.empty_report());
+        let text = Text::new(std::io::Cursor::new(bytes));
+        read_games(Path::new(""), text, |game| {
+            records.extend(self.replay(&game, &mut report));
+            Ok(())
+        })?;
+        Ok(records)
+    }
+}
+
+fn otg_files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = std::fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut files: Vec<PathBuf> = entries.map_err(Error::io(folder))?;
+    files.retain(|file| file.is_file() && file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("otg")));
+    files.sort();
+    if files.is_empty() { Err(Error::input(folder.display(), "this folder has no .otg file")) } else { Ok(files) }
+}
+
+fn read_games(path: &Path, mut text: Text, mut each: impl FnMut(WrittenGame) -> Result<()>) -> Result<()> {
+    let head = text.head().map_err(Error::io(path))?;
+    if head.contains(&0) {
+        let cause = "this is not text; save it as CSV, in UTF-8 or in UTF-16 with a byte-order mark";
+        return Err(Error::input(path.display(), cause));
+    }
+    if otg::is_otg(&String::from_utf8_lossy(&head)) {
+        return otg::read(&text.whole(MAX_ROW_BYTES).map_err(Error::io(path))?, &mut each);
+    }
+    let mut reader = lists::ListReader::new(Table::new(path, text)?)?;
+    while let Some(game) = reader.next_game()? {
+        each(game)?;
+    }
+    Ok(())
+}

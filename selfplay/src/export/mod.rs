@@ -1,0 +1,164 @@
+//! Writing a run out for other programs: an `.otg` file for each game, and a table of positions.
+
+mod positions;
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+use tafl_agents::Entrant;
+use tafl_records::{AgentEntry, Error, Folder, GameRecord, OtgWriter, Result, Run, read_toml};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::{Progress, in_order, interrupt};
+
+const FILE: &str = "export.toml";
+const FORMAT: u32 = 1;
+const TABLE: &str = "positions.csv";
+/// The table's name until it is whole.
+const GROWING_TABLE: &str = "positions.csv.partial";
+const GAMES_AT_ONCE: usize = 512;
+const SAVE_EVERY: Duration = Duration::from_secs(2);
+
+/// What to write.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Export {
+    /// Writes the `.otg` files; there are none without it.
+    pub otg: Option<OtgWriter>,
+    /// Gives each position its value; there is no table without it.
+    pub judge: Option<Entrant>,
+    /// How many games to judge at once.
+    pub threads: usize,
+}
+
+/// What an export's folder holds.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct ExportReport {
+    /// The games of the run.
+    pub games: u64,
+    /// Their plies.
+    pub positions: u64,
+}
+
+/// `export.toml`: the settings, and how far the work has got.
+#[derive(Serialize, Deserialize)]
+struct State {
+    format: u32,
+    has_otg: bool,
+    games: u64,
+    /// Of those games, so that another run's are not added to them.
+    hash: String,
+    table_bytes: u64,
+    judge: Option<AgentEntry>,
+    rules: tafl_engine::Rules,
+}
+
+impl State {
+    fn count(&mut self, game: &GameRecord) {
+        let seed = u64::from_str_radix(&self.hash, 16).unwrap_or(0);
+        (self.games, self.hash) = (self.games + 1, format!("{:x}", xxh3_64_with_seed(game.to_row().as_ref(), seed)));
+    }
+}
+
+impl Export {
+    /// An export of whichever parts are given, on one thread.
+    pub fn new(otg: Option<OtgWriter>, judge: Option<Entrant>) -> Export {
+        Export { otg, judge, threads: 1 }
+    }
+
+    /// Writes whatever `out` still lacks.
+    pub fn run(&self, run: &Run, out: &Path) -> Result<ExportReport> {
+        // Damage is found before anything is written.
+        let report = run.games()?.try_fold(ExportReport::default(), |ExportReport { games, positions }, game| {
+            let plies = interrupt::check().and(game)?.played.len() as u64;
+            Ok::<_, Error>(ExportReport { games: games + 1, positions: positions + plies })
+        })?;
+        let (folder, mut games) = (Folder::claim(out, FILE)?, run.games()?.take(report.games as usize));
+        let mut state = self.resume(&folder, run, &mut games)?;
+        let mut table = self.judge.as_ref().map(|_| open_table(&folder, &mut state)).transpose()?;
+        let (progress, mut saved) = (Progress::new("exporting", "games", state.games, report.games), Instant::now());
+        let table_failed = |error| Error::io(&folder.file(TABLE))(error);
+        let save = |table: &Option<File>, state: &State| {
+            table.iter().try_for_each(File::sync_data).map_err(table_failed)?;
+            folder.write_toml(FILE, state)
+        };
+        while state.games < report.games {
+            let batch: Vec<GameRecord> = games.by_ref().take(GAMES_AT_ONCE).collect::<Result<_>>()?;
+            if batch.is_empty() {
+                return Err(Error::input(run.folder().display(), "it was cut short while it was read"));
+            }
+            let rules = &run.manifest().rules;
+            in_order(
+                0..batch.len() as u64,
+                self.threads,
+                || self.judge.as_ref().map(Entrant::create),
+                |judge, index| {
+                    let game = interrupt::check().map(|()| &batch[index as usize])?;
+                    if let Some(otg) = &self.otg {
+                        folder.write(&format!("game-{:06}.otg", game.number), otg.write(game))?;
+                    }
+                    let rows = judge.as_mut().map(|judge| positions::rows(game, rules, judge.as_mut()));
+                    Ok((game, rows.transpose()?.unwrap_or_default()))
+                },
+                |(game, rows)| {
+                    table.iter_mut().try_for_each(|table| table.write_all(rows.as_bytes())).map_err(table_failed)?;
+                    state.table_bytes += rows.len() as u64;
+                    state.count(game);
+                    progress.advance();
+                    if saved.elapsed() > SAVE_EVERY {
+                        saved = save(&table, &state).map(|()| Instant::now())?;
+                    }
+                    Ok(ControlFlow::Continue(()))
+                },
+            )?;
+        }
+        save(&table, &state)?;
+        table.map_or(Ok(()), |_| fs::rename(folder.file(GROWING_TABLE), folder.file(TABLE))).map_err(table_failed)?;
+        Ok(report)
+    }
+
+    /// The state of the folder, with `games` moved past those that it holds.
+    fn resume(&self, folder: &Folder, run: &Run, games: impl Iterator<Item = Result<GameRecord>>) -> Result<State> {
+        let (has_otg, judge) = (self.otg.is_some(), self.judge.as_ref().map(crate::plan::entry));
+        let rules = run.manifest().rules.clone();
+        let mut state = State { format: FORMAT, has_otg, games: 0, hash: String::new(), table_bytes: 0, judge, rules };
+        if !folder.file(FILE).exists() {
+            return folder.write_toml(FILE, &state).map(|()| state);
+        }
+        let old: State = read_toml(&folder.file(FILE), FORMAT)?;
+        games.take(old.games as usize).try_for_each(|game| game.map(|game| state.count(&game)))?;
+        folder.check_settings([
+            ("games", old.hash == state.hash && old.rules == state.rules),
+            ("--only or --agent", old.has_otg == state.has_otg && old.judge == state.judge),
+        ])?;
+        Ok(old)
+    }
+}
+
+/// The table, cut back to its last saved row and ready for the next.
+fn open_table(folder: &Folder, state: &mut State) -> Result<File> {
+    let (whole, growing) = (folder.file(TABLE), folder.file(GROWING_TABLE));
+    let length = |path: &Path| fs::metadata(path).map_or(0, |file| file.len());
+    let is_whole = whole.exists();
+    if if is_whole { length(&whole) != state.table_bytes } else { length(&growing) < state.table_bytes } {
+        return Err(Error::input(whole.display(), "this has been changed or removed; choose another --out"));
+    }
+    let mut open = || {
+        if is_whole {
+            fs::rename(&whole, &growing)?;
+        }
+        let mut file = File::options().create(true).append(true).open(&growing)?;
+        file.set_len(state.table_bytes)?;
+        if state.table_bytes == 0 {
+            file.write_all(positions::HEADER.as_bytes())?;
+            state.table_bytes = positions::HEADER.len() as u64;
+        }
+        Ok(file)
+    };
+    open().map_err(Error::io(&whole))
+}

@@ -1,0 +1,46 @@
+//! The rows of `positions.csv`.
+
+use std::fmt::Write;
+
+use tafl_agents::Agent;
+use tafl_engine::{Dice, Game, Rules, Side};
+use tafl_records::{GameRecord, Result};
+
+use crate::interrupt;
+
+pub(super) const HEADER: &str = "game,ply,position,side_to_move,attackers_left,defenders_left,king,open_corners,\
+                                 value,best_move,move,is_opening,winner,plies\n";
+
+/// A row for the position before each move. No cell can hold a comma or a user's text.
+pub(super) fn rows(record: &GameRecord, rules: &Rules, judge: &mut dyn Agent) -> Result<String> {
+    let (mut game, mut dice, mut rows) = (Game::new(rules), Dice::new(record.number), String::new());
+    judge.start_game();
+    for (ply, made) in record.played.iter().enumerate() {
+        interrupt::check()?;
+        let (position, side) = (game.position(), game.position().side_to_move());
+        // A game that went on past a repetition is judged as if it had no past.
+        let afresh = game.ending().map(|_| Game::from_position(position.clone()));
+        let choice = judge.choose(afresh.as_ref().unwrap_or(&game), &mut dice).ok();
+        let value =
+            choice.and_then(|choice| choice.score).map(|score| if side == Side::Defenders { score } else { -score });
+        // Writing to a string cannot fail.
+        let _ = writeln!(
+            rows,
+            "{},{ply},{},{side},{},{},{},{},{},{},{},{},{},{}",
+            record.number,
+            position.record(),
+            position.men(Side::Attackers),
+            position.men(Side::Defenders),
+            position.king().map_or(String::new(), |king| king.to_string()),
+            position.exits().count(),
+            value.map_or(String::new(), |value| format!("{:.4}", value.expected())),
+            choice.map_or(String::new(), |choice| choice.mv.to_string()),
+            made.mv(),
+            u8::from(ply < record.opening_plies),
+            record.winner,
+            record.played.len(),
+        );
+        game.play_unchecked(made.mv());
+    }
+    Ok(rows)
+}
