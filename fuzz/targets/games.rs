@@ -1,0 +1,21 @@
+//! `.otg` files and game lists: a game that is accepted can be exported and imported as it was.
+#![no_main]
+
+use std::sync::LazyLock;
+
+use tafl_engine::Rules;
+use tafl_records::{GameRecord, Import, OtgWriter};
+
+static RULES: LazyLock<Rules> = LazyLock::new(|| Rules::preset("brandubh-walker").unwrap());
+static WRITER: LazyLock<OtgWriter> = LazyLock::new(|| OtgWriter::new(&RULES).unwrap());
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let mut import = Import::new(Vec::new(), &RULES);
+    let _ = import.replay_bytes(bytes.to_vec());
+    import.overrides_files = true;
+    let play = |game: &GameRecord| (game.winner, game.played.iter().map(|made| made.mv()).collect::<Vec<_>>());
+    for game in import.replay_bytes(bytes.to_vec()).unwrap_or_default().iter().take(2) {
+        let again = import.replay_bytes(WRITER.write(game).into_bytes()).unwrap();
+        assert_eq!(again.iter().map(play).collect::<Vec<_>>(), [play(game)]);
+    }
+});
