@@ -39,8 +39,8 @@ pub fn run(
         Ok(play_match(&plan, None, None)?.matches.swap_remove(0).1)
     };
     Ok(Results {
-        against_heuristic: play(entrant(None, NODES), (games / 100).max(20))?,
-        against_strong_heuristic: play(entrant(None, STRONG_NODES), (games / 300).max(10))?,
+        against_heuristic: play(entrant(None, NODES), (games / 100).max(if is_last { 60 } else { 20 }))?,
+        against_strong_heuristic: play(entrant(None, STRONG_NODES), (games / 300).max(if is_last { 30 } else { 10 }))?,
         against_best: play(entrant(Some(best), NODES), (games / 40).max(if is_last { 200 } else { 30 }))?,
     })
 }
