@@ -8,6 +8,8 @@ pub struct Preset {
     pub name: &'static str,
     /// Its rules file.
     pub text: &'static str,
+    /// The file of the network that was trained for it.
+    pub network: &'static [u8],
 }
 
 impl Preset {
@@ -20,21 +22,20 @@ impl Preset {
     pub fn summary(&self) -> &'static str {
         self.text.lines().next().unwrap_or_default().trim_start_matches("# ")
     }
-
-    /// The file of the network that was trained for it, if one ships.
-    pub fn network(&self) -> Option<&'static [u8]> {
-        NETWORKS.iter().find(|(name, _)| *name == self.name).map(|(_, bytes)| *bytes)
-    }
 }
 
 macro_rules! presets {
     ($($name:literal),* $(,)?) => {
-        &[$(Preset { name: $name, text: include_str!(concat!("../presets/", $name, ".toml")) }),*]
+        &[$(Preset {
+            name: $name,
+            text: include_str!(concat!("../presets/", $name, ".toml")),
+            network: include_bytes!(concat!("../networks/", $name, ".net")),
+        }),*]
     };
 }
 
 /// Every preset, the default first.
-pub const PRESETS: &[Preset] = presets![
+pub static PRESETS: &[Preset] = presets![
     "copenhagen-lite",
     "fidchell",
     "copenhagen",
@@ -50,5 +51,3 @@ pub const PRESETS: &[Preset] = presets![
     "brandubh",
     "brandubh-walker",
 ];
-
-static NETWORKS: &[(&str, &[u8])] = &[];

@@ -59,7 +59,7 @@ impl Network {
         presets.sort_by_key(|preset| preset.name != rules.name());
         let fits =
             |preset: &&tafl_data::Preset| Rules::preset(preset.name).is_ok_and(|known| known.same_board_game(rules));
-        presets.into_iter().filter(fits).find_map(|preset| Network::from_bytes(preset.network()?).ok())
+        presets.into_iter().filter(fits).find_map(|preset| Network::from_bytes(preset.network).ok())
     }
 
     /// Reads the contents of a network file.
