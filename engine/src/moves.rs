@@ -1,6 +1,6 @@
 //! A move, and a list of them.
 
-use crate::{Bits, Line, Square};
+use crate::{Line, Square};
 
 /// A slide along a rank or a file.
 ///
@@ -72,8 +72,8 @@ impl Move {
     }
 }
 
-/// A run of moves is written whole, in one vector store, and then cut to length.
-const RUN: usize = 16;
+/// A run of moves is written in whole vector stores, and then cut to length.
+const RUN: usize = 8;
 
 /// Room for the moves of any position, which callers reuse so that a search allocates nothing.
 #[derive(Clone)]
@@ -104,22 +104,41 @@ impl MoveList {
         self.len += 1;
     }
 
-    /// Adds a move from one place on a line to each of `stops`.
-    #[inline]
-    pub fn push_each(&mut self, line: Line, from: u8, stops: u32) {
-        Bits(stops).for_each(|to| self.push(Move::along(line, from, to)));
+    /// Empties it and fills it by `fill`, with its length in a register meanwhile.
+    #[inline(always)]
+    pub(crate) fn refill(&mut self, fill: impl FnOnce(&mut Filling)) {
+        let mut filling = Filling { moves: &mut self.moves, len: 0 };
+        fill(&mut filling);
+        self.len = filling.len;
+    }
+}
+
+/// A list that is being filled.
+pub(crate) struct Filling<'a> {
+    moves: &'a mut [Move; MoveList::CAPACITY],
+    len: usize,
+}
+
+impl Filling<'_> {
+    #[inline(always)]
+    pub fn push(&mut self, mv: Move) {
+        self.moves[self.len] = mv;
+        self.len += 1;
     }
 
     /// Adds the moves that stop on the `count` places after the one where `base` stops.
     #[inline(always)]
-    pub(crate) fn push_run(&mut self, base: Move, count: usize) {
-        let after = |steps: usize| Move(base.0.wrapping_add(steps as u16));
-        let run: [Move; RUN] = std::array::from_fn(|index| after(index + 1));
-        self.moves[self.len..][..RUN].copy_from_slice(&run);
-        self.len += count;
+    pub fn push_run(&mut self, base: Move, count: usize) {
+        let mut write = |first: usize| {
+            let run: [Move; RUN] = std::array::from_fn(|index| Move(base.0.wrapping_add((first + index + 1) as u16)));
+            self.moves[self.len + first..self.len + first + RUN].copy_from_slice(&run);
+        };
+        write(0);
         if count > RUN {
-            self.moves[self.len - 2..self.len].copy_from_slice(&[after(count - 1), after(count)]);
+            write(RUN);
+            write(2 * RUN);
         }
+        self.len += count;
     }
 }
 

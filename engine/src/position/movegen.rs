@@ -2,6 +2,7 @@
 
 use super::Position;
 use crate::error::fail;
+use crate::moves::Filling;
 use crate::rules::tables::Slide;
 use crate::{Bits, Error, Line, Move, MoveList, Piece, Side, Square};
 
@@ -91,25 +92,29 @@ impl Position {
     /// Fills `moves` with the legal moves; a finished game has none.
     #[inline(always)]
     pub fn generate(&self, moves: &mut MoveList) {
-        moves.clear();
         if self.ending.is_some() {
-            return;
+            return moves.clear();
         }
-        for rank in (1..self.rules.size() + 1).map(Line::rank) {
-            for file in Bits(self.on_line(self.side, rank)) {
-                let piece = self.mover_on(rank, file);
-                self.push_slides(piece, rank, file, moves);
-                self.push_slides(piece, Line::file(file), rank.number(), moves);
-            }
-        }
+        moves.refill(
+            #[inline(always)]
+            |moves| {
+                for rank in (1..self.rules.size() + 1).map(Line::rank) {
+                    for file in Bits(self.on_line(self.side, rank)) {
+                        let piece = self.mover_on(rank, file);
+                        self.push_slides(piece, rank, file, moves);
+                        self.push_slides(piece, Line::file(file), rank.number(), moves);
+                    }
+                }
+            },
+        );
     }
 
     #[inline(always)]
-    fn push_slides(&self, piece: Piece, line: Line, from: u8, moves: &mut MoveList) {
+    fn push_slides(&self, piece: Piece, line: Line, from: u8, moves: &mut Filling) {
         let slide = self.slide(piece, line, from);
         let occupied = self.occupied(line);
         if slide.no_stop & !occupied != 0 {
-            return moves.push_each(line, from, self.reach(piece, line, from));
+            return Bits(self.reach(piece, line, from)).for_each(|to| moves.push(Move::along(line, from, to)));
         }
         let (low, high) = span(from, occupied | slide.barred);
         moves.push_run(Move::along(line, from, low - 1), usize::from(from - low));
