@@ -1,5 +1,7 @@
 //! The search's scores: log-odds of winning for the side to move, in fixed point.
 
+use tafl_engine::Side;
+
 /// Points for one unit of log-odds.
 pub(crate) const PER_LOGIT: i32 = 256;
 /// No evaluation goes past this.
@@ -21,6 +23,11 @@ impl Score {
             Some(_) => f64::from(self.0 > 0),
             None => 1.0 / (1.0 + (-f64::from(self.0) / f64::from(PER_LOGIT)).exp()),
         }
+    }
+
+    /// The defenders' expected score, given that this is `side`'s.
+    pub fn defender_score(self, side: Side) -> f64 {
+        (if side == Side::Defenders { self } else { -self }).expected()
     }
 
     /// In how many plies the search sees the game won or lost. The search prunes, so this is no proof.

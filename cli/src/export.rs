@@ -52,9 +52,11 @@ impl Export {
             (_, writer) => Some(writer?),
         };
         warnings.extend(otg.iter().flat_map(OtgWriter::warnings).cloned());
-        let usual = if Network::shipped(rules).is_some() { "neural:nodes=1000" } else { "heuristic:nodes=1000" };
-        let spec = self.agent.map_or_else(|| usual.parse(), Ok)?;
-        let judge = (self.only != Some(Part::Otg)).then(|| prepare(&spec, rules)).transpose()?;
+        let usual = || if Network::shipped(rules).is_some() { "neural:nodes=1000" } else { "heuristic:nodes=1000" };
+        let judge = match self.only {
+            Some(Part::Otg) => None,
+            _ => Some(prepare(&self.agent.map_or_else(|| usual().parse(), Ok)?, rules)?),
+        };
         let mut export = tafl_selfplay::Export::new(otg, judge);
         export.threads = self.threads.get();
         let report = export.run(&run, &self.out)?;

@@ -72,21 +72,17 @@ impl Search {
     }
 }
 
-fn defender_score(variation: &Variation, side: Side) -> f64 {
-    (if side == Side::Defenders { variation.score } else { -variation.score }).expected()
-}
-
 fn to_json(variation: &Variation, side: Side) -> Value {
     json!({
         "best_move": variation.moves[0].to_string(),
-        "defender_score": defender_score(variation, side),
+        "defender_score": variation.score.defender_score(side),
         "plies_to_end": variation.score.plies_to_end(),
         "line": strings(&variation.moves),
     })
 }
 
 fn describe(variation: &Variation, side: Side) -> String {
-    let score = defender_score(variation, side);
+    let score = variation.score.defender_score(side);
     let verdict = match variation.score.plies_to_end() {
         Some(plies) => format!("{} in {plies}", if score > 0.5 { "win" } else { "loss" }),
         None => format!("{:.1}%", 100.0 * score),

@@ -1,7 +1,7 @@
 //! Playing one game between two agents.
 
 use tafl_agents::{Agent, Forfeit};
-use tafl_engine::{Dice, Ending, Game, Reason, Side, Winner};
+use tafl_engine::{Dice, Ending, Game, Reason, Winner};
 use tafl_records::{GameRecord, Result};
 
 use crate::interrupt;
@@ -35,8 +35,7 @@ pub(crate) fn play_game(
         });
         match played {
             Ok(choice) => {
-                let for_defenders = choice.score.map(|score| if side == Side::Defenders { score } else { -score });
-                record.scores.push(for_defenders.map(|score| (1000.0 * score.expected()).round() as u16));
+                record.scores.push(choice.score.map(|score| (1000.0 * score.defender_score(side)).round() as u16));
             }
             Err(cause) => {
                 record.note = format!("the {side}' agent {cause}");

@@ -76,7 +76,7 @@ fn every_instruction_set_searches_the_same_tree() {
     let rules = Rules::preset("copenhagen").unwrap();
     for width in [128, 192] {
         let search = |instructions| {
-            let mut searcher = Searcher::over(Accumulator::new(random_network(&rules, 3, width)), instructions);
+            let mut searcher = Searcher::over(Accumulator::new(random_network(&rules, 18, width)), instructions);
             searcher.analyse(&Game::new(&rules), &Request::new(Limit::Depth(5)), &mut Dice::new(0))
         };
         let results: Vec<_> = InstructionSet::available().into_iter().map(search).collect();

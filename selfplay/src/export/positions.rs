@@ -21,8 +21,7 @@ pub(super) fn rows(record: &GameRecord, rules: &Rules, judge: &mut dyn Agent) ->
         // A game that went on past a repetition is judged as if it had no past.
         let afresh = game.ending().map(|_| Game::from_position(position.clone()));
         let choice = judge.choose(afresh.as_ref().unwrap_or(&game), &mut dice).ok();
-        let value =
-            choice.and_then(|choice| choice.score).map(|score| if side == Side::Defenders { score } else { -score });
+        let value = choice.and_then(|choice| choice.score).map(|score| score.defender_score(side));
         // Writing to a string cannot fail.
         let _ = writeln!(
             rows,
@@ -33,7 +32,7 @@ pub(super) fn rows(record: &GameRecord, rules: &Rules, judge: &mut dyn Agent) ->
             position.men(Side::Defenders),
             position.king().map_or(String::new(), |king| king.to_string()),
             position.exits().count(),
-            value.map_or(String::new(), |value| format!("{:.4}", value.expected())),
+            value.map_or(String::new(), |value| format!("{value:.4}")),
             choice.map_or(String::new(), |choice| choice.mv.to_string()),
             made.mv(),
             u8::from(ply < record.opening_plies),

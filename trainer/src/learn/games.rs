@@ -57,7 +57,7 @@ pub fn play(fixture: Fixture, recipe: &Recipe) -> Harvest {
         let earlier = earlier.as_mut().filter(|earlier| earlier.1 == side).map(|earlier| &mut earlier.0);
         let is_own = earlier.is_none();
         let best = earlier.unwrap_or(&mut own).analyse(&game, &request, &mut dice).variations.swap_remove(0);
-        let score = (if side == Side::Defenders { best.score } else { -best.score }).expected();
+        let score = best.score.defender_score(side);
         let mut position = game.position().clone();
         let is_calm = is_evaluated(&mut position, &mut scratch);
         let is_random = is_calm && dice.chance(recipe.random_moves);
