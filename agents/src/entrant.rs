@@ -44,8 +44,8 @@ impl Entrant {
         let prepare = || match &spec.kind {
             Kind::Random => Ok(Entrant::new(name, || Box::new(RandomAgent))),
             Kind::Heuristic(request) => Ok(Entrant::searching(name, rules, None, request.clone())),
-            Kind::Neural(request, path) => {
-                let network = match path {
+            Kind::Neural { request, net, thrift } => {
+                let network = match net {
                     Some(path) => Arc::new(Network::load(path)?),
                     None => network.or_else(|| Network::shipped(rules).map(Arc::new)).ok_or_else(|| {
                         Error::new(format!(
@@ -55,7 +55,9 @@ impl Entrant {
                     })?,
                 };
                 network.check_rules(rules)?;
-                Ok(Entrant::searching(name, rules, Some(network), request.clone()))
+                // A quiet limit makes a dead ending a true draw, which the attackers may rightly want.
+                let thrift = thrift.unwrap_or(if rules.quiet_limit().is_none() { network.thrift() } else { 0.0 });
+                Ok(Entrant::searching(name, rules, Some(network), Request { thrift, ..request.clone() }))
             }
             Kind::External(program) => {
                 let (launcher, warnings) = external::Launcher::new(program, rules)?;

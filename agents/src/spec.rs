@@ -18,7 +18,7 @@ const DAY_MS: u64 = 86_400_000;
 pub(crate) enum Kind {
     Random,
     Heuristic(Request),
-    Neural(Request, Option<PathBuf>),
+    Neural { request: Request, net: Option<PathBuf>, thrift: Option<f64> },
     External(External),
 }
 
@@ -37,7 +37,7 @@ impl AgentSpec {
 
     /// Whether it is `neural`.
     pub fn is_neural(&self) -> bool {
-        matches!(self.kind, Kind::Neural(..))
+        matches!(self.kind, Kind::Neural { .. })
     }
 }
 
@@ -131,7 +131,11 @@ fn parse_kind(text: &str) -> Result<Kind, Error> {
     let kind = match name {
         "random" => Kind::Random,
         "heuristic" => Kind::Heuristic(options.request()?),
-        "neural" => Kind::Neural(options.request()?, options.text("net").map(PathBuf::from)),
+        "neural" => Kind::Neural {
+            request: options.request()?,
+            net: options.text("net").map(PathBuf::from),
+            thrift: options.number("thrift", 0.0..=1000.0)?,
+        },
         "otep" => Kind::External(options.external(Protocol::Otep)?),
         "uci" => Kind::External(options.external(Protocol::Uci)?),
         _ => {

@@ -38,6 +38,8 @@ pub struct Recipe {
     pub weight_decay: f64,
     pub games_per_update: usize,
     pub positions_per_generation: u64,
+
+    pub thrift: f64,
 }
 
 impl Default for Recipe {
@@ -67,6 +69,7 @@ impl Default for Recipe {
             weight_decay: 0.01,
             games_per_update: 32,
             positions_per_generation: 400_000,
+            thrift: 40.0,
         }
     }
 }
@@ -100,6 +103,7 @@ impl Recipe {
             ("weight_decay", self.weight_decay, 0.0, 1.0),
             ("games_per_update", self.games_per_update as f64, 2.0, 10_000.0),
             ("positions_per_generation", self.positions_per_generation as f64, 100.0, 1e9),
+            ("thrift", self.thrift, 0.0, 1000.0),
         ];
         match ranges.into_iter().find(|(_, value, least, most)| !(least..=most).contains(&value)) {
             Some((key, value, least, most)) => Err(format!("`{key}` is {value}, and should be from {least} to {most}")),

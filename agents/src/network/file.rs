@@ -16,9 +16,9 @@ const NAMES: [&str; 4] = ["hidden.weight", "hidden.bias", "output.weight", "outp
 /// Three times the widest network on the largest board.
 const MAX_BYTES: u64 = 64 << 20;
 
-fn checksum(rules: &str, inputs: &str, tensors: [&[u8]; 4]) -> String {
+fn checksum(metadata: [&str; 3], tensors: [&[u8]; 4]) -> String {
     let mut hasher = Xxh3::new();
-    [rules.as_bytes(), inputs.as_bytes()].into_iter().chain(tensors).for_each(|bytes| hasher.update(bytes));
+    metadata.map(str::as_bytes).into_iter().chain(tensors).for_each(|bytes| hasher.update(bytes));
     format!("{:016x}", hasher.digest())
 }
 
@@ -77,25 +77,28 @@ impl Network {
         for (tensor, name) in tensors.iter_mut().zip(NAMES) {
             *tensor = file.tensor(name).map_err(damaged)?.data();
         }
+        let thrift = entry("thrift").map_or("", String::as_str);
         // A fuzzer could never get past the checksum to what lies behind it.
-        if checksum(entry("rules")?, entry("inputs")?, tensors) != *entry("checksum")? && !cfg!(fuzzing) {
+        if checksum([entry("rules")?, entry("inputs")?, thrift], tensors) != *entry("checksum")? && !cfg!(fuzzing) {
             return Err(damaged("its checksum is wrong"));
         }
         let values = tensors.map(|bytes| bytes.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect());
         let inputs = serde_json::from_str(entry("inputs")?).map_err(damaged)?;
         let network = Network::from_tensors(Rules::from_toml(entry("rules")?)?, inputs, values)?;
-        Ok(network.with_origin(entry("origin").cloned().unwrap_or_default()))
+        let thrift = if thrift.is_empty() { 0.0 } else { thrift.parse().map_err(damaged)? };
+        Ok(network.with_thrift(thrift).with_origin(entry("origin").cloned().unwrap_or_default()))
     }
 
     /// The contents of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let (rules, inputs) = (self.rules.to_toml(), serde_json::json!(self.inputs.set()).to_string());
-        let tensors = self.tensor_bytes();
+        let (tensors, thrift) = (self.tensor_bytes(), self.thrift_text());
         let metadata = [
             ("tafl_format", FORMAT.to_owned()),
-            ("checksum", checksum(&rules, &inputs, tensors.each_ref().map(Vec::as_slice))),
+            ("checksum", checksum([&rules, &inputs, &thrift], tensors.each_ref().map(Vec::as_slice))),
             ("rules", rules),
             ("inputs", inputs),
+            ("thrift", thrift),
             ("origin", self.origin.clone()),
             ("hidden_scale", (1 << UNIT_BITS).to_string()),
             ("output_scale", (1 << OUTPUT_BITS).to_string()),
@@ -109,9 +112,13 @@ impl Network {
         sort_header(safetensors::serialize(NAMES.into_iter().zip(views), Some(metadata)).expect("the header is small"))
     }
 
-    /// A hash of its weights, by which a run records the network that played it.
+    /// A hash of its weights and thrift, by which a run records the network that played it.
     pub fn fingerprint(&self) -> String {
-        checksum("", "", self.tensor_bytes().each_ref().map(Vec::as_slice))
+        checksum(["", "", &self.thrift_text()], self.tensor_bytes().each_ref().map(Vec::as_slice))
+    }
+
+    fn thrift_text(&self) -> String {
+        if self.thrift > 0.0 { self.thrift.to_string() } else { String::new() }
     }
 
     fn tensor_bytes(&self) -> [Vec<u8>; 4] {

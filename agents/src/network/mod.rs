@@ -42,6 +42,7 @@ impl Parameters {
 pub struct Network {
     rules: Rules,
     origin: String,
+    thrift: f64,
     inputs: Inputs,
     hidden_weights: Vec<Block>,
     hidden_bias: Vec<Block>,
@@ -105,6 +106,7 @@ impl Network {
         Ok(Network {
             rules,
             origin: String::new(),
+            thrift: 0.0,
             inputs,
             hidden_weights: blocks(&tensors[0]),
             hidden_bias: blocks(&tensors[1]),
@@ -145,6 +147,16 @@ impl Network {
     /// The same network, with a note of how it was made.
     pub fn with_origin(self, origin: String) -> Network {
         Network { origin, ..self }
+    }
+
+    /// The [thrift](crate::Request::thrift) that it plays with under rules with no quiet limit.
+    pub fn thrift(&self) -> f64 {
+        self.thrift
+    }
+
+    /// The same network, to be played with this thrift.
+    pub fn with_thrift(self, thrift: f64) -> Network {
+        Network { thrift, ..self }
     }
 
     /// Its inputs.

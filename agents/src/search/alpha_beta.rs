@@ -51,7 +51,7 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
         if soonest_win <= alpha {
             return soonest_win;
         }
-        let entry = self.table.probe(self.position.hash(), ply);
+        let entry = self.table.probe(self.key(), ply);
         if let Some(entry) = entry.filter(|entry| !is_principal && entry.depth >= depth && entry.settles(alpha, beta)) {
             return entry.score;
         }
@@ -161,7 +161,7 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
         }
         // With no move to try, there was no block.
         best.score = if best.score == -INFINITY { -WIN + ply as i32 + 2 } else { best.score };
-        self.table.store(self.position.hash(), ply, best);
+        self.table.store(self.key(), ply, best);
         best.score
     }
 

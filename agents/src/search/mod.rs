@@ -6,6 +6,7 @@ mod horizon;
 mod picker;
 mod root;
 mod table;
+mod thrift;
 mod trail;
 mod tuning;
 mod worker;
@@ -53,6 +54,9 @@ pub struct Request {
     pub threads: usize,
     /// The standard deviation, in expected score, by which each move is misjudged.
     pub noise: f64,
+    /// How much the attackers mind losing men, beyond what the evaluation says: having lost a share
+    /// `x` of them costs `thrift` times `x` squared, in log-odds.
+    pub thrift: f64,
     /// Raise this from another thread to have the answer at once.
     pub stop: Arc<AtomicBool>,
 }
@@ -60,7 +64,7 @@ pub struct Request {
 impl Request {
     /// A request for the best move, on one thread.
     pub fn new(limit: Limit) -> Request {
-        Request { limit, time_cap: None, lines: 1, threads: 1, noise: 0.0, stop: Arc::default() }
+        Request { limit, time_cap: None, lines: 1, threads: 1, noise: 0.0, thrift: 0.0, stop: Arc::default() }
     }
 
     /// About a slot for each node, up to 32 MB. A table that fits the search stays in the cache.
@@ -210,7 +214,7 @@ impl<E: Evaluator, I: Isa> Threads for Team<E, I> {
             self.memories.push(Memory::new(self.memories[0].evaluator.clone()));
         }
         let run = move |memory: &mut Memory<E>, index: u64| {
-            let mut worker = Worker::new(isa, task.game, memory, task.table, task.budget);
+            let mut worker = Worker::new(isa, task, memory);
             worker.deepen(task.game, task.request, task.depth, Dice::stream(task.seed, index))
         };
         let (main, helpers) = self.memories[..threads].split_at_mut(1);

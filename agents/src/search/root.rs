@@ -48,7 +48,7 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
             let last = moves.len() - 1;
             moves.swap(last, dice.below(last + 1));
         }
-        let remembered = self.table.probe(self.position.hash(), 0).map(|entry| entry.mv);
+        let remembered = self.table.probe(self.key(), 0).map(|entry| entry.mv);
         moves.sort_by_key(|root| Some(root.mv) != remembered);
         let lines = request.lines.min(moves.len());
         let mut analysis = Analysis { variations: Vec::new(), depth: 0, nodes: 0 };

@@ -3,13 +3,14 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
-use tafl_engine::{Game, Move, Position, Side, Undo};
+use tafl_engine::{Move, Position, Side, Undo};
 
-use super::MAX_PLY;
 use super::history::History;
 use super::picker::Picker;
 use super::table::Table;
+use super::thrift::Thrift;
 use super::trail::Trail;
+use super::{MAX_PLY, Task};
 use crate::evaluator::Evaluator;
 use crate::score::WIN;
 use crate::vector::Isa;
@@ -72,10 +73,14 @@ pub(super) struct Worker<'a, E, I> {
     /// The count of nodes at which to look at the budget again.
     pub next_check: u64,
     pub is_stopped: bool,
+    thrift: Thrift,
+    salt: u64,
 }
 
 impl<'a, E: Evaluator, I: Isa> Worker<'a, E, I> {
-    pub fn new(isa: I, game: &Game, memory: &'a mut Memory<E>, table: &'a Table, budget: Budget<'a>) -> Self {
+    pub fn new(isa: I, task: &Task<'a>, memory: &'a mut Memory<E>) -> Self {
+        let Task { game, request, table, budget, .. } = *task;
+        let thrift = Thrift::new(request.thrift, game.position());
         memory.evaluator.reset(game.position());
         memory.trail.reset(game);
         Worker {
@@ -87,6 +92,8 @@ impl<'a, E: Evaluator, I: Isa> Worker<'a, E, I> {
             nodes: 0,
             next_check: u64::MAX,
             is_stopped: false,
+            thrift,
+            salt: thrift.salt(),
         }
     }
 
@@ -101,7 +108,13 @@ impl<'a, E: Evaluator, I: Isa> Worker<'a, E, I> {
 
     #[inline(always)]
     pub fn evaluate(&self) -> i32 {
-        self.memory.evaluator.evaluate(self.isa, &self.position)
+        self.thrift.adjust(self.memory.evaluator.evaluate(self.isa, &self.position), &self.position)
+    }
+
+    /// What the table knows the position by.
+    #[inline(always)]
+    pub fn key(&self) -> u64 {
+        self.position.hash() ^ self.salt
     }
 
     #[inline(always)]

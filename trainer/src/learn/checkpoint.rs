@@ -18,6 +18,8 @@ const FILE: &str = "checkpoint.toml";
 const FORMAT: u32 = 1;
 /// How many of the latest networks are kept as opponents.
 const NETWORKS_KEPT: u32 = 8;
+/// Among the presets, those that stall leave over 6% of their games unfinished, and the rest under 1%.
+const STALLING_SHARE: f64 = 0.03;
 
 #[derive(Serialize, Deserialize)]
 pub struct State {
@@ -33,6 +35,12 @@ pub struct State {
 impl State {
     pub fn new(rules: &Rules, recipe: Recipe, seed: u64, from: Option<String>) -> State {
         State { format: FORMAT, seed, from, recipe, rules: rules.clone(), generations: Vec::new() }
+    }
+
+    /// The recipe's thrift, if the latest games show attackers who cannot finish.
+    fn thrift(&self) -> f64 {
+        let unfinished = self.generations.iter().rev().find_map(|generation| generation.unfinished_share);
+        if unfinished.is_some_and(|share| share > STALLING_SHARE) { self.recipe.thrift } else { 0.0 }
     }
 
     /// The last generation; before the first, generation 0 with nothing done.
@@ -90,7 +98,8 @@ impl Checkpoint {
     /// Writes the files that are for the user, and removes networks that are no longer needed.
     pub fn publish(&self, state: &State) -> Result<()> {
         let last = state.last();
-        self.folder.write("best.net", self.network(last.best_generation)?.to_bytes())?;
+        let best = Arc::unwrap_or_clone(self.network(last.best_generation)?);
+        self.folder.write("best.net", best.with_thrift(state.thrift()).to_bytes())?;
         self.folder.write_toml("recipe.toml", &state.recipe)?;
         self.folder.write("progress.csv", to_csv(state.generations.iter().cloned())?)?;
         self.folder.write("progress.svg", plot(&state.generations)?)?;
