@@ -3,13 +3,15 @@
 VARIANT ?= copenhagen-lite
 MINUTES ?= 5
 OUT ?= out/$(notdir $(basename $(VARIANT)))
+NOTEBOOKS_OUT ?= notebooks
 
 TARGET := $(or $(CARGO_TARGET_DIR),target)
+PYTHON := $(TARGET)/python
 CARGO := libtorch="$$(scripts/libtorch.sh)" && LIBTORCH="$$libtorch" cargo
 # One profile for everything, so that the bindings to libtorch are compiled once.
 EVERYTHING := --release --locked --workspace
 
-.PHONY: build study test test-real-games lint
+.PHONY: build study test test-real-games test-slurm test-board notebooks results lint
 
 build:
 	@$(CARGO) build $(EVERYTHING)
@@ -23,6 +25,31 @@ test:
 test-real-games:
 	@export TAFL_REAL_GAMES="$(abspath $(GAMES))" && $(CARGO) test $(EVERYTHING) --test real_games
 
-lint:
+test-slurm:
+	@export LIBTORCH="$$(scripts/libtorch.sh)" && scripts/with-slurm.sh cargo test $(EVERYTHING) --test slurm
+
+test-board: build board/node_modules
+	TAFL="$(abspath $(TARGET))/release/tafl" npm --prefix board test
+
+board/node_modules: board/package-lock.json
+	npm --prefix board ci && touch $@
+
+$(PYTHON)/ready: notebooks/requirements.txt
+	python3 -m venv $(PYTHON) && $(PYTHON)/bin/pip install --quiet --no-compile -r $< && touch $@
+
+# Runs the notebooks on data/results, and saves them with their outputs.
+notebooks: $(PYTHON)/ready
+	$(PYTHON)/bin/jupyter nbconvert --to notebook --execute --ExecutePreprocessor.record_timing=False \
+		--output-dir $(NOTEBOOKS_OUT) notebooks/*.ipynb
+
+# Plays the games behind data/results again: all of them, or those of the notebooks in ONLY.
+results: build $(PYTHON)/ready
+	$(PYTHON)/bin/python notebooks/results.py --tafl "$(TARGET)/release/tafl" --games "$(GAMES)" $(ONLY)
+
+lint: board/node_modules $(PYTHON)/ready
 	cargo fmt --all --check
-	@$(CARGO) clippy $(EVERYTHING) --all-targets --test real_games -- --deny warnings
+	@$(CARGO) clippy $(EVERYTHING) --all-targets --test real_games --test slurm -- --deny warnings
+	npm --prefix board run lint
+	$(PYTHON)/bin/ruff format --check notebooks
+	$(PYTHON)/bin/ruff check notebooks
+	$(PYTHON)/bin/mypy --strict notebooks

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use tafl_engine::{Error, Rules};
 
 use crate::agent::{RandomAgent, SearchAgent};
+use crate::book::BookAgent;
 use crate::spec::Kind;
-use crate::{Agent, AgentSpec, Network, Request, Searcher, external};
+use crate::{Agent, AgentSpec, Book, Network, Request, Searcher, external};
 
 #[derive(Clone)]
 enum Source {
@@ -19,18 +20,25 @@ enum Source {
 pub struct Entrant {
     name: String,
     source: Source,
+    /// With its variety.
+    book: Option<(Arc<Book>, f64)>,
     warnings: Vec<String>,
 }
 
 impl Entrant {
     /// An entrant of your own making.
     pub fn new(name: &str, create: impl Fn() -> Box<dyn Agent> + Send + Sync + 'static) -> Entrant {
-        Entrant { name: name.to_owned(), source: Source::Other(Arc::new(create)), warnings: Vec::new() }
+        Entrant { name: name.to_owned(), source: Source::Other(Arc::new(create)), book: None, warnings: Vec::new() }
     }
 
     /// A search over `network`, or over the heuristic if there is none.
     pub fn searching(name: &str, rules: &Rules, network: Option<Arc<Network>>, request: Request) -> Entrant {
-        Entrant { name: name.to_owned(), source: Source::Search(rules.clone(), network, request), warnings: Vec::new() }
+        Entrant {
+            name: name.to_owned(),
+            source: Source::Search(rules.clone(), network, request),
+            book: None,
+            warnings: Vec::new(),
+        }
     }
 
     /// Loads whatever `spec` names, and checks that it can play these rules.
@@ -55,8 +63,7 @@ impl Entrant {
                     })?,
                 };
                 network.check_rules(rules)?;
-                // A quiet limit makes a dead ending a true draw, which the attackers may rightly want.
-                let thrift = thrift.unwrap_or(if rules.quiet_limit().is_none() { network.thrift() } else { 0.0 });
+                let thrift = thrift.unwrap_or(network.thrift_under(rules));
                 Ok(Entrant::searching(name, rules, Some(network), Request { thrift, ..request.clone() }))
             }
             Kind::External(program) => {
@@ -64,7 +71,18 @@ impl Entrant {
                 Ok(Entrant { warnings, ..Entrant::new(name, move || launcher.create()) })
             }
         };
-        prepare().map_err(|error: Error| error.at(format_args!("agent `{name}`")))
+        let open_book = |(name, variety): &(std::path::PathBuf, f64)| {
+            let book = Book::named(name)?;
+            book.check_rules(rules).map_err(|error| error.at(format_args!("book {}", name.display())))?;
+            Ok((Arc::new(book), *variety))
+        };
+        let with_book = |entrant| Ok(Entrant { book: spec.book.as_ref().map(open_book).transpose()?, ..entrant });
+        prepare().and_then(with_book).map_err(|error: Error| error.at(format_args!("agent `{name}`")))
+    }
+
+    /// The same entrant under another name.
+    pub fn renamed(self, name: &str) -> Entrant {
+        Entrant { name: name.to_owned(), ..self }
     }
 
     /// What tables call it.
@@ -85,6 +103,11 @@ impl Entrant {
         }
     }
 
+    /// The book that it plays from.
+    pub fn book(&self) -> Option<&Arc<Book>> {
+        self.book.as_ref().map(|book| &book.0)
+    }
+
     /// Its search and the request that it makes of it, if it is one of ours that searches.
     pub fn searcher(&self) -> Option<(Searcher, Request)> {
         let Source::Search(rules, network, request) = &self.source else { return None };
@@ -93,10 +116,14 @@ impl Entrant {
 
     /// A new agent.
     pub fn create(&self) -> Box<dyn Agent> {
-        match (&self.source, self.searcher()) {
+        let agent: Box<dyn Agent> = match (&self.source, self.searcher()) {
             (Source::Other(create), _) => create(),
             (_, Some((searcher, request))) => Box::new(SearchAgent { searcher, request }),
             (Source::Search(..), None) => unreachable!("a searching entrant has a searcher"),
+        };
+        match self.book.clone() {
+            Some((book, variety)) => Box::new(BookAgent { book, variety, otherwise: agent }),
+            None => agent,
         }
     }
 }

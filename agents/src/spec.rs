@@ -27,6 +27,8 @@ pub(crate) enum Kind {
 pub struct AgentSpec {
     text: String,
     pub(crate) kind: Kind,
+    /// With its variety.
+    pub(crate) book: Option<(PathBuf, f64)>,
 }
 
 impl AgentSpec {
@@ -38,6 +40,19 @@ impl AgentSpec {
     /// Whether it is `neural`.
     pub fn is_neural(&self) -> bool {
         matches!(self.kind, Kind::Neural { .. })
+    }
+
+    /// Whether it is `neural` and names no network of its own.
+    pub fn needs_network(&self) -> bool {
+        matches!(self.kind, Kind::Neural { net: None, .. })
+    }
+
+    /// What it asks of its search, if it is `heuristic` or `neural`.
+    pub fn request(&self) -> Option<&Request> {
+        match &self.kind {
+            Kind::Heuristic(request) | Kind::Neural { request, .. } => Some(request),
+            Kind::Random | Kind::External(_) => None,
+        }
     }
 }
 
@@ -102,6 +117,13 @@ impl<'a> Options<'a> {
         Ok(request)
     }
 
+    fn book(&mut self) -> Result<Option<(PathBuf, f64)>, Error> {
+        match (self.text("book"), self.number("variety", 0.0..=1.0)?) {
+            (None, Some(_)) => Err(Error::new("`variety` needs a book=FILE")),
+            (book, variety) => Ok(book.map(|book| (book.into(), variety.unwrap_or(0.0)))),
+        }
+    }
+
     fn external(&mut self, protocol: Protocol) -> Result<External, Error> {
         let command = self.text("cmd").and_then(shlex::split).filter(|words| !words.is_empty());
         Ok(External {
@@ -116,12 +138,12 @@ impl<'a> Options<'a> {
 
     fn finish(self) -> Result<(), Error> {
         let Some((key, _)) = self.given.first() else { return Ok(()) };
-        let known = if self.asked_for.is_empty() { "no options".to_owned() } else { self.asked_for.join(", ") };
+        let known = self.asked_for.join(", ");
         Err(Error::new(format!("unknown option `{key}`; it takes {known}{}", did_you_mean(key, self.asked_for))))
     }
 }
 
-fn parse_kind(text: &str) -> Result<Kind, Error> {
+fn parse(text: &str) -> Result<AgentSpec, Error> {
     const NAMES: [&str; 5] = ["random", "heuristic", "neural", "otep", "uci"];
     if text.contains(char::is_control) {
         return Err(Error::new("an agent is one line of text"));
@@ -142,7 +164,8 @@ fn parse_kind(text: &str) -> Result<Kind, Error> {
             return Err(Error::new(format!("the agents are {}{}", NAMES.join(", "), did_you_mean(name, NAMES))));
         }
     };
-    options.finish().map(|()| kind)
+    let book = if matches!(kind, Kind::External(_)) { None } else { options.book()? };
+    options.finish().map(|()| AgentSpec { text: text.to_owned(), kind, book })
 }
 
 impl FromStr for AgentSpec {
@@ -150,7 +173,6 @@ impl FromStr for AgentSpec {
 
     fn from_str(text: &str) -> Result<AgentSpec, Error> {
         let text = text.trim();
-        let kind = parse_kind(text).map_err(|error| error.at(format_args!("agent `{}`", text.escape_debug())))?;
-        Ok(AgentSpec { text: text.to_owned(), kind })
+        parse(text).map_err(|error| error.at(format_args!("agent `{}`", text.escape_debug())))
     }
 }

@@ -114,7 +114,7 @@ fn a_wrong_agent_is_named_with_the_way_out() {
         ("heuristic:depth=0", "from 1 to 60"),
         ("heuristic:depth=2,ms=5", "only one of"),
         ("heuristic:noise=NaN", "from 0 to 1"),
-        ("random:depth=2", "no options"),
+        ("random:depth=2", "it takes book"),
         ("uci", "needs cmd="),
     ] {
         let error = text.parse::<AgentSpec>().unwrap_err().to_string();
@@ -133,4 +133,26 @@ fn a_search_cut_short_claims_no_loss_while_moves_are_untried() {
             "{nodes}"
         );
     }
+}
+
+#[test]
+fn thrifty_attackers_keep_more_men_and_the_defenders_search_is_untouched() {
+    let rules = Rules::preset("copenhagen").unwrap();
+    let network = std::sync::Arc::new(tafl_agents::Network::shipped(&rules).unwrap());
+    let search = |game: &Game, thrift| {
+        let mut request = Request::new(Limit::Nodes(1000));
+        request.thrift = thrift;
+        Searcher::neural(network.clone()).analyse(game, &request, &mut Dice::new(game.played().len() as u64))
+    };
+    let men_left = |thrift, seed| {
+        let mut game = Game::new(&rules);
+        game.play_unchecked(game.random_move(&mut Dice::new(seed)).unwrap());
+        assert_eq!(search(&game, thrift), search(&game, 0.0));
+        while game.ending().is_none() && game.played().len() < 120 {
+            game.play_unchecked(search(&game, thrift).variations[0].moves[0]);
+        }
+        game.position().men(tafl_engine::Side::Attackers)
+    };
+    let [careless, thrifty] = [0.0, 100.0].map(|thrift| (0..12).map(|seed| men_left(thrift, seed)).sum::<usize>());
+    assert!(thrifty > careless + 6, "{thrifty} {careless}");
 }

@@ -21,6 +21,12 @@ pub fn wilson(share: f64, trials: f64) -> Interval {
     Interval { low: (centre - radius).clamp(0.0, share), high: (centre + radius).clamp(share, 1.0) }
 }
 
+/// How many independent trials make [`wilson`]'s interval reach at most `half_width` to either side of
+/// its centre, whatever the share.
+pub fn trials_for(half_width: f64) -> f64 {
+    (Z95 / (2.0 * half_width)).powi(2).ceil()
+}
+
 #[cfg(test)]
 mod tests {
     /// Newcombe, "Two-sided confidence intervals for the single proportion" (1998), method 3.

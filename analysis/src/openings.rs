@@ -42,7 +42,7 @@ impl OpeningTree {
                     first = index;
                 }
             }
-            let key = position.canonical_hash().0.wrapping_add(random_plies.into());
+            let key = position.canonical_hash().wrapping_add(random_plies.into());
             let opening =
                 openings.entry(key).or_insert(Opening { moves: images[first], random_plies, tally: Tally::default() });
             if order(&images[first]).lt(order(&opening.moves)) {

@@ -160,7 +160,7 @@ pub struct Sprt {
 
 /// What an [`Sprt`] has decided.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum Hypothesis {
     /// The agent is nearer `elo0`.
     H0,
     /// The agent is nearer `elo1`.
@@ -182,9 +182,9 @@ impl Sprt {
     }
 
     /// Its verdict, once it has one.
-    pub fn verdict(&self, score: &MatchScore) -> Option<Verdict> {
+    pub fn verdict(&self, score: &MatchScore) -> Option<Hypothesis> {
         let ratio = self.ratio(score);
-        (ratio.abs() >= Sprt::BOUND).then_some(if ratio > 0.0 { Verdict::H1 } else { Verdict::H0 })
+        (ratio.abs() >= Sprt::BOUND).then_some(if ratio > 0.0 { Hypothesis::H1 } else { Hypothesis::H0 })
     }
 }
 

@@ -50,7 +50,7 @@ fn draw(svg: &mut String, x_label: &str, panels: &[Panel]) -> Result<(), Box<dyn
         mesh.max_light_lines(0).bold_line_style(BLACK.mix(0.1)).draw()?;
         for ((name, points), colour) in panel.lines.iter().zip(COLOURS.into_iter().cycle()) {
             let style = colour.stroke_width(2);
-            let series = chart.draw_series(LineSeries::new(points.iter().copied(), style).point_size(1))?;
+            let series = chart.draw_series(LineSeries::new(points.iter().copied(), style).point_size(2))?;
             series.label(name).legend(move |(x, y)| PathElement::new([(x, y), (x + 18, y)], style));
         }
         if panel.lines.len() > 1 {

@@ -5,9 +5,12 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use tafl_engine::{Position, Reason, Winner};
 use tafl_records::{Error, GameRecord, Manifest, Result, Run, Shard};
 
-use crate::Tally;
+use crate::Counter;
 use crate::openings::{MAX_DEPTH, OpeningTree};
-use crate::tally::{Copies, hash_game};
+use crate::tally::hash_game;
+
+/// Scores, in thousandths, at which both sides still have a chance.
+const UNDECIDED: std::ops::RangeInclusive<u16> = 30..=970;
 
 /// How much of the openings to list.
 #[derive(Clone, Copy, Debug)]
@@ -32,8 +35,9 @@ impl Default for Options {
 
 #[derive(Default)]
 pub(crate) struct Pairing {
-    pub tally: Tally,
-    pub copies: Copies,
+    pub counter: Counter,
+    /// Games that the opening they were given had as good as decided.
+    pub decided_by_opening: u64,
     /// How its games began, in words.
     pub beginnings: BTreeSet<String>,
     pub lengths: BTreeMap<(Winner, usize), u64>,
@@ -50,7 +54,7 @@ pub struct Pool {
     pub(crate) options: Options,
     pub(crate) pairings: BTreeMap<Names, Pairing>,
     /// Each different run so far, with the shards of it that have been read.
-    runs: Vec<(Manifest, Vec<Shard>)>,
+    pub(crate) runs: Vec<(Manifest, Vec<Shard>)>,
     /// A hash of each game with its run and number. Under a limit in time, those alone do not fix it.
     counted: HashSet<u64>,
     warnings: Vec<String>,
@@ -103,13 +107,14 @@ impl Pool {
     }
 
     /// What is amiss with the runs themselves.
-    pub(crate) fn run_warnings(&self) -> Vec<String> {
+    pub fn run_warnings(&self) -> Vec<String> {
         let mut warnings = self.warnings.clone();
         for (manifest, shards) in &self.runs {
             let run = format!("a run of {}", manifest.rules.name());
-            if manifest.openings.even {
-                warnings
-                    .push(format!("{run} has even openings, so its scores say nothing about the variant's balance"));
+            if manifest.openings.even || !manifest.openings.suite.is_empty() {
+                warnings.push(format!(
+                    "{run} has even or chosen openings, so its scores say nothing about the variant's balance"
+                ));
             }
             if let Some(game) =
                 (0..manifest.games.min(1 << 20)).find(|&game| !shards.iter().any(|shard| shard.holds(game)))
@@ -138,7 +143,7 @@ impl Pool {
             };
             if let Some(agent) = new.agents.iter().find(is_namesake) {
                 return Err(format!(
-                    "its `{}` has another network than in an earlier run; analyze them apart",
+                    "its `{}` has another network or book than in an earlier run; analyze them apart",
                     agent.name
                 ));
             }
@@ -158,8 +163,11 @@ impl Pool {
         if !pairing.beginnings.contains(beginning) {
             pairing.beginnings.insert(beginning.to_owned());
         }
-        let earlier_copies = pairing.copies.add(hash_game(game, 0));
-        pairing.tally.add(game.winner, earlier_copies);
+        let earlier_copies = pairing.counter.add(game);
+        if game.opening_plies > 0 {
+            let first_score = game.scores.iter().skip(game.opening_plies).take(2).flatten().next();
+            pairing.decided_by_opening += u64::from(first_score.is_some_and(|score| !UNDECIDED.contains(score)));
+        }
         *pairing.lengths.entry((game.winner, game.played.len())).or_default() += 1;
         let (games, plies) = pairing.endings.entry((game.winner, game.reason)).or_default();
         (*games, *plies) = (*games + 1, *plies + game.played.len() as u64);

@@ -2,45 +2,15 @@
 
 use std::fmt;
 
-use crate::{Pool, WinRate};
-
-fn percent(share: f64) -> String {
-    format!("{:.1}%", 100.0 * share)
-}
-
-fn cautions(row: &WinRate) -> Vec<String> {
-    let (games, pairing) = (row.games as f64, format!("{} against {}", row.attackers, row.defenders));
-    let mut cautions = Vec::new();
-    if row.unfinished as f64 > 0.05 * games {
-        let least = (row.defender_wins as f64 + row.draws as f64 / 2.0) / games;
-        let (share, most) = (row.unfinished as f64 / games, least + row.unfinished as f64 / games);
-        cautions.push(format!(
-            "{pairing}: {} of the games are unfinished; however they ended, the defenders' score would be from {} to {}",
-            percent(share), percent(least), percent(most)
-        ));
-    }
-    if row.forfeits > 0 {
-        cautions.push(format!("{pairing}: {} of {games} games were forfeited, and count as losses", row.forfeits));
-    }
-    if row.draws as f64 > 0.5 * games {
-        cautions.push(format!(
-            "{pairing}: {} of the games are draws, which pull the score toward a half",
-            percent(row.draws as f64 / games)
-        ));
-    }
-    if (row.distinct_games as f64) < 0.9 * games {
-        cautions.push(format!(
-            "{pairing}: only {} of {games} games are different; the interval allows for that",
-            row.distinct_games
-        ));
-    }
-    cautions
-}
+use crate::{Pool, WinRate, percent};
 
 impl Pool {
     /// What a reader of the tables should know.
     pub fn warnings(&self) -> Vec<String> {
-        self.run_warnings().into_iter().chain(self.win_rates().iter().flat_map(cautions)).collect()
+        let cautions = self.pairings.keys().flat_map(|names| {
+            self.rung_of(&format!("{} against {}", names[1], names[2]), vec![names.clone()]).cautions()
+        });
+        self.run_warnings().into_iter().chain(cautions).collect()
     }
 }
 
@@ -58,12 +28,7 @@ impl fmt::Display for Pool {
                 "attackers", "defenders"
             )?;
             for row in rows {
-                let score = match (row.defender_score, row.ci_low, row.ci_high) {
-                    (Some(score), Some(low), Some(high)) => {
-                        format!("{:>6} ({:.1} to {:.1})", percent(score), 100.0 * low, 100.0 * high)
-                    }
-                    _ => "no finished game".to_owned(),
-                };
+                let score = crate::score_text([row.defender_score, row.ci_low, row.ci_high]);
                 let [draws, unfinished] =
                     [row.draws, row.unfinished].map(|count| percent(count as f64 / row.games as f64));
                 let WinRate { attackers, defenders, games, mean_plies, .. } = row;

@@ -6,7 +6,7 @@ use tafl_records::{Folder, Result, as_text, to_csv};
 
 use crate::openings::order;
 use crate::pool::{Names, Pairing};
-use crate::{Pool, Tally};
+use crate::{Pool, rounded};
 
 /// A row of `win_rates.csv`, whose columns `docs/statistics.md` explains.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -66,23 +66,13 @@ struct OpeningRow {
     ci_high: Option<f64>,
 }
 
-fn rounded(value: f64) -> f64 {
-    (value * 1e6).round() / 1e6
-}
-
-fn score_columns(tally: &Tally) -> [Option<f64>; 3] {
-    let interval = tally.interval();
-    [tally.defender_score(), interval.map(|bounds| bounds.low), interval.map(|bounds| bounds.high)]
-        .map(|value| value.map(rounded))
-}
-
 fn cells(names: &Names) -> Names {
     names.each_ref().map(|name| as_text(name).into_owned())
 }
 
 fn win_rate([variant, attackers, defenders]: Names, pairing: &Pairing) -> WinRate {
-    let tally = &pairing.tally;
-    let [defender_score, ci_low, ci_high] = score_columns(tally);
+    let tally = pairing.counter.tally();
+    let [defender_score, ci_low, ci_high] = tally.score_columns();
     WinRate {
         variant,
         attackers,
@@ -92,7 +82,7 @@ fn win_rate([variant, attackers, defenders]: Names, pairing: &Pairing) -> WinRat
         defender_wins: tally.count(Winner::Defenders),
         draws: tally.count(Winner::Draw),
         unfinished: tally.count(Winner::Unfinished),
-        distinct_games: pairing.copies.distinct(),
+        distinct_games: pairing.counter.distinct_games(),
         defender_score,
         ci_low,
         ci_high,
@@ -161,7 +151,7 @@ impl Pool {
             });
             listed.into_iter().map(move |opening| {
                 let [variant, attackers, defenders] = cells(names);
-                let [defender_score, ci_low, ci_high] = score_columns(&opening.tally);
+                let [defender_score, ci_low, ci_high] = opening.tally.score_columns();
                 let moves = opening.moves[..depth].iter().map(Move::to_string).collect::<Vec<_>>().join(" ");
                 let (games, unfinished) = (opening.tally.games(), opening.tally.count(Winner::Unfinished));
                 let random_plies = opening.random_plies;

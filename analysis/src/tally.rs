@@ -17,6 +17,17 @@ pub struct Tally {
 }
 
 impl Tally {
+    /// The inverse of [`Tally::parts`].
+    pub fn from_parts(by_winner: [u32; 4], squared_copies: u64) -> Tally {
+        Tally { by_winner, squared_copies }
+    }
+
+    /// The games by winner; and over the distinct finished ones, the sum of the square of how often
+    /// each came up.
+    pub fn parts(&self) -> ([u32; 4], u64) {
+        (self.by_winner, self.squared_copies)
+    }
+
     /// Counts a game that has come up `earlier_copies` times before.
     pub fn add(&mut self, winner: Winner, earlier_copies: u32) {
         self.by_winner[winner as usize] += 1;
@@ -45,10 +56,61 @@ impl Tally {
         (self.finished() > 0.0).then(|| points / self.finished())
     }
 
-    /// The 95% interval of the defenders' score. Copies of one game count as a cluster, by Kish's
-    /// effective sample size; with no copies that is the number of finished games.
+    /// How many independent games the finished ones are worth. Copies of one game count as a cluster,
+    /// by Kish's effective sample size.
+    pub fn effective_games(&self) -> f64 {
+        self.finished().powi(2) / self.squared_copies.max(1) as f64
+    }
+
+    /// The least and the most that the defenders' score could be, had every game been finished.
+    pub fn score_bounds(&self) -> Interval {
+        let (games, points) = (self.games().max(1) as f64, self.defender_score().unwrap_or(0.0) * self.finished());
+        Interval { low: points / games, high: 1.0 - (self.finished() - points) / games }
+    }
+
+    /// The defenders' score and the bounds of its interval, as tables give them.
+    pub fn score_columns(&self) -> [Option<f64>; 3] {
+        let interval = self.interval();
+        [self.defender_score(), interval.map(|bounds| bounds.low), interval.map(|bounds| bounds.high)]
+            .map(|value| value.map(crate::rounded))
+    }
+
+    /// The 95% interval of the defenders' score.
     pub fn interval(&self) -> Option<Interval> {
-        Some(wilson(self.defender_score()?, self.finished().powi(2) / self.squared_copies as f64))
+        Some(wilson(self.defender_score()?, self.effective_games()))
+    }
+}
+
+impl std::ops::AddAssign for Tally {
+    fn add_assign(&mut self, other: Tally) {
+        self.by_winner.iter_mut().zip(other.by_winner).for_each(|(count, more)| *count += more);
+        self.squared_copies += other.squared_copies;
+    }
+}
+
+/// A tally that sees for itself which games are copies.
+#[derive(Clone, Debug, Default)]
+pub struct Counter {
+    tally: Tally,
+    copies: Copies,
+}
+
+impl Counter {
+    /// Counts a game, and says how often it has come up before.
+    pub fn add(&mut self, game: &GameRecord) -> u32 {
+        let earlier_copies = self.copies.add(hash_game(game, 0));
+        self.tally.add(game.winner, earlier_copies);
+        earlier_copies
+    }
+
+    /// The games so far.
+    pub fn tally(&self) -> &Tally {
+        &self.tally
+    }
+
+    /// How many of them are different.
+    pub fn distinct_games(&self) -> u64 {
+        self.copies.distinct()
     }
 }
 

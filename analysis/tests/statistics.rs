@@ -1,6 +1,6 @@
 //! The match statistics, checked by simulating players of known strength.
 
-use tafl_analysis::{Elo, MatchScore, Sprt, Tally, Verdict, ratings};
+use tafl_analysis::{Elo, Hypothesis, MatchScore, Sprt, Tally, ratings};
 use tafl_engine::{Dice, Position, Rules, Side, Winner};
 use tafl_records::GameRecord;
 
@@ -54,7 +54,7 @@ fn the_elo_interval_holds_the_truth_19_times_in_20() {
 #[test]
 fn the_sequential_test_errs_about_once_in_20_either_way() {
     let (mut simulation, sprt) = (Simulation::new(), "0,40".parse::<Sprt>().unwrap());
-    for (elo, wrong) in [(0.0, Verdict::H1), (40.0, Verdict::H0)] {
+    for (elo, wrong) in [(0.0, Hypothesis::H1), (40.0, Hypothesis::H0)] {
         let mut decide = || {
             let mut score = MatchScore::default();
             loop {

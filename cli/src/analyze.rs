@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 use serde_json::json;
-use tafl_analysis::{Options, Pool};
+use tafl_analysis::{Options, Page, Pool};
 use tafl_console::flags::OutputFlag;
 use tafl_records::{Error, Folder, Result, Run};
 use tafl_selfplay::{Progress, interrupt};
 
-/// Write the tables of win rates, game lengths, endings and openings
+/// Write a report, and the tables of win rates, game lengths, endings and openings
 #[derive(Args)]
 #[command(after_help = "Example:\n  tafl analyze out/shard-0 out/shard-1 --out out/tables")]
 pub struct Analyze {
@@ -46,13 +46,11 @@ impl Analyze {
         }
         drop(progress);
         pool.write_tables(&folder)?;
-        report(&pool, &self.out, self.output)
+        folder.write(Page::FILE, pool.report())?;
+        tafl_console::warn(pool.warnings());
+        self.output.print(
+            json!({ "out": self.out.to_string_lossy(), "win_rates": pool.win_rates(), "warnings": pool.warnings() }),
+            format_args!("{pool}The tables and {} are in {}", Page::FILE, self.out.display()),
+        )
     }
-}
-
-/// Prints a pool whose tables have been written to `out`.
-pub fn report(pool: &Pool, out: &std::path::Path, output: OutputFlag) -> Result<()> {
-    tafl_console::warn(pool.warnings());
-    let json = json!({ "out": out.to_string_lossy(), "win_rates": pool.win_rates(), "warnings": pool.warnings() });
-    output.print(json, format_args!("{pool}The tables are in {}", out.display()))
 }

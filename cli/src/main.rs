@@ -2,13 +2,17 @@
 
 mod analyze;
 mod bench;
+mod book;
 mod engine;
+mod experiment;
 mod export;
 mod import;
 mod inspect;
 mod matches;
 mod search;
 mod selfplay;
+mod serve;
+mod solve;
 mod study;
 mod trainer;
 
@@ -22,17 +26,23 @@ use tafl_console::training;
 #[command(name = "tafl", version)]
 enum Command {
     Study(study::Study),
+    Experiment(experiment::Experiment),
     Selfplay(selfplay::Selfplay),
     Analyze(analyze::Analyze),
     Match(matches::Match),
     Train(training::Train),
     Learn(training::Learn),
+    /// Make, read and export opening books
+    #[command(subcommand, after_help = "Example:\n  tafl book show brandubh --tree")]
+    Book(book::Command),
     Import(import::Import),
     Export(export::Export),
     Search(search::Search),
+    Solve(solve::Solve),
     Show(inspect::Show),
     Perft(inspect::Perft),
     Variants(inspect::Variants),
+    Serve(serve::Serve),
     Engine(engine::Engine),
     Bench(bench::Bench),
 }
@@ -41,6 +51,9 @@ fn main() -> ExitCode {
     let command = Command::parse();
     tafl_console::run(|| match command {
         Command::Study(command) => command.run(),
+        Command::Experiment(command) => command.run(),
+        Command::Book(command) => command.run(),
+        Command::Solve(command) => command.run(),
         Command::Selfplay(command) => command.run(),
         Command::Analyze(command) => command.run(),
         Command::Match(command) => command.run(),
@@ -51,6 +64,7 @@ fn main() -> ExitCode {
         Command::Show(command) => command.run(),
         Command::Perft(command) => command.run(),
         Command::Variants(command) => command.run(),
+        Command::Serve(command) => command.run(),
         Command::Engine(command) => command.run(),
         Command::Bench(command) => command.run(),
     })

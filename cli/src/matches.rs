@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, value_parser};
 use serde_json::{Value, json};
 use tafl_agents::AgentSpec;
-use tafl_analysis::{Elo, MatchScore, Sprt, Verdict, ratings};
+use tafl_analysis::{Elo, Hypothesis, MatchScore, Sprt, ratings};
 use tafl_engine::{Side, Winner};
 use tafl_records::{Error, Result};
 use tafl_selfplay::{MatchResult, Plan, play_match};
@@ -48,7 +48,7 @@ impl Match {
                 .map_err(Error::io(&std::env::temp_dir()))?
                 .keep(),
         };
-        let outcome = play_match(&self.play.apply(Plan::round_robin(&rules, entrants, games)), Some(&out), self.sprt);
+        let outcome = play_match(&self.play.apply(Plan::round_robin(&rules, entrants, games))?, Some(&out), self.sprt);
         if matches!(outcome, Err(Error::Interrupted)) && self.out.is_none() {
             tafl_console::note(format_args!("to carry on, add --out {}", out.display()));
         }
@@ -103,7 +103,7 @@ impl Match {
     }
 
     fn verdict(&self, score: &MatchScore) -> Option<&'static str> {
-        self.sprt?.verdict(score).map(|verdict| if verdict == Verdict::H1 { "H1" } else { "H0" })
+        self.sprt?.verdict(score).map(|verdict| if verdict == Hypothesis::H1 { "H1" } else { "H0" })
     }
 
     fn describe(&self, pair: [usize; 2], score: &MatchScore) -> String {

@@ -46,13 +46,15 @@ impl Search {
             )));
         }
         let (entrant, mut dice) = (prepare(&self.agent, game.rules())?, Dice::new(self.seed));
-        let Some((mut searcher, mut request)) = entrant.searcher() else {
-            let mv = entrant
+        let is_in_book = entrant.book().is_some_and(|book| !book.moves(game.position()).is_empty());
+        let Some((mut searcher, mut request)) = entrant.searcher().filter(|_| !is_in_book) else {
+            let choice = entrant
                 .create()
                 .choose(&game, &mut dice)
-                .map_err(|cause| Error::System(format!("agent `{}` {cause}", entrant.name())))?
-                .mv;
-            let json = json!({ "best_move": mv.to_string(), "defender_score": null, "depth": null, "nodes": null, "line": [mv.to_string()] });
+                .map_err(|cause| Error::System(format!("agent `{}` {cause}", entrant.name())))?;
+            let (mv, score) =
+                (choice.mv, choice.score.map(|score| score.defender_score(game.position().side_to_move())));
+            let json = json!({ "best_move": mv.to_string(), "defender_score": score, "depth": null, "nodes": null, "line": [mv.to_string()] });
             return self.output.print(json, mv);
         };
         (request.lines, request.threads) = (self.lines.into(), self.threads.into());

@@ -8,9 +8,9 @@ use clap::{Args, value_parser};
 use serde_json::json;
 use tafl_agents::{AgentSpec, Entrant};
 use tafl_analysis::Tally;
-use tafl_console::flags::{CapFlag, OutputFlag, VariantFlags, WorkFlags};
+use tafl_console::flags::{CapFlag, OpeningFlags, OutputFlag, VariantFlags, WorkFlags};
 use tafl_engine::{Rules, Winner};
-use tafl_records::{Openings, Result, Shard, Span};
+use tafl_records::{Result, Shard};
 use tafl_selfplay::Plan;
 
 pub const MAX_GAMES: u64 = 1_000_000_000;
@@ -19,9 +19,8 @@ pub const MAX_GAMES: u64 = 1_000_000_000;
 pub struct PlayFlags {
     #[command(flatten)]
     pub variant: VariantFlags,
-    /// Random plies before the agents take over: a number, or a range such as 2-8
-    #[arg(long, default_value = "4", value_name = "PLIES")]
-    opening_plies: Span,
+    #[command(flatten)]
+    openings: OpeningFlags,
     /// After the random plies, play on until the heuristic finds the position near even
     #[arg(long)]
     pub even_openings: bool,
@@ -34,11 +33,12 @@ pub struct PlayFlags {
 }
 
 impl PlayFlags {
-    pub fn apply(&self, mut plan: Plan) -> Plan {
-        plan.manifest.openings = Openings::new(self.opening_plies, self.even_openings);
+    pub fn apply(&self, mut plan: Plan) -> Result<Plan> {
+        plan.manifest.openings = self.openings.read(&plan.manifest.rules, plan.manifest.openings.plies)?;
+        plan.manifest.openings.even = self.even_openings;
         (plan.manifest.seed, plan.manifest.max_plies) = (self.work.seed, self.cap.max_plies());
         (plan.threads, plan.label) = (self.work.threads(), Some(plan.manifest.rules.name().to_owned()));
-        plan
+        Ok(plan)
     }
 }
 
@@ -77,7 +77,7 @@ impl Selfplay {
     pub fn run(self) -> Result<()> {
         let rules = self.play.variant.rules()?;
         let (attackers, defenders) = (prepare(&self.attackers, &rules)?, prepare(&self.defenders, &rules)?);
-        let mut plan = self.play.apply(Plan::selfplay(&rules, attackers, defenders, self.games));
+        let mut plan = self.play.apply(Plan::selfplay(&rules, attackers, defenders, self.games))?;
         plan.manifest.shard = self.shard;
         let (started, mut tally, mut forfeits) = (Instant::now(), Tally::default(), 0);
         plan.play(Some(&self.out), |game| {

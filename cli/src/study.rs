@@ -1,41 +1,55 @@
 //! `tafl study`.
 
-use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
-use tafl_console::flags::{CapFlag, OutputFlag, VariantFlags, WorkFlags, minutes};
-use tafl_console::training::DeviceName;
-use tafl_records::Result;
+use clap::Args;
+use serde_json::json;
+use tafl_agents::AgentSpec;
+use tafl_analysis::Page;
+use tafl_console::flags::{CapFlag, OpeningFlags, OutputFlag, VariantFlags, WorkFlags, positive};
+use tafl_console::training::DeviceFlag;
+use tafl_lab::{Effort, Workshop};
+use tafl_records::{Error, Result, Span, read_text};
 
-use crate::{analyze, trainer};
+use crate::trainer;
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Strongest {
-    /// Learn the variant, and play the network too
-    Neural,
-    /// Skip the learning
-    Heuristic,
-}
-
-/// Learn a variant, play it at several levels of skill, and write the tables
+/// Say whether a variant is fair: learn it, play it at rising skill, and write a report
 #[derive(Args)]
 #[command(after_help = "Example:\n  tafl study --variant tablut --set king.armed=no --minutes 5 --out out/unarmed")]
 pub struct Study {
     #[command(flatten)]
     variant: VariantFlags,
-    /// The time for learning and playing together
-    #[arg(long, default_value_t = 5.0, value_parser = minutes)]
+    /// The time for learning (60% of it) and playing together
+    #[arg(long, default_value_t = Effort::default().minutes, value_parser = positive)]
     minutes: f64,
-    /// The folder for the tables, the runs and the network
+    /// The folder for the report, the tables, the runs and the networks
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// The strongest kind of agent to play
-    #[arg(long, value_enum, default_value_t = Strongest::Neural)]
-    agent: Strongest,
-    /// Where libtorch works
-    #[arg(long, value_enum, default_value_t = DeviceName::Auto)]
-    device: DeviceName,
+    /// `neural` for the whole ladder, `heuristic` to skip the learning, or any one agent with its options
+    #[arg(long, default_value = "neural")]
+    agent: AgentSpec,
+    /// Play until each rung's interval reaches at most this far to either side, however long that takes
+    #[arg(long, value_name = "SHARE")]
+    precision: Option<f64>,
+    /// Play this many games at each rung, however long that takes
+    #[arg(long)]
+    games: Option<u64>,
+    /// The search of the deep rungs
+    #[arg(long, default_value_t = Effort::default().nodes)]
+    nodes: u64,
+    /// How many networks to learn, from different seeds; with 0, the built-in one plays as it is
+    #[arg(long, default_value_t = Effort::default().networks)]
+    networks: u32,
+    /// Do not start from the built-in network
+    #[arg(long)]
+    from_nothing: bool,
+    /// Learn from nothing by this recipe
+    #[arg(long, value_name = "FILE")]
+    recipe: Option<PathBuf>,
+    #[command(flatten)]
+    openings: OpeningFlags,
+    #[command(flatten)]
+    device: DeviceFlag,
     #[command(flatten)]
     cap: CapFlag,
     #[command(flatten)]
@@ -46,36 +60,33 @@ pub struct Study {
 
 impl Study {
     pub fn run(self) -> Result<()> {
-        let mut study = tafl_selfplay::Study::new(&self.variant.rules()?, self.minutes);
-        (study.seed, study.threads, study.max_plies) = (self.work.seed, self.work.threads(), self.cap.max_plies());
-        let pool = match self.agent {
-            Strongest::Heuristic => study.run(&self.out, None)?,
-            Strongest::Neural => {
-                let trainer = trainer::find()?;
-                study.run(&self.out, Some(&|folder, minutes| self.learn(&trainer, folder, minutes)))?
-            }
+        let (rules, Study { minutes, games, precision, nodes, networks, .. }) = (self.variant.rules()?, &self);
+        let study = tafl_lab::Study {
+            agent: self.agent.text().to_owned(),
+            seed: self.work.seed,
+            max_plies: self.cap.max_plies(),
+            from_nothing: self.from_nothing,
+            recipe: self.recipe.as_deref().map(read_text).transpose()?,
+            effort: Effort {
+                minutes: *minutes,
+                games: *games,
+                precision: *precision,
+                nodes: *nodes,
+                networks: *networks,
+            },
+            openings: self.openings.read(&rules, Span::new(0, 0))?,
+            rules,
         };
-        analyze::report(&pool, &self.out, self.output)
-    }
-
-    fn learn(&self, trainer: &Path, folder: &Path, minutes: f64) -> Result<PathBuf> {
-        let device = self.device.to_possible_value().unwrap_or_default();
-        let mut command = trainer::command(trainer);
-        command.args(["learn", "--for-study", "--device", device.get_name()]).arg("--out").arg(folder);
-        command
-            .arg(format!("--variant={}", self.variant.variant))
-            .args(self.variant.set.iter().map(|set| format!("--set={set}")));
-        command.args([
-            format!("--minutes={minutes}"),
-            format!("--seed={}", self.work.seed),
-            format!("--threads={}", self.work.threads()),
-        ]);
-        // The trainer stops when this pipe closes, so it does not outlive a study that is killed.
-        let status = command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().and_then(|mut child| {
-            let _lifeline = child.stdin.take();
-            child.wait()
-        });
-        trainer::exit_unless_successful(status)?;
-        Ok(folder.join("best.net"))
+        study.effort.check().map_err(|(name, cause)| Error::input(format_args!("--{name}"), cause))?;
+        match study.networks_to_learn() {
+            0 => drop(crate::selfplay::prepare(&self.agent, &study.rules)?),
+            _ => drop(trainer::find()?),
+        }
+        let workshop = Workshop { threads: self.work.threads(), learn: &|lesson| trainer::learn(lesson, self.device) };
+        let (summary, pool) = study.run(&self.out, &workshop)?;
+        tafl_console::warn(&summary.warnings);
+        let mut json = json!(summary);
+        (json["win_rates"], json["out"]) = (json!(pool.win_rates()), json!(self.out.to_string_lossy()));
+        self.output.print(json, format_args!("{summary}\nThe report is {}", self.out.join(Page::FILE).display()))
     }
 }

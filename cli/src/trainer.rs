@@ -1,15 +1,20 @@
 //! Handing over to `tafl-train`, the one program that links libtorch.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus};
+use std::process::{Command, ExitStatus, Stdio};
 
+use tafl_console::training::DeviceFlag;
+use tafl_lab::Lesson;
 use tafl_records::{Error, Result};
+
+/// Where this program is.
+pub fn own_path() -> Result<PathBuf> {
+    std::env::current_exe().map_err(|error| Error::System(format!("cannot tell where this program is: {error}")))
+}
 
 /// The trainer beside this program.
 pub fn find() -> Result<PathBuf> {
-    let ours = std::env::current_exe()
-        .map_err(|error| Error::System(format!("cannot tell where this program is: {error}")))?;
-    let trainer = ours.with_file_name(format!("tafl-train{}", std::env::consts::EXE_SUFFIX));
+    let trainer = own_path()?.with_file_name(format!("tafl-train{}", std::env::consts::EXE_SUFFIX));
     if trainer.is_file() {
         return Ok(trainer);
     }
@@ -20,7 +25,7 @@ pub fn find() -> Result<PathBuf> {
 }
 
 /// A command that runs the trainer.
-pub fn command(trainer: &Path) -> Command {
+fn command(trainer: &Path) -> Command {
     let mut command = Command::new(trainer);
     // glibc would hand libtorch's large tensors back to the system after every step, which costs 5%.
     command.envs([("MALLOC_MMAP_THRESHOLD_", "33554432"), ("MALLOC_TOP_PAD_", "16777216")]);
@@ -29,15 +34,35 @@ pub fn command(trainer: &Path) -> Command {
     command
 }
 
-/// Ends this program as the trainer ended. The trainer has said why.
-pub fn exit_unless_successful(status: std::io::Result<ExitStatus>) -> Result<()> {
+/// How the trainer ended. If it failed in good order, it has said why.
+fn outcome(status: std::io::Result<ExitStatus>) -> Result<()> {
+    let cause = "the trainer stopped, for the reason above".to_owned();
     match status.map_err(|error| Error::System(format!("tafl-train could not be started: {error}")))?.code() {
         Some(0) => Ok(()),
-        Some(code @ (1 | 2)) => std::process::exit(code),
+        Some(1) => tafl_selfplay::interrupt::check().and(Err(Error::System(cause))),
+        Some(2) => Err(Error::Input(cause)),
         _ => Err(Error::System(
             "tafl-train crashed, was killed, or could not load libtorch; `make build` builds it afresh".to_owned(),
         )),
     }
+}
+
+/// Has the trainer learn one of a study's networks.
+pub fn learn(lesson: &Lesson, device: DeviceFlag) -> Result<()> {
+    let mut command = command(&find()?);
+    command.args(["learn", "--for-study", &device.to_string()]).args(lesson.from_shipped.then_some("--from-shipped"));
+    let files =
+        [("--variant", Some(&lesson.rules)), ("--out", Some(&lesson.out)), ("--recipe", lesson.recipe.as_ref())];
+    for (flag, path) in files.into_iter().filter_map(|(flag, path)| Some((flag, path?))) {
+        command.arg(flag).arg(Path::new(".").join(path));
+    }
+    let Lesson { minutes, seed, threads, .. } = lesson;
+    command.args([format!("--minutes={minutes}"), format!("--seed={seed}"), format!("--threads={threads}")]);
+    // The trainer stops when this pipe closes, so it does not outlive a study that is killed.
+    outcome(command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().and_then(|mut child| {
+        let _lifeline = child.stdin.take();
+        child.wait()
+    }))
 }
 
 /// Runs the trainer with this program's arguments. Where it can, it takes this process's place, so
@@ -49,5 +74,5 @@ pub fn hand_over() -> Result<()> {
     let status = Err(std::os::unix::process::CommandExt::exec(&mut command));
     #[cfg(not(unix))]
     let status = command.status();
-    exit_unless_successful(status)
+    outcome(status)
 }

@@ -2,7 +2,7 @@
 
 use clap::{Args, value_parser};
 use tafl_engine::{Game, Position, Rules, Side};
-use tafl_records::{Error, MAX_PLIES, Result, load_rules};
+use tafl_records::{Error, MAX_PLIES, Openings, Result, Span, load_rules, read_suite};
 
 pub const DEFAULT_VARIANT: &str = "copenhagen-lite";
 
@@ -23,9 +23,38 @@ impl VariantFlags {
 }
 
 #[derive(Args, Debug)]
+pub struct OptionalVariantFlags {
+    /// A preset's name, a rules file or an OpenTafl rules string [default: that of the files given, or else copenhagen-lite]
+    #[arg(long)]
+    variant: Option<String>,
+    /// Override a key of the rules; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+}
+
+impl OptionalVariantFlags {
+    pub fn rules(&self) -> Result<Option<Rules>> {
+        let is_given = self.variant.is_some() || !self.set.is_empty();
+        is_given.then(|| load_rules(self.variant.as_deref().unwrap_or(DEFAULT_VARIANT), &self.set)).transpose()
+    }
+}
+
+#[derive(Args, Debug)]
 pub struct PositionFlags {
     #[command(flatten)]
     variant: VariantFlags,
+    #[command(flatten)]
+    position: MovesFlags,
+}
+
+impl PositionFlags {
+    pub fn game(&self) -> Result<Game> {
+        self.position.game(&self.variant.rules()?)
+    }
+}
+
+#[derive(Args, Debug)]
+pub struct MovesFlags {
     /// An OpenTafl position record [default: the start]
     #[arg(long, value_name = "RECORD")]
     position: Option<String>,
@@ -37,14 +66,33 @@ pub struct PositionFlags {
     moves: String,
 }
 
-impl PositionFlags {
-    pub fn game(&self) -> Result<Game> {
-        let rules = self.variant.rules()?;
-        let record = self.position.clone().unwrap_or_else(|| Position::start(&rules).record());
-        let position = Position::parse(&rules, &record, self.side.unwrap_or(rules.first()));
+impl MovesFlags {
+    pub fn game(&self, rules: &Rules) -> Result<Game> {
+        let record = self.position.clone().unwrap_or_else(|| Position::start(rules).record());
+        let position = Position::parse(rules, &record, self.side.unwrap_or(rules.first()));
         let mut game = Game::from_position(position.map_err(|error| Error::input("--position", error))?);
         game.play_written(&self.moves).map_err(|error| Error::input("--moves", error))?;
         Ok(game)
+    }
+}
+
+#[derive(Args, Debug)]
+pub struct OpeningFlags {
+    /// Start each game with a line of this suite, such as `tafl book export` writes
+    #[arg(long, value_name = "FILE")]
+    openings: Option<std::path::PathBuf>,
+    /// Random plies before the agents take over: a number, or a range such as 2-8 [default: 4; 0 in a study or with --openings]
+    #[arg(long, value_name = "PLIES")]
+    opening_plies: Option<Span>,
+}
+
+impl OpeningFlags {
+    /// With neither flag, games begin with `usual` random plies.
+    pub fn read(&self, rules: &Rules, usual: Span) -> Result<Openings> {
+        let usual = if self.openings.is_some() { Span::new(0, 0) } else { usual };
+        let mut openings = Openings::new(self.opening_plies.unwrap_or(usual), false);
+        openings.suite = self.openings.as_ref().map(|path| read_suite(path, rules)).transpose()?.unwrap_or_default();
+        Ok(openings)
     }
 }
 
@@ -72,7 +120,11 @@ pub struct ThreadsFlag {
 
 impl ThreadsFlag {
     pub fn get(&self) -> usize {
-        self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+        self.given().unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+    }
+
+    pub fn given(&self) -> Option<usize> {
+        self.threads.map(usize::from)
     }
 }
 
@@ -103,10 +155,7 @@ impl OutputFlag {
     }
 }
 
-/// Parses `--minutes`.
-pub fn minutes(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|minutes| *minutes > 0.0 && *minutes <= 1e6)
-        .ok_or("give a number of minutes above 0, up to a million")
+/// Parses a length of time, or a margin.
+pub fn positive(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|number| *number > 0.0 && *number <= 1e6).ok_or("give a number above 0, up to a million")
 }

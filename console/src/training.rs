@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum, value_parser};
 
-use crate::flags::{OutputFlag, VariantFlags, WorkFlags, minutes};
+use crate::flags::{OutputFlag, VariantFlags, WorkFlags, positive};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum DeviceName {
@@ -15,6 +15,20 @@ pub enum DeviceName {
     Mps,
 }
 
+#[derive(Args, Clone, Copy, Debug)]
+pub struct DeviceFlag {
+    /// Where libtorch works
+    #[arg(long = "device", id = "device", value_enum, default_value_t = DeviceName::Auto)]
+    pub name: DeviceName,
+}
+
+/// The flag as it is typed.
+impl std::fmt::Display for DeviceFlag {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "--device={}", self.name.to_possible_value().unwrap_or_default().get_name())
+    }
+}
+
 #[derive(Args, Debug)]
 pub struct FittingFlags {
     /// A TOML file that changes the default recipe
@@ -23,9 +37,8 @@ pub struct FittingFlags {
     /// Start from this network, or from the built-in one of this preset
     #[arg(long, value_name = "NET")]
     pub from: Option<PathBuf>,
-    /// Where libtorch works
-    #[arg(long, value_enum, default_value_t = DeviceName::Auto)]
-    pub device: DeviceName,
+    #[command(flatten)]
+    pub device: DeviceFlag,
     #[command(flatten)]
     pub work: WorkFlags,
     #[command(flatten)]
@@ -56,7 +69,7 @@ pub struct Learn {
     #[command(flatten)]
     pub variant: VariantFlags,
     /// Learn until the folder holds this many minutes of work
-    #[arg(long, default_value_t = 5.0, value_parser = minutes)]
+    #[arg(long, default_value_t = 5.0, value_parser = positive)]
     pub minutes: f64,
     /// Learn until the folder holds this many generations, however long they take
     #[arg(long, conflicts_with = "minutes", value_parser = value_parser!(u32).range(1..=1_000_000))]
@@ -64,7 +77,10 @@ pub struct Learn {
     /// The folder for best.net, progress.csv and the checkpoint
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
-    /// Start from the built-in network if there is one, and stop when standard input closes
+    /// Start from the built-in network if there is one, at a low rate
+    #[arg(long, hide = true)]
+    pub from_shipped: bool,
+    /// Stop when standard input closes
     #[arg(long, hide = true)]
     pub for_study: bool,
     #[command(flatten)]

@@ -51,3 +51,15 @@ pub static PRESETS: &[Preset] = presets![
     "brandubh",
     "brandubh-walker",
 ];
+
+macro_rules! books {
+    ($($name:literal),*) => { &[$(($name, include_bytes!(concat!("../books/", $name, ".book")))),*] };
+}
+
+/// The presets that have an opening book, each with its file.
+pub static BOOKS: &[(&str, &[u8])] = books!["copenhagen-lite", "fidchell", "copenhagen", "tablut", "brandubh"];
+
+/// The defenders' score in people's games of the presets, as CSV.
+pub static HUMAN_SCORES: &str = include_str!("../results/humans.csv");
+/// Their score at each rung of a short study of each preset, as CSV.
+pub static PRESET_LADDERS: &str = include_str!("../results/presets.csv");

@@ -100,8 +100,8 @@ proptest! {
             prop_assert_eq!(&image.transformed(symmetry.inverse()), &position);
             prop_assert_eq!(image.legal_moves().len(), position.legal_moves().len());
             prop_assert_eq!(after(&image, symmetry.mv(mv, rules.size())), after(&position, mv).transformed(symmetry));
-            let (hash, to_canonical) = image.canonical_hash();
-            prop_assert_eq!(hash, position.canonical_hash().0);
+            let (hash, to_canonical) = image.image_hashes().min_by_key(|image| image.0).unwrap();
+            prop_assert_eq!(hash, position.canonical_hash());
             prop_assert_eq!(hash, image.transformed(to_canonical).hash());
         }
     }

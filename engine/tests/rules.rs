@@ -135,3 +135,21 @@ fn berserk_and_special_pieces_are_refused() {
     assert!(error("dim:7 ber:c start:/3t3/3t3/3T3/ttTKTtt/3T3/3t3/3t3/").contains("Berserk"));
     assert!(error("dim:7 start:/3t3/3c3/3T3/ttTKTtt/3T3/3t3/3t3/").contains("special pieces"));
 }
+
+#[test]
+fn how_to_play_follows_the_rules_in_force() {
+    let text = |key: &str, value: &str| {
+        let mut builder = tafl_engine::RulesBuilder::preset("copenhagen-lite").unwrap();
+        builder.set(key, value).unwrap();
+        builder.build().unwrap().how_to_play().into_iter().flat_map(|section| section.1).collect::<String>()
+    };
+    for (key, value, words) in [
+        ("escape", "edge", "any square on the edge"),
+        ("king.range", "1", "A move by the king is one square"),
+        ("king.taken_on_edge", "true", "The edge counts as a side"),
+        ("throne.crossed_by", "[]", "nobody may stop there"),
+        ("repetition.result", "draw", "3 times, the game is drawn"),
+    ] {
+        assert!(text(key, value).contains(words) && !text("name", "plain").contains(words), "{key}");
+    }
+}

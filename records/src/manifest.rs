@@ -57,17 +57,28 @@ pub struct Openings {
     pub plies: Span,
     /// Whether further plies steer the game to an even position.
     pub even: bool,
+    /// Lines of moves, one of which comes before all that.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub suite: Vec<String>,
 }
 
 impl Openings {
     /// So many random plies, and perhaps more until the position is even.
     pub fn new(plies: Span, even: bool) -> Openings {
-        Openings { plies, even }
+        Openings { plies, even, suite: Vec::new() }
+    }
+
+    /// No moves before the agents' own.
+    pub fn none() -> Openings {
+        Openings::new(Span::new(0, 0), false)
     }
 }
 
 impl fmt::Display for Openings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.suite.is_empty() {
+            write!(f, "a suite of {} and ", self.suite.len())?;
+        }
         write!(f, "{} random plies{}", self.plies, if self.even { " then evened" } else { "" })
     }
 }
@@ -80,12 +91,14 @@ pub struct AgentEntry {
     pub name: String,
     /// The fingerprint of its network.
     pub network: Option<String>,
+    /// The fingerprint of its book.
+    pub book: Option<String>,
 }
 
 impl AgentEntry {
-    /// An entry for an agent, and its network if it has one.
-    pub fn new(name: &str, network: Option<String>) -> AgentEntry {
-        AgentEntry { name: name.to_owned(), network }
+    /// An entry for an agent, and its network and book if it has them.
+    pub fn new(name: &str, network: Option<String>, book: Option<String>) -> AgentEntry {
+        AgentEntry { name: name.to_owned(), network, book }
     }
 }
 
@@ -126,7 +139,7 @@ impl Manifest {
             ("rules", self.rules == other.rules),
             ("pairings", self.schedule == other.schedule),
             ("imported games", self.imported == other.imported),
-            ("agents or networks", self.agents == other.agents),
+            ("agents, networks or books", self.agents == other.agents),
             ("--seed", self.seed == other.seed),
             ("--max-plies", self.max_plies == other.max_plies),
             ("openings", self.openings == other.openings),

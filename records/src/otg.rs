@@ -14,6 +14,60 @@ pub struct OtgWriter {
     warnings: Vec<String>,
 }
 
+/// A move in a tree of variations.
+#[derive(Clone, Debug)]
+pub struct Branch<T> {
+    /// The move, with what it captured.
+    pub made: Undo,
+    /// What there is to say about it.
+    pub note: T,
+    /// The main one first.
+    pub replies: Vec<Branch<T>>,
+}
+
+fn keep_playable<T>(branches: &mut Vec<Branch<T>>, game: &mut Game) {
+    branches.retain_mut(|branch| {
+        let Ok(()) = game.play(branch.made.mv()) else { return false };
+        let is_alike = game.played().last().is_some_and(|made| notation(made) == notation(&branch.made));
+        keep_playable(&mut branch.replies, game);
+        game.take_back();
+        is_alike
+    });
+}
+
+/// Writes the line of first choices, which begins at `first_ply` of a turn, and then each other choice
+/// as a variation of it. `address` is that of the line, and empty for the main one.
+fn write_line<T>(
+    choices: &[Branch<T>],
+    address: &str,
+    first_ply: usize,
+    comment: &impl Fn(&T) -> String,
+    text: &mut String,
+) {
+    let line: Vec<&[Branch<T>]> = std::iter::successors(Some(choices), |choices| Some(&choices.first()?.replies))
+        .take_while(|choices| !choices.is_empty())
+        .collect();
+    let plies: Vec<Option<&Branch<T>>> =
+        std::iter::repeat_n(None, first_ply).chain(line.iter().map(|choices| choices.first())).collect();
+    for (turn, branches) in (1..).zip(plies.chunks(2)) {
+        let moves: Vec<String> =
+            branches.iter().map(|branch| branch.map_or(".....".to_owned(), |branch| notation(&branch.made))).collect();
+        let comments: Vec<String> =
+            branches.iter().flatten().map(|branch| comment(&branch.note).replace(['[', ']', '|'], " ")).collect();
+        let letter = if address.is_empty() { "" } else { "a" };
+        *text += &format!("\n{address}{turn}{letter}. {}\n[{}]\n", moves.join(" "), comments.join("|"));
+    }
+    for (ply, choices) in (first_ply..).zip(line) {
+        // OpenTafl's program names a variation of the main line by the move that it replaces, and any
+        // other by the move before that.
+        let named = if address.is_empty() { ply } else { ply.saturating_sub(1) };
+        for number in 1..choices.len() {
+            let address = format!("{address}{}{}.{number}.", named / 2 + 1, ["a", "b"][named % 2]);
+            write_line(&choices[number..=number], &address, ply % 2, comment, text);
+        }
+    }
+}
+
 /// OpenTafl ends a tag at the first `]`.
 fn tag(key: &str, value: &str) -> String {
     format!("[{key}:{}]\n", value.replace('[', "(").replace(']', ")").replace(char::is_control, " "))
@@ -28,14 +82,21 @@ fn notation(made: &Undo) -> String {
 impl OtgWriter {
     /// Fails, saying what differs, if OpenTafl has no rules string for this variant.
     pub fn new(rules: &Rules) -> Result<OtgWriter> {
-        let (rules_string, warnings) = rules.to_opentafl()?;
+        rules.to_opentafl()?;
+        OtgWriter::nearest(rules)
+    }
+
+    /// If OpenTafl has no rules string for this variant, it writes the nearest, and warns.
+    pub fn nearest(rules: &Rules) -> Result<OtgWriter> {
+        let (rules_string, warnings) =
+            rules.to_opentafl().unwrap_or_else(|difference| (rules.nearest_opentafl(), vec![difference.to_string()]));
         let mut theirs = tafl_engine::RulesBuilder::opentafl(&rules_string)?;
         let rules = theirs.clone().build()?;
         theirs.set("repetition.result", "ignore")?;
-        Ok(OtgWriter { rules, rules_string, endless_rules_string: theirs.build()?.to_opentafl()?.0, warnings })
+        Ok(OtgWriter { rules, rules_string, endless_rules_string: theirs.build()?.nearest_opentafl(), warnings })
     }
 
-    /// The ways in which OpenTafl's repetition or quiet limit differs.
+    /// The ways in which OpenTafl's rules differ.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
@@ -64,13 +125,18 @@ impl OtgWriter {
         text + "\n"
     }
 
+    /// The text of a file with a tree of moves from the start, each with a comment. A move that
+    /// OpenTafl would refuse, or play with other captures, is left out with its replies.
+    pub fn write_variations<T>(&self, mut first_moves: Vec<Branch<T>>, comment: impl Fn(&T) -> String) -> String {
+        keep_playable(&mut first_moves, &mut Game::new(&self.rules));
+        let mut text = tag("result", "?") + &tag("compiler", "tafl") + &tag("rules", &self.rules_string);
+        write_line(&first_moves, "", 0, &comment, &mut text);
+        text
+    }
+
     fn defies_repetition(&self, record: &GameRecord) -> bool {
         let mut game = Game::new(&self.rules);
-        let goes_on = record.played.iter().any(|made| {
-            let was_over = game.ending().is_some();
-            game.play_unchecked(made.mv());
-            was_over
-        });
+        let goes_on = record.played.iter().any(|made| game.play(made.mv()).is_err());
         goes_on || game.ending().is_some_and(|ending| ending.winner != record.winner)
     }
 }

@@ -32,6 +32,14 @@ impl Run {
         Ok(Run { folder: folder.to_owned(), manifest: read_toml(&folder.join(manifest::FILE), Manifest::FORMAT)? })
     }
 
+    /// The same run, under the name of `rules` if they are its own.
+    pub fn renamed(mut self, rules: &tafl_engine::Rules) -> Run {
+        if self.manifest.rules == *rules {
+            self.manifest.rules = rules.clone();
+        }
+        self
+    }
+
     /// Where it is.
     pub fn folder(&self) -> &Path {
         &self.folder

@@ -1,4 +1,4 @@
-//! Playing many games: seeds, openings, threads, shards, and the matches and studies made of them.
+//! Playing many games: seeds, openings, threads, shards, and the matches made of them.
 #![warn(missing_docs)]
 
 mod export;
@@ -9,12 +9,10 @@ mod parallel;
 mod plan;
 mod progress;
 mod referee;
-mod study;
 
 pub use export::{Export, ExportReport};
 pub use matches::{MatchResult, play_match};
 pub use openings::random_opening;
 pub use parallel::in_order;
-pub use plan::Plan;
+pub use plan::{Plan, agent_entry};
 pub use progress::Progress;
-pub use study::{Learner, Study};

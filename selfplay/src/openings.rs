@@ -1,4 +1,4 @@
-//! How games begin: with random plies, and perhaps more that make the position even.
+//! How games begin: with a line of a suite, random plies, and perhaps more that make the position even.
 
 use tafl_agents::{Limit, Request, Searcher};
 use tafl_engine::{Dice, Game, Move, Rules, Side};
@@ -17,9 +17,13 @@ const CALIBRATION_PLIES: usize = 150;
 
 /// A game after so many random plies. A move that would end the game is drawn again.
 pub fn random_opening(rules: &Rules, plies: usize, dice: &mut Dice) -> Game {
-    let mut game = Game::new(rules);
+    add_random_plies(Game::new(rules), plies, dice)
+}
+
+fn add_random_plies(mut game: Game, plies: usize, dice: &mut Dice) -> Game {
+    let length = game.played().len() + plies;
     for _ in 0..4 * plies {
-        if let Some(mv) = game.random_move(dice).filter(|_| game.played().len() < plies) {
+        if let Some(mv) = game.random_move(dice).filter(|_| game.played().len() < length) {
             game.play_unchecked(mv);
             if game.ending().is_some() {
                 game.take_back();
@@ -29,27 +33,39 @@ pub fn random_opening(rules: &Rules, plies: usize, dice: &mut Dice) -> Game {
     game
 }
 
+/// The games of a run's suite in an order that its seed fixes, or else the start alone.
+pub(crate) fn starts(manifest: &Manifest) -> Result<Vec<Game>> {
+    let (mut starts, mut dice) = (Vec::new(), Dice::new(manifest.seed));
+    for line in &manifest.openings.suite {
+        let mut game = Game::new(&manifest.rules);
+        game.play_written(line).map_err(|error| error.at("--openings"))?;
+        starts.insert(dice.below(starts.len() + 1), game);
+    }
+    Ok(if starts.is_empty() { vec![Game::new(&manifest.rules)] } else { starts })
+}
+
 /// Makes the openings of a run, the same on every thread.
 pub(crate) struct OpeningMaker<'a> {
     manifest: &'a Manifest,
+    starts: &'a [Game],
     judge: Option<Judge>,
 }
 
 impl<'a> OpeningMaker<'a> {
     /// `bias` is what [`OpeningMaker::calibrate`] found.
-    pub fn new(manifest: &'a Manifest, bias: f64) -> OpeningMaker<'a> {
+    pub fn new(manifest: &'a Manifest, starts: &'a [Game], bias: f64) -> OpeningMaker<'a> {
         let judge = manifest.openings.even.then(|| Judge { searcher: Searcher::heuristic(&manifest.rules), bias });
-        OpeningMaker { manifest, judge }
+        OpeningMaker { manifest, starts, judge }
     }
 
     /// The log-odds by which the heuristic underrates the defenders under these rules, for which it
     /// may never have been fitted. Quick games from positions that it calls even correct it, each by
     /// less than the last (the Robbins-Monro method).
-    pub fn calibrate(manifest: &Manifest) -> Result<f64> {
-        let (mut maker, mut dice) = (OpeningMaker::new(manifest, 0.0), Dice::new(manifest.seed));
+    pub fn calibrate(manifest: &Manifest, starts: &[Game]) -> Result<f64> {
+        let (mut maker, mut dice) = (OpeningMaker::new(manifest, starts, 0.0), Dice::new(manifest.seed));
         for count in (0..CALIBRATION_GAMES).filter(|_| manifest.openings.even) {
             interrupt::check()?;
-            let game = maker.make(&mut dice);
+            let game = maker.make(count.into(), &mut dice);
             if let Some(judge) = &mut maker.judge {
                 judge.bias += (judge.play_out(game, &mut dice) - 0.5) * 8.0 / f64::from(count + 4);
             }
@@ -57,11 +73,16 @@ impl<'a> OpeningMaker<'a> {
         Ok(maker.judge.map_or(0.0, |judge| judge.bias))
     }
 
-    pub fn make(&mut self, dice: &mut Dice) -> Game {
-        let Manifest { rules, openings, max_plies, .. } = self.manifest;
-        let mut nearest = (f64::INFINITY, Game::new(rules));
+    pub fn make(&mut self, number: u64, dice: &mut Dice) -> Game {
+        let Manifest { openings, max_plies, .. } = self.manifest;
+        let start = &self.starts[(number % self.starts.len() as u64) as usize];
+        let mut nearest = (f64::INFINITY, start.clone());
         for _ in 0..ATTEMPTS {
-            let game = random_opening(rules, openings.plies.draw(dice).min(*max_plies), dice);
+            let game = add_random_plies(
+                start.clone(),
+                openings.plies.draw(dice).min(max_plies.saturating_sub(start.played().len())),
+                dice,
+            );
             let Some(judge) = &mut self.judge else { return game };
             judge.steer(game, *max_plies, dice, &mut nearest);
             if nearest.0 <= EVEN_WITHIN {
@@ -100,7 +121,7 @@ impl Judge {
     /// position that came closest to even.
     fn steer(&mut self, mut game: Game, max_plies: usize, dice: &mut Dice, nearest: &mut (f64, Game)) {
         self.searcher.forget();
-        for _ in 0..MAX_STEERING_PLIES.min(max_plies - game.played().len()) {
+        for _ in 0..MAX_STEERING_PLIES.min(max_plies.saturating_sub(game.played().len())) {
             let glance = self.assess(&game, STEERING_NODES, dice);
             let looks_even = glance.is_some_and(|(_, lead)| lead.abs() <= 1.5 * EVEN_WITHIN);
             let verdict = if looks_even { self.assess(&game, CONFIRMING_NODES, dice) } else { glance };

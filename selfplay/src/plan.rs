@@ -43,8 +43,12 @@ pub struct Plan {
 }
 
 /// How files record an entrant.
-pub(crate) fn entry(entrant: &Entrant) -> AgentEntry {
-    AgentEntry::new(entrant.name(), entrant.network().map(|network| network.fingerprint()))
+pub fn agent_entry(entrant: &Entrant) -> AgentEntry {
+    AgentEntry::new(
+        entrant.name(),
+        entrant.network().map(|network| network.fingerprint()),
+        entrant.book().map(|book| book.fingerprint()),
+    )
 }
 
 impl Plan {
@@ -61,7 +65,7 @@ impl Plan {
     }
 
     fn new(rules: &Rules, schedule: Schedule, entrants: Vec<Entrant>, games: u64) -> Plan {
-        let manifest = Manifest::new(rules, schedule, entrants.iter().map(entry).collect(), games);
+        let manifest = Manifest::new(rules, schedule, entrants.iter().map(agent_entry).collect(), games);
         Plan { manifest, threads: std::thread::available_parallelism().map_or(1, usize::from), label: None, entrants }
     }
 
@@ -85,26 +89,27 @@ impl Plan {
     /// the run in order, earlier ones too, and can end the run.
     pub fn play(&self, out: Option<&Path>, mut watch: impl FnMut(&GameRecord) -> ControlFlow<()> + Send) -> Result<()> {
         let Manifest { seed, shard, max_plies, .. } = &self.manifest;
+        let starts = crate::openings::starts(&self.manifest)?;
         let mut flow = ControlFlow::Continue(());
         let mut writer = out.map(|out| RunWriter::open(out, &self.manifest, |game| flow = watch(game))).transpose()?;
         let done = writer.as_ref().map_or(0, RunWriter::rows);
         let total = if flow.is_break() { done } else { self.manifest.games_in_shard() };
         let progress =
             self.label.as_ref().map_or_else(Progress::hidden, |label| Progress::new(label, "games", done, total));
-        let (pairings, bias) = (self.pairings(), OpeningMaker::calibrate(&self.manifest)?);
+        let (pairings, bias) = (self.pairings(), OpeningMaker::calibrate(&self.manifest, &starts)?);
         in_order(
             done..total,
             self.threads,
             || {
                 (
                     self.entrants.iter().map(Entrant::create).collect::<Vec<Box<dyn Agent>>>(),
-                    OpeningMaker::new(&self.manifest, bias),
+                    OpeningMaker::new(&self.manifest, &starts, bias),
                 )
             },
             |(agents, opening_maker), row| {
                 let number = shard.game(row);
                 let ([attackers, defenders], opening) = self.fixture(number, &pairings);
-                let game = opening_maker.make(&mut Dice::stream(*seed, OPENING_STREAMS | opening));
+                let game = opening_maker.make(opening, &mut Dice::stream(*seed, OPENING_STREAMS | opening));
                 let mut record =
                     GameRecord::new(number, self.entrants[attackers].name(), self.entrants[defenders].name());
                 let [attackers, defenders] =

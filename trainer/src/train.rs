@@ -151,7 +151,7 @@ fn open_runs(flags: &Train) -> Result<Vec<Run>> {
 }
 
 pub fn run(flags: &Train) -> Result<()> {
-    let (device, seed) = (device::choose(flags.fitting.device)?, flags.fitting.work.seed);
+    let (device, seed) = (device::choose(flags.fitting.device.name)?, flags.fitting.work.seed);
     let (runs, recipe) = (open_runs(flags)?, Recipe::load(flags.fitting.recipe.as_deref())?);
     let (_lock, has_earlier_network) = (FileLock::claim(&flags.out)?, flags.out.exists());
     let rules = &runs[0].manifest().rules;

@@ -104,8 +104,34 @@ fn a_study_learns_and_plays_the_network_against_the_heuristic_and_itself() {
                 .any(|row| row["attackers"].starts_with(pairing[0]) && row["defenders"].starts_with(pairing[1]))
         );
     }
-    for table in ["game_lengths", "endings", "openings", "learning/progress"] {
+    for table in ["game_lengths", "endings", "openings", "learning-1/progress", "learning-2/progress"] {
         assert!(!desk.table(&format!("study/{table}.csv")).is_empty());
+    }
+    assert_ne!(
+        fingerprint(&desk, "study/learning-1/generations/00000.net"),
+        fingerprint(&desk, "study/learning-2/generations/00000.net")
+    );
+    assert!(desk.read("study/report.html").contains("The learning curve"));
+}
+
+#[test]
+fn an_experiment_outlives_a_cell_whose_trainer_fails() {
+    let desk = Desk::new();
+    desk.write("bad.toml", "width = 3");
+    desk.write("grid.toml", "minutes = 0.01\ngames = 8\nnodes = 200\nnetworks = 1\n[grid]\nvariant = 'brandubh'\nrecipe = ['bad.toml', 'default']\n");
+    support::fails(desk.command("experiment grid.toml --out grid"), 1, "1 of 2 cells failed");
+    let statuses: Vec<String> = desk.table("grid/results.csv").iter().map(|row| row["status"].clone()).collect();
+    assert_eq!(statuses, ["failed", "done"]);
+}
+
+#[test]
+fn a_network_is_given_thrift_only_if_its_games_stall() {
+    let desk = Desk::new();
+    for (max_plies, thrift) in [(10, 40.0), (5000, 0.0)] {
+        desk.write("recipe.toml", format!("max_plies = {max_plies}\nnodes = 50\npositions_per_generation = 1000"));
+        desk.run(&format!("learn --variant brandubh --recipe recipe.toml --generations 1 --out net{max_plies}"));
+        let network = tafl_agents::Network::load(&desk.path(&format!("net{max_plies}/best.net"))).unwrap();
+        assert_eq!(network.thrift_under(network.rules()), thrift);
     }
 }
 

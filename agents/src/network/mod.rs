@@ -149,9 +149,10 @@ impl Network {
         Network { origin, ..self }
     }
 
-    /// The [thrift](crate::Request::thrift) that it plays with under rules with no quiet limit.
-    pub fn thrift(&self) -> f64 {
-        self.thrift
+    /// The [thrift](crate::Request::thrift) that it plays with. A quiet limit makes a dead ending a
+    /// true draw, which the attackers may rightly want, so under one it has none.
+    pub fn thrift_under(&self, rules: &Rules) -> f64 {
+        if rules.quiet_limit().is_none() { self.thrift } else { 0.0 }
     }
 
     /// The same network, to be played with this thrift.

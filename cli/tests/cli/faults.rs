@@ -46,14 +46,15 @@ fn a_study_survives_faults() {
     let (desk, line) = (Desk::new(), "study --variant brandubh --agent heuristic --minutes 0.01");
     let kept = std::cell::RefCell::new(std::collections::HashMap::<String, String>::new());
     let keeps_its_games = |out: &str| {
-        let now =
-            std::fs::read_to_string(desk.path(&format!("{out}/runs/random_vs_random/games.csv"))).unwrap_or_default();
+        let mut runs = std::fs::read_dir(desk.path(&format!("{out}/runs"))).into_iter().flatten().flatten();
+        let run = runs.find(|run| run.file_name().to_string_lossy().starts_with("random"));
+        let now = run.and_then(|run| std::fs::read_to_string(run.path().join("games.csv")).ok()).unwrap_or_default();
         assert!(now.starts_with(&kept.borrow_mut().insert(out.to_owned(), now.clone()).unwrap_or_default()));
     };
     disturb(&desk, line, keeps_its_games);
     for out in ["killed", "full"] {
         keeps_its_games(out);
-        assert_eq!(desk.table(&format!("{out}/win_rates.csv")).len(), 3);
+        assert_eq!(desk.table(&format!("{out}/win_rates.csv")).len(), 4);
     }
     is_refused_a_locked_place(&desk, line);
 }
@@ -110,4 +111,24 @@ fn a_truncated_or_altered_network_is_refused() {
         }
     }
     assert!(!desk.path("out").exists());
+}
+
+#[test]
+fn an_experiment_survives_faults() {
+    let desk = Desk::new();
+    desk.write("grid.toml", "games = 300\n[grid]\nvariant = 'brandubh'\nagent = 'random'\nseed = [0, 1, 2]\n");
+    survives(&desk, "experiment grid.toml", &["/effects.csv"]);
+    assert!(
+        ["killed", "full"].iter().all(|out| desk.read(&format!("{out}/results.csv")) == desk.read("clean/results.csv"))
+    );
+}
+
+#[test]
+fn building_a_book_survives_faults() {
+    survives(&desk_with_run(3000), "book build run", &[""]);
+}
+
+#[test]
+fn exporting_a_book_survives_faults() {
+    survives(&Desk::new(), "book export tablut", &["/book.csv", "/suite.csv", "/book.otg"]);
 }

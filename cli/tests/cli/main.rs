@@ -1,6 +1,8 @@
 //! The program, driven as its users drive it.
 
 mod analyze;
+mod books;
+mod experiment;
 mod export;
 #[cfg(target_os = "linux")]
 mod faults;
@@ -15,4 +17,5 @@ mod ordeal;
 mod other_programs;
 mod samples;
 mod selfplay;
+mod study;
 mod support;

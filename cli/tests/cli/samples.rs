@@ -33,11 +33,29 @@ fn a_format_1_network_gives_the_same_value() {
 #[test]
 fn a_format_1_study_is_carried_on() {
     let desk = Desk::with_samples();
-    let before = desk.read("format-1/study/win_rates.csv");
-    desk.run(
-        "study --variant format-1/rules.toml --agent heuristic --minutes 0.00001 --threads 1 --out format-1/study",
+    let summary = desk.json("study --variant brandubh --agent random --games 3 --out format-1/study");
+    assert_eq!(summary["ladder"][0]["games"], 3);
+    assert_eq!(std::fs::read_dir(desk.path("format-1/study/runs")).unwrap().count(), 1);
+}
+
+#[test]
+fn a_format_1_experiment_keeps_its_finished_cell() {
+    let desk = Desk::with_samples();
+    assert_eq!(
+        desk.json("experiment format-1/experiment.toml --out format-1/experiment --dry-run")["cells"][0]["status"],
+        "done"
     );
-    assert_eq!(desk.read("format-1/study/win_rates.csv"), before);
+    assert_eq!(desk.json("experiment format-1/experiment.toml --out format-1/experiment")["cells"][0]["games"], 2);
+}
+
+#[test]
+fn a_format_1_book_is_read_and_grown_and_its_suite_is_played() {
+    let desk = Desk::with_samples();
+    let best = &desk.json("book show format-1/brandubh.book")["moves"][0];
+    assert_eq!((&best["move"], &best["games"], &best["depth"]), (&"d2-c2".into(), &0.into(), &5.into()));
+    let grown = desk.json("book build --agent heuristic:depth=2 --positions 6 --out format-1/brandubh.book");
+    assert_eq!(grown["variant"], "brandubh");
+    desk.run("selfplay --variant brandubh --attackers random --defenders random --games 2 --openings format-1/suite.csv --out run");
 }
 
 #[test]

@@ -70,17 +70,3 @@ fn a_game_cut_off_is_unfinished_and_no_draw() {
     );
     assert!(desk.json("analyze run --out tables")["win_rates"][0]["defender_score"].is_null());
 }
-
-#[test]
-fn a_study_writes_its_tables_and_is_extended_by_more_minutes() {
-    let desk = Desk::new();
-    let games = |minutes: &str| {
-        desk.run(&format!("study --variant brandubh --agent heuristic --minutes {minutes} --out study"));
-        desk.table("study/win_rates.csv").iter().map(|row| row["games"].parse().unwrap()).collect::<Vec<u64>>()
-    };
-    let first = games("0.01");
-    assert_eq!((first.len(), &first), (3, &games("0.01")));
-    assert!(games("0.03").iter().zip(&first).all(|(more, fewer)| more > fewer));
-    assert!(desk.table("study/openings.csv").iter().any(|row| row["random_plies"] == "0"));
-    desk.refuses("study --variant tablut --agent heuristic --out study", "different rules");
-}

@@ -36,9 +36,13 @@ pub(super) fn side(side: Side) -> u64 {
 }
 
 impl Position {
-    /// A hash that the position shares with its images under the variant's symmetries, and the
-    /// symmetry that turns it into the image with that hash.
-    pub fn canonical_hash(&self) -> (u64, Symmetry) {
+    /// A hash that the position shares with its images under the variant's symmetries.
+    pub fn canonical_hash(&self) -> u64 {
+        self.image_hashes().map(|image| image.0).min().unwrap_or(self.hash)
+    }
+
+    /// The hash of its image under each of the variant's symmetries.
+    pub fn image_hashes(&self) -> impl Iterator<Item = (u64, Symmetry)> {
         let symmetries = self.rules.symmetries();
         let mut hashes = [side(self.side); 8];
         self.pieces().for_each(|(square, kind)| {
@@ -47,7 +51,6 @@ impl Position {
                 *hash ^= piece(kind, Line::rank(image.rank()), image.file());
             }
         });
-        let images = hashes.into_iter().zip(symmetries.iter().copied());
-        images.min_by_key(|image| image.0).unwrap_or((self.hash, Symmetry::IDENTITY))
+        hashes.into_iter().zip(symmetries.iter().copied())
     }
 }

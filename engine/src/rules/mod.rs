@@ -3,6 +3,7 @@
 mod builder;
 mod keys;
 mod opentafl;
+mod prose;
 pub(crate) mod spec;
 pub(crate) mod tables;
 
@@ -88,6 +89,11 @@ impl Rules {
     /// repetition or quiet limit differs. Any other difference is an error.
     pub fn to_opentafl(&self) -> Result<(String, Vec<String>), Error> {
         opentafl::write(self)
+    }
+
+    /// The OpenTafl rules string that comes nearest to these rules, whatever differs.
+    pub fn nearest_opentafl(&self) -> String {
+        opentafl::nearest(self)
     }
 
     /// What tables call the variant.

@@ -237,7 +237,7 @@ fn zone_entries(
     entries
 }
 
-fn nearest(rules: &Rules) -> String {
+pub(super) fn nearest(rules: &Rules) -> String {
     let (spec, size) = (&rules.0.spec, rules.size());
     let name: String = spec.name.chars().map(|c| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' }).collect();
     let throne = spec.throne_squares(size);

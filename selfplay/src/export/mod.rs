@@ -124,7 +124,7 @@ impl Export {
 
     /// The state of the folder, with `games` moved past those that it holds.
     fn resume(&self, folder: &Folder, run: &Run, games: impl Iterator<Item = Result<GameRecord>>) -> Result<State> {
-        let (has_otg, judge) = (self.otg.is_some(), self.judge.as_ref().map(crate::plan::entry));
+        let (has_otg, judge) = (self.otg.is_some(), self.judge.as_ref().map(crate::agent_entry));
         let rules = run.manifest().rules.clone();
         let mut state = State { format: FORMAT, has_otg, games: 0, hash: String::new(), table_bytes: 0, judge, rules };
         if !folder.file(FILE).exists() {

@@ -79,14 +79,14 @@ fn open(flags: &Learn) -> Result<(Checkpoint, State)> {
     let from = match &flags.fitting.from {
         Some(from) => Some(start::named(from, &rules)?),
         None => flags
-            .for_study
+            .from_shipped
             .then(|| Network::shipped(&rules))
             .flatten()
             .map(|shipped| start::adopt(&shipped, &rules))
             .transpose()?,
     };
     let mut recipe = Recipe::load(flags.fitting.recipe.as_deref())?;
-    if flags.for_study && from.is_some() {
+    if flags.from_shipped && from.is_some() {
         recipe.learning_rate = POLISHING_RATE;
     }
     let fingerprint = from.as_ref().map(Network::fingerprint);
@@ -119,7 +119,7 @@ pub fn run(flags: &Learn) -> Result<()> {
         });
     }
     let (started, device, threads) =
-        (Instant::now(), device::choose(flags.fitting.device)?, flags.fitting.work.threads());
+        (Instant::now(), device::choose(flags.fitting.device.name)?, flags.fitting.work.threads());
     let (checkpoint, mut state) = open(flags)?;
     let mut last = state.last();
     let label = format!("learning {} on {}", state.rules.name(), device::name(device));

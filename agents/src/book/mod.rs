@@ -1,0 +1,118 @@
+//! Looking moves up in an opening book. The `tafl-books` crate makes books.
+
+mod file;
+mod orientation;
+mod player;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+pub use orientation::Orientation;
+pub(crate) use player::BookAgent;
+use tafl_engine::{Error, Move, Position, Rules, Side};
+
+/// A move of a book. Scores are the expected score of the side that plays it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BookMove {
+    /// It stands for its mirror images too, where the position has any.
+    pub mv: Move,
+    /// What an agent chooses by. It never plays a move that has none.
+    pub merit: Option<f64>,
+    /// What one search of the position gave it.
+    pub searched: Option<f64>,
+    /// That score, or the one backed up by minimax from the book's later positions.
+    pub value: Option<f64>,
+    /// How many plies ahead `value` looks.
+    pub depth: u8,
+    /// Who is proved to win after it, and within how many plies, itself included.
+    pub proof: Option<(Side, u8)>,
+    /// The games in which it was played, by [`tafl_engine::Winner`].
+    pub games: [u32; 4],
+    /// Over its distinct finished games, the sum of the square of how often each came up.
+    pub squared_copies: u64,
+}
+
+impl BookMove {
+    /// A move of which nothing is known.
+    pub fn new(mv: Move) -> BookMove {
+        BookMove {
+            mv,
+            merit: None,
+            searched: None,
+            value: None,
+            depth: 0,
+            proof: None,
+            games: [0; 4],
+            squared_copies: 0,
+        }
+    }
+}
+
+/// An opening book. It is searched as it lies in its file, so even a large one opens at once.
+pub struct Book {
+    rules: Rules,
+    origin: String,
+    bytes: Cow<'static, [u8]>,
+    rows: Range<usize>,
+}
+
+impl Book {
+    /// The built-in book for these rules, if there is one.
+    pub fn shipped(rules: &Rules) -> Option<Book> {
+        let fits = |(name, _): &&(&str, &[u8])| Rules::preset(name).is_ok_and(|preset| preset == *rules);
+        tafl_data::BOOKS.iter().filter(fits).find_map(|(_, bytes)| Book::from_bytes(*bytes).ok())
+    }
+
+    /// The book in a file, or else the built-in one of the preset with this name.
+    pub fn named(name: &std::path::Path) -> Result<Book, Error> {
+        match Rules::preset(&name.to_string_lossy()).ok().filter(|_| !name.is_file()) {
+            Some(preset) => Book::shipped(&preset).ok_or_else(|| {
+                Error::new(format!("no book ships for {}; make one with `tafl book build`", preset.name()))
+            }),
+            None => Book::load(name),
+        }
+    }
+
+    /// The rules that it was made for.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// What its maker noted about how it was made.
+    pub fn origin(&self) -> &str {
+        &self.origin
+    }
+
+    /// Whether it was made for these rules. Its proofs rest on every one of them.
+    pub fn check_rules(&self, rules: &Rules) -> Result<(), Error> {
+        if self.rules == *rules {
+            return Ok(());
+        }
+        let (ours, keys) = (self.rules.name(), self.rules.differing_keys(rules).join(", "));
+        Err(Error::new(format!("it was made for {ours}, which differs from {} in {keys}", rules.name())))
+    }
+
+    /// Its moves in a position, best first, turned to fit the position as it stands.
+    pub fn moves(&self, position: &Position) -> Vec<BookMove> {
+        let (orientation, rows) = (Orientation::of(position), self.rows());
+        let first = rows.partition_point(|row| file::key(row) < orientation.key());
+        let stored = rows[first..].iter().take_while(|row| file::key(row) == orientation.key()).map(file::decode);
+        let turned = stored.filter_map(|entry| Some(BookMove { mv: *orientation.unfold(entry.mv).first()?, ..entry }));
+        turned.filter(|entry| position.is_legal(entry.mv)).collect()
+    }
+
+    /// How many positions it has moves for.
+    pub fn position_count(&self) -> usize {
+        self.rows().chunk_by(|a, b| file::key(a) == file::key(b)).count()
+    }
+
+    /// How many moves it has.
+    pub fn move_count(&self) -> usize {
+        self.rows().len()
+    }
+
+    fn rows(&self) -> &[file::Row] {
+        self.bytes[self.rows.clone()].as_chunks().0
+    }
+}

@@ -1,0 +1,288 @@
+//! The search that answers one question: can this side force a win within so many plies?
+
+use std::cmp::Reverse;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
+
+use tafl_engine::{Game, Move, MoveList, Position, Reason, Side};
+
+use super::table::{Known, Table};
+
+/// Nearer the end than this, a search is cheaper than the table.
+const TABLED_PLIES: usize = 3;
+/// No position comes back sooner than this.
+const SHORTEST_CYCLE: usize = 4;
+
+/// Which of the winner's moves are tried.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Width {
+    All,
+    /// Those that would win within this many more plies if the other side passed.
+    Threats(u8),
+}
+
+pub(super) struct Allowance {
+    pub nodes: u64,
+    pub deadline: Option<Instant>,
+}
+
+/// The allowance ran out before there was an answer.
+pub(super) struct Spent;
+
+pub(super) struct Prover<'a> {
+    pub allowance: Allowance,
+    pub nodes: u64,
+    next_check: u64,
+    stop: &'a AtomicBool,
+    game: Game,
+    side: Side,
+    width: Width,
+    table: Table,
+    /// By plies left.
+    killers: Vec<[Move; 2]>,
+    /// By side and move, how much it has decided.
+    history: Vec<u32>,
+    scratch: MoveList,
+    /// How often a repetition or the quiet limit has ended a line.
+    endings_by_past: u64,
+}
+
+/// The move that escapes or takes the king, if the side to move has one.
+fn finishing_move(position: &mut Position, scratch: &mut MoveList) -> Option<Move> {
+    match position.side_to_move() {
+        Side::Defenders => position.exits().moves().next(),
+        Side::Attackers => position.king_capture(scratch),
+    }
+}
+
+/// How often the present position has come up.
+fn copies(hashes: &[u64]) -> usize {
+    hashes.iter().filter(|&hash| Some(hash) == hashes.last()).count()
+}
+
+impl<'a> Prover<'a> {
+    pub fn new(game: &Game, megabytes: usize, stop: &'a AtomicBool) -> Prover<'a> {
+        Prover {
+            allowance: Allowance { nodes: 0, deadline: None },
+            nodes: 0,
+            next_check: 0,
+            stop,
+            game: game.clone(),
+            side: Side::Attackers,
+            width: Width::All,
+            table: Table::new(game.rules().size(), megabytes),
+            killers: vec![[Move::NONE; 2]; super::Solver::MAX_PLIES + 1],
+            history: vec![0; 2 << 16],
+            scratch: MoveList::new(),
+            endings_by_past: 0,
+        }
+    }
+
+    pub fn can_force(&mut self, side: Side, plies: usize, width: Width) -> Result<bool, Spent> {
+        (self.side, self.width, self.next_check) = (side, width, 0);
+        self.wins(plies, self.most_copies())
+    }
+
+    /// The play of a win that has been proved. It is cut short only if the search is told to stop.
+    pub fn line(&mut self, side: Side, mut plies: usize, width: Width) -> Vec<Move> {
+        (self.side, self.width, self.allowance) = (side, width, Allowance { nodes: u64::MAX, deadline: None });
+        let mut line = Vec::new();
+        while let Ok(Some((mv, left))) = self.next_of_line(plies) {
+            self.game.play_unchecked(mv);
+            line.push(mv);
+            plies = left;
+        }
+        line
+    }
+
+    /// The quickest move for the winner or the slowest for the loser, and the plies left after it.
+    fn next_of_line(&mut self, plies: usize) -> Result<Option<(Move, usize)>, Spent> {
+        let most = self.most_copies();
+        if self.game.ending().is_none() && self.is_ours() {
+            let Some(plies) = self.distance(plies, most)? else { return Ok(None) };
+            return Ok(self.deciding_move(plies, most, Move::NONE)?.map(|mv| (mv, plies - 1)));
+        }
+        let mut slowest: Option<(Move, usize)> = None;
+        for mv in self.game.legal_moves() {
+            let distance = self.after(mv, most, |prover, most| prover.distance(plies - 1, most))?.unwrap_or(plies - 1);
+            slowest = slowest.filter(|slowest| slowest.1 >= distance).or(Some((mv, distance)));
+        }
+        Ok(slowest.filter(|_| plies > 0))
+    }
+
+    fn distance(&mut self, longest: usize, most: usize) -> Result<Option<usize>, Spent> {
+        for plies in 0..=longest {
+            if self.wins(plies, most)? {
+                return Ok(Some(plies));
+            }
+        }
+        Ok(None)
+    }
+
+    fn is_ours(&self) -> bool {
+        self.game.position().side_to_move() == self.side
+    }
+
+    /// How often the commonest position since the last capture has come up: `most` below.
+    fn most_copies(&self) -> usize {
+        let hashes = self.game.since_last_capture();
+        (1..=hashes.len()).map(|end| copies(&hashes[..end])).max().unwrap_or(1)
+    }
+
+    /// Whether neither repetition nor the quiet limit can end the game within `plies`. Only then does
+    /// a position's answer hold however it was reached.
+    fn is_free_of_past(&self, plies: usize, most: usize) -> bool {
+        let (rules, quiet) = (self.game.rules(), self.game.since_last_capture().len() - 1);
+        let cycles_needed = rules.repetition_count().saturating_sub(most + 1);
+        (rules.repetition_winner(self.side).is_none() || plies <= SHORTEST_CYCLE * cycles_needed)
+            && rules.quiet_limit().is_none_or(|limit| quiet + plies < limit)
+    }
+
+    fn after<T>(&mut self, mv: Move, most: usize, look: impl FnOnce(&mut Self, usize) -> T) -> T {
+        self.nodes += 1;
+        self.game.play_unchecked(mv);
+        let hashes = self.game.since_last_capture();
+        let answer = look(self, if hashes.len() == 1 { 1 } else { most.max(copies(hashes)) });
+        self.game.take_back();
+        answer
+    }
+
+    fn check_allowance(&mut self) -> Result<(), Spent> {
+        if self.nodes >= self.next_check {
+            let is_late = self.allowance.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+            if is_late || self.nodes >= self.allowance.nodes || self.stop.load(Relaxed) {
+                return Err(Spent);
+            }
+            self.next_check = self.nodes + 4096;
+        }
+        Ok(())
+    }
+
+    fn wins(&mut self, plies: usize, most: usize) -> Result<bool, Spent> {
+        if let Some(ending) = self.game.ending() {
+            self.endings_by_past += u64::from(matches!(ending.reason, Reason::Repetition | Reason::QuietLimit));
+            return Ok(ending.winner == self.side.into());
+        }
+        if plies == 0 {
+            return Ok(false);
+        }
+        self.check_allowance()?;
+        // Most of the loser's moves lose soon, and a short search shows that cheaply.
+        let shortest = if self.is_ours() { 2 - plies % 2 } else { plies };
+        for plies in (shortest..=plies).step_by(2) {
+            if self.look_up_or_search(plies, most)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn look_up_or_search(&mut self, plies: usize, most: usize) -> Result<bool, Spent> {
+        if plies < TABLED_PLIES {
+            return Ok(self.deciding_move(plies, most, Move::NONE)?.is_some() == self.is_ours());
+        }
+        let question = self.side as u8 + if let Width::Threats(plies) = self.width { 2 * plies } else { 0 };
+        let (mut known, is_free) = (self.table.get(self.game.position(), question), self.is_free_of_past(plies, most));
+        // A narrowed search rules nothing out, so it may trust a failure that it met by another road.
+        let trusts_failures = is_free || self.width != Width::All;
+        if known.won_in.map(usize::from).is_some_and(|won_in| won_in <= plies && self.is_free_of_past(won_in, most)) {
+            return Ok(true);
+        } else if trusts_failures && plies <= known.held_for.into() {
+            return Ok(false);
+        }
+        let endings_before = self.endings_by_past;
+        let deciding = self.deciding_move(plies, most, known.hint)?;
+        let is_won = deciding.is_some() == self.is_ours();
+        if is_won && is_free {
+            known.won_in = Some(plies as u8);
+        } else if !is_won && trusts_failures && endings_before == self.endings_by_past {
+            known.held_for = plies as u8;
+        }
+        self.table.set(self.game.position(), question, Known { hint: deciding.unwrap_or(known.hint), ..known });
+        Ok(is_won)
+    }
+
+    /// A move that wins, on the winner's turn; or one that holds out, on the loser's.
+    fn deciding_move(&mut self, plies: usize, most: usize, hint: Move) -> Result<Option<Move>, Spent> {
+        let mut position = self.game.position().clone();
+        if let Some(mv) = finishing_move(&mut position, &mut self.scratch) {
+            return Ok(Some(mv));
+        }
+        if plies == 1 && self.is_ours() && self.is_free_of_past(1, most) {
+            return Ok(self.winning_move(position));
+        }
+        let early = [hint, self.killers[plies][0], self.killers[plies][1]];
+        for (index, &mv) in early.iter().enumerate() {
+            if !early[..index].contains(&mv) && position.is_legal(mv) && self.decides(mv, plies, most)? {
+                return Ok(Some(mv));
+            }
+        }
+        for mv in self.ordered_moves(&position) {
+            if !early.contains(&mv) && self.decides(mv, plies, most)? {
+                self.killers[plies] = [mv, early[1]];
+                let credit = &mut self.history[(position.side_to_move() as usize) << 16 | usize::from(mv.to_bits())];
+                *credit = credit.saturating_add((plies * plies) as u32);
+                return Ok(Some(mv));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The last ply, without the cost of keeping a game's past.
+    fn winning_move(&mut self, mut position: Position) -> Option<Move> {
+        self.scratch.clear();
+        position.generate(&mut self.scratch);
+        self.nodes += self.scratch.len() as u64;
+        self.scratch.iter().copied().find(|&mv| {
+            let made = position.make(mv);
+            let is_won = position.ending().is_some_and(|ending| ending.winner == self.side.into());
+            position.unmake(&made);
+            is_won
+        })
+    }
+
+    /// Blocks, captures and the king's threats, then the moves that have decided most.
+    fn ordered_moves(&mut self, position: &Position) -> Vec<Move> {
+        let (mut moves, forcing, side) = (position.legal_moves(), &mut self.scratch, position.side_to_move());
+        forcing.clear();
+        match (side, position.exits().moves().next()) {
+            (Side::Attackers, Some(escape)) => position.push_blocks(escape, forcing),
+            (Side::Attackers, None) => position.push_sandwiches(forcing),
+            (Side::Defenders, _) => {
+                position.push_sandwiches(forcing);
+                position.push_exit_threats(forcing);
+            }
+        }
+        let history = &self.history[(side as usize) << 16..];
+        moves.sort_by_cached_key(|mv| Reverse((forcing.contains(mv), history[usize::from(mv.to_bits())])));
+        moves
+    }
+
+    fn decides(&mut self, mv: Move, plies: usize, most: usize) -> Result<bool, Spent> {
+        let is_ours = self.is_ours();
+        self.after(mv, most, |prover, most| match is_ours {
+            true => Ok(prover.is_worth_trying(plies - 1)? && prover.wins(plies - 1, most)?),
+            false => Ok(!prover.wins(plies - 1, most)?),
+        })
+    }
+
+    /// Whether the winner's last move is within the width.
+    fn is_worth_trying(&mut self, plies_left: usize) -> Result<bool, Spent> {
+        let Width::Threats(threat) = self.width else { return Ok(true) };
+        if self.game.ending().is_some() {
+            return Ok(true);
+        }
+        let mut passed = self.game.position().clone();
+        passed.pass();
+        if finishing_move(&mut passed, &mut self.scratch).is_some() {
+            return Ok(true);
+        } else if threat == 1 {
+            return Ok(false);
+        }
+        let game = std::mem::replace(&mut self.game, Game::from_position(passed));
+        self.width = Width::Threats(1);
+        let is_threat = self.wins(plies_left.saturating_sub(1).min(threat.into()), 1);
+        (self.game, self.width) = (game, Width::Threats(threat));
+        is_threat
+    }
+}

@@ -1,0 +1,106 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use tafl_agents::Solver;
+use tafl_engine::{Dice, Game, Position, Rules, RulesBuilder, Side};
+
+fn minimax_wins(game: &mut Game, side: Side, plies: usize) -> bool {
+    if let Some(ending) = game.ending() {
+        return ending.winner == side.into();
+    }
+    let is_ours = game.position().side_to_move() == side;
+    let moves = game.legal_moves();
+    let after = |mv| {
+        game.play_unchecked(mv);
+        let wins = minimax_wins(game, side, plies - 1);
+        game.take_back();
+        wins
+    };
+    plies > 0 && if is_ours { moves.into_iter().any(after) } else { moves.into_iter().all(after) }
+}
+
+fn minimax(game: &Game, max_plies: usize) -> Option<(Side, usize)> {
+    let questions = (0..=max_plies).flat_map(|plies| Side::ALL.iter().map(move |&side| (side, plies)));
+    questions.into_iter().find(|&(side, plies)| minimax_wins(&mut game.clone(), side, plies))
+}
+
+/// Slow pieces on five squares: few enough moves for plain minimax, and many repetitions.
+fn small_rules() -> impl Strategy<Value = Rules> {
+    let choices: [(&str, &[&str]); 9] = [
+        ("board", &["/2t2/5/t1K1t/5/2t2/", "/1t3/t1T2/2K2/4t/3t1/", "/5/1t1t1/2K2/5/5/"]),
+        ("attackers.range", &["1", "1", "2"]),
+        ("king.range", &["1"]),
+        ("defenders.range", &["1"]),
+        ("king.taken_by", &["2", "4"]),
+        ("self_capture", &["false", "true"]),
+        ("repetition.result", &["ignore", "draw", "attackers-win", "mover-wins", "mover-loses"]),
+        ("repetition.count", &["2", "3"]),
+        ("quiet_limit", &["0", "0", "9"]),
+    ];
+    choices.map(|(_, values)| proptest::sample::select(values)).prop_map(move |values| {
+        let mut builder = RulesBuilder::preset("brandubh").unwrap();
+        choices.iter().zip(values).for_each(|((key, _), value)| builder.set(key, value).unwrap());
+        builder.build().unwrap()
+    })
+}
+
+fn random_game(rules: &Rules, plies: usize, seed: u64) -> Game {
+    let (mut game, mut dice) = (Game::new(rules), Dice::new(seed));
+    for _ in 0..plies {
+        // Going back and forth brings repetitions near.
+        let played = game.played();
+        let back = played.len().checked_sub(2).map(|ply| played[ply].mv());
+        let back = back.and_then(|mv| tafl_engine::Move::new(mv.to(), mv.from())).filter(|_| dice.chance(0.5));
+        let Some(mv) = back.filter(|&mv| game.position().is_legal(mv)).or(game.random_move(&mut dice)) else { break };
+        game.play_unchecked(mv);
+        if game.ending().is_some() {
+            game.take_back();
+        }
+    }
+    game
+}
+
+fn ends_in_a_win(game: &Game, line: &[tafl_engine::Move], winner: Side) -> bool {
+    let mut game = game.clone();
+    line.iter().all(|&mv| game.play(mv).is_ok()) && game.ending().is_some_and(|ending| ending.winner == winner.into())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+
+    /// A table of one slot makes every position collide.
+    #[test]
+    fn the_solver_agrees_with_plain_minimax(rules in small_rules(), plies in 0..14usize, seed: u64, megabytes in 0..2usize) {
+        let (game, mut solver) = (random_game(&rules, plies, seed), Solver::new(7));
+        solver.megabytes = megabytes;
+        let proof = solver.solve(&game).proof;
+        prop_assert_eq!(proof.as_ref().map(|proof| (proof.winner, proof.plies)), minimax(&game, 7));
+        if let Some(proof) = proof {
+            prop_assert!(proof.is_shortest && proof.line.len() == proof.plies && ends_in_a_win(&game, &proof.line, proof.winner));
+        }
+    }
+
+    #[test]
+    fn a_solver_that_runs_out_claims_only_what_is_so(rules in small_rules(), plies in 0..14usize, seed: u64, nodes in 1..60_000u64) {
+        let (game, mut solver) = (random_game(&rules, plies, seed), Solver::new(7));
+        (solver.nodes, solver.megabytes) = (nodes, 1);
+        let solution = solver.solve(&game);
+        prop_assert_eq!(minimax(&game, solution.plies_ruled_out), None);
+        if let Some(proof) = solution.proof {
+            prop_assert!(minimax_wins(&mut game.clone(), proof.winner, proof.plies));
+            prop_assert!(ends_in_a_win(&game, &proof.line, proof.winner));
+        }
+    }
+}
+
+#[test]
+fn every_puzzle_is_solved_at_its_length() {
+    let rows: Vec<[String; 5]> =
+        csv::Reader::from_reader(&include_bytes!("puzzles.csv")[..]).deserialize().map(Result::unwrap).collect();
+    assert_eq!(rows.len(), 23);
+    for [variant, record, side, plies, winning_moves] in rows {
+        let position = Position::parse(&Rules::preset(&variant).unwrap(), &record, side.parse().unwrap()).unwrap();
+        let proof = Solver::new(9).solve(&Game::from_position(position)).proof.unwrap();
+        assert_eq!((proof.winner.to_string(), proof.plies.to_string()), (side, plies), "{record}");
+        assert!(winning_moves.split(' ').any(|mv| mv == proof.line[0].to_string()), "{record}");
+    }
+}

@@ -1,0 +1,139 @@
+//! Everything that searches. Each has a limit in time, and stops when its request is dropped.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+use tafl_agents::{Limit, Request, Solver, Variation};
+use tafl_books::Listed;
+use tafl_engine::{Dice, Game, Move, Side};
+use tafl_records::{Error, Result};
+
+use crate::variants::Variant;
+
+const MOVE_TIME: Duration = Duration::from_millis(1500);
+const ANALYSIS_TIME: Duration = Duration::from_millis(500);
+const GRAPH_TIME: Duration = Duration::from_secs(4);
+/// For the whole game, and at most for each position.
+const GRAPH_NODES: [u64; 2] = [2_000_000, 20_000];
+
+pub(crate) struct Level {
+    pub name: &'static str,
+    /// How far it looks ahead, in words.
+    pub sight: &'static str,
+    limit: Limit,
+    noise: f64,
+    /// The share of its moves that are random. Any search sees every short win, which no beginner could bear.
+    lapses: f64,
+}
+
+pub(crate) const LEVELS: [Level; 5] = [
+    Level { name: "Beginner", sight: "barely looks ahead", limit: Limit::Depth(1), noise: 0.3, lapses: 0.6 },
+    Level { name: "Casual", sight: "looks 1 move ahead", limit: Limit::Depth(1), noise: 0.15, lapses: 0.1 },
+    Level { name: "Keen", sight: "looks 3 moves ahead", limit: Limit::Depth(3), noise: 0.04, lapses: 0.0 },
+    Level { name: "Strong", sight: "looks 6 moves ahead", limit: Limit::Depth(6), noise: 0.005, lapses: 0.0 },
+    Level {
+        name: "Full strength",
+        sight: "looks as far as it can",
+        limit: Limit::Time(MOVE_TIME),
+        noise: 0.0,
+        lapses: 0.0,
+    },
+];
+
+fn request(limit: Limit, stop: &Arc<AtomicBool>) -> Request {
+    let mut request = Request::new(limit);
+    (request.time_cap, request.stop) = (Some(MOVE_TIME), stop.clone());
+    request
+}
+
+fn strings(moves: &[Move]) -> Vec<String> {
+    moves.iter().map(Move::to_string).collect()
+}
+
+pub(crate) fn choose(
+    variant: &Variant,
+    game: &Game,
+    level: usize,
+    dice: &mut Dice,
+    stop: &Arc<AtomicBool>,
+) -> Result<Move> {
+    let level = LEVELS.get(level).ok_or_else(|| Error::Input("there is no such level".to_owned()))?;
+    let random = game.random_move(dice).ok_or_else(|| Error::Input("the game is over".to_owned()))?;
+    if dice.chance(level.lapses) {
+        return Ok(random);
+    }
+    let book = variant.book.as_ref().filter(|_| level.noise == 0.0);
+    if let Some(choice) = book.and_then(|book| book.choose(game, 0.0, dice)) {
+        return Ok(choice.mv);
+    }
+    let mut request = request(level.limit, stop);
+    request.noise = level.noise;
+    request.thrift = variant.network.as_ref().map_or(0.0, |network| network.thrift_under(&variant.rules));
+    Ok(variant.searcher().analyse(game, &request, dice).variations[0].moves[0])
+}
+
+pub(crate) fn analyse(variant: &Variant, game: &Game, stop: &Arc<AtomicBool>) -> Value {
+    let (mut request, mut solver) = (request(Limit::Time(ANALYSIS_TIME), stop), Solver::new(25));
+    (request.lines, solver.time, solver.megabytes, solver.stop) = (3, Some(ANALYSIS_TIME), 16, stop.clone());
+    let (analysis, side) =
+        (variant.searcher().analyse(game, &request, &mut Dice::new(0)), game.position().side_to_move());
+    let line = |variation: &Variation| json!({ "moves": strings(&variation.moves), "defender_score": variation.score.defender_score(side) });
+    let book_move = |listed: Listed| json!({ "move": listed.mv, "text": listed.describe() });
+    let proof = solver.solve(game).proof.filter(|proof| proof.plies > 0);
+    json!({
+        "depth": analysis.depth,
+        "lines": analysis.variations.iter().map(line).collect::<Vec<_>>(),
+        "book": variant.book.iter().flat_map(|book| Listed::all(book, game.position())).map(book_move).collect::<Vec<_>>(),
+        "proof": proof.map(|proof| json!({ "winner": proof.winner, "plies": proof.plies, "line": strings(&proof.line) })),
+    })
+}
+
+/// The defenders' expected score at the start and after each ply; none where time ran out.
+pub(crate) fn graph(variant: &Variant, mut game: Game, stop: &Arc<AtomicBool>) -> Value {
+    let nodes = (GRAPH_NODES[0] / (game.played().len() as u64 + 1)).min(GRAPH_NODES[1]);
+    let (request, mut searcher, started) = (request(Limit::Nodes(nodes), stop), variant.searcher(), Instant::now());
+    let mut scores = vec![None; game.played().len() + 1];
+    // Backward, so that what the search learns of the end helps it with the middle.
+    for score in scores.iter_mut().rev().take_while(|_| started.elapsed() < GRAPH_TIME && !stop.load(Relaxed)) {
+        let side = game.position().side_to_move();
+        *score = match game.ending() {
+            Some(ending) => ending.winner.score(Side::Defenders),
+            None => Some(searcher.analyse(&game, &request, &mut Dice::new(0)).variations[0].score.defender_score(side)),
+        };
+        game.take_back();
+    }
+    json!(scores)
+}
+
+#[cfg(test)]
+mod tests {
+    use tafl_agents::Entrant;
+
+    use super::*;
+    use crate::variants::Variants;
+
+    #[test]
+    fn a_careless_player_beats_the_lowest_level_from_either_side_and_loses_to_the_middle_one() {
+        let variant = &Variants::presets().unwrap().0[0];
+        let mut careless =
+            Entrant::prepare(&"heuristic:depth=1,noise=0.1".parse().unwrap(), &variant.rules).unwrap().create();
+        let mut wins = |side: Side, level| {
+            let is_won = |seed: &u64| {
+                let (mut game, mut dice) = (Game::new(&variant.rules), Dice::new(*seed));
+                while game.ending().is_none() {
+                    game.play_unchecked(match game.position().side_to_move() == side {
+                        true => careless.choose(&game, &mut dice).unwrap().mv,
+                        false => choose(variant, &game, level, &mut dice, &Arc::default()).unwrap(),
+                    });
+                }
+                game.ending().unwrap().winner == side.into()
+            };
+            (0..10).filter(is_won).count()
+        };
+        let wins =
+            [(Side::Attackers, 0), (Side::Defenders, 0), (Side::Attackers, 2)].map(|(side, level)| wins(side, level));
+        assert!(wins[0] > 5 && wins[1] > 5 && wins[2] < 3, "{wins:?}");
+    }
+}

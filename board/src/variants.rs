@@ -1,0 +1,72 @@
+//! The variants on offer, each with what the computer plays it with.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+use tafl_agents::{Book, Network, Searcher};
+use tafl_engine::{Rules, Square};
+use tafl_records::Result;
+
+pub(crate) struct Variant {
+    /// It differs with the rules, so that an edited rules file does not inherit a game or a record.
+    pub id: String,
+    pub rules: Rules,
+    pub network: Option<Arc<Network>>,
+    pub book: Option<Book>,
+}
+
+impl Variant {
+    pub fn searcher(&self) -> Searcher {
+        self.network.clone().map_or_else(|| Searcher::heuristic(&self.rules), Searcher::neural)
+    }
+
+    pub fn describe(&self) -> Value {
+        let rules = &self.rules;
+        let kind = |square| match () {
+            () if rules.is_throne(square) => Some("throne"),
+            () if rules.is_goal(square) && !rules.escapes_by_edge() => Some("corner"),
+            () if rules.is_special(square) => Some("marked"),
+            () => rules.is_goal(square).then_some("exit"),
+        };
+        let squares = Square::all(rules.size()).filter_map(|square| Some((square.to_string(), json!(kind(square)?))));
+        json!({
+            "id": self.id,
+            "name": rules.name(),
+            "size": rules.size(),
+            "king": rules.king_title(),
+            "goal": if rules.escapes_by_edge() { "exit" } else { "corner" },
+            "squares": squares.collect::<serde_json::Map<_, _>>(),
+            "how_to_play": rules.how_to_play(),
+        })
+    }
+}
+
+pub(crate) struct Variants(pub Vec<Variant>);
+
+impl Variants {
+    pub fn presets() -> Result<Variants> {
+        let mut variants = Variants(Vec::new());
+        for preset in tafl_data::PRESETS {
+            variants.add(&Rules::preset(preset.name)?, None, None);
+        }
+        Ok(variants)
+    }
+
+    /// Gives the id of these rules, which are added if they are new.
+    pub fn add(&mut self, rules: &Rules, network: Option<Network>, book: Option<Book>) -> String {
+        let index = self.0.iter().position(|known| known.rules == *rules && known.rules.name() == rules.name());
+        let index = index.unwrap_or_else(|| {
+            let id = match Rules::preset(rules.name()) {
+                Ok(preset) if preset == *rules => rules.name().to_owned(),
+                _ => format!("{:016x}", xxhash_rust::xxh3::xxh3_64(rules.to_toml().as_bytes())),
+            };
+            let (network, book) = (Network::shipped(rules).map(Arc::new), Book::shipped(rules));
+            self.0.push(Variant { id, rules: rules.clone(), network, book });
+            self.0.len() - 1
+        });
+        let variant = &mut self.0[index];
+        variant.network = network.map(Arc::new).or(variant.network.take());
+        variant.book = book.or(variant.book.take());
+        variant.id.clone()
+    }
+}

@@ -1,0 +1,112 @@
+//! A game as the page sends it, and as the page draws it.
+
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+use tafl_engine::{Ending, Game, Piece, Position, Reason, Rules, Side, Undo, Winner, WrittenMove};
+use tafl_records::{Error, GameRecord, OtgWriter, Result};
+
+use crate::variants::{Variant, Variants};
+
+pub(crate) const MAX_PLIES: usize = 5000;
+
+#[derive(Deserialize)]
+pub(crate) struct Start {
+    position: String,
+    side: Side,
+}
+
+/// The server keeps no game: each request brings its own.
+#[derive(Deserialize)]
+pub(crate) struct Query {
+    variant: String,
+    start: Option<Start>,
+    moves: Vec<String>,
+    /// For a move by the computer.
+    #[serde(default)]
+    pub level: usize,
+}
+
+impl Query {
+    pub fn replay<'a>(&self, variants: &'a Variants) -> Result<(&'a Variant, Game)> {
+        let variant = variants.0.iter().find(|variant| variant.id == self.variant);
+        let variant =
+            variant.ok_or_else(|| Error::Input("this server has no such variant; reload the page".to_owned()))?;
+        if self.moves.len() > MAX_PLIES {
+            return Err(Error::Input(format!("the board shows games of up to {MAX_PLIES} plies")));
+        }
+        let start = self.start.as_ref().map(|start| Position::parse(&variant.rules, &start.position, start.side));
+        let mut game = Game::from_position(start.transpose()?.unwrap_or_else(|| Position::start(&variant.rules)));
+        for text in &self.moves {
+            let mv = text.parse()?;
+            // People's games can go on past a repetition, so only the position has a say.
+            game.position().clone().play(mv)?;
+            game.play_unchecked(mv);
+        }
+        Ok((variant, game))
+    }
+}
+
+fn piece_name(piece: Piece) -> &'static str {
+    ["attacker", "defender", "king"][piece as usize]
+}
+
+fn ending_words(Ending { winner, reason }: Ending, rules: &Rules) -> String {
+    let king = rules.king_title();
+    let why = match reason {
+        Reason::Escape => format!("the {king} escaped"),
+        Reason::ExitFort => format!("the {king} built a fort on the edge"),
+        Reason::KingCaptured => format!("the {king} was captured"),
+        Reason::Encircled => "the defenders were encircled".to_owned(),
+        Reason::NoMoves => "the other side could not move".to_owned(),
+        Reason::Repetition => "the position was repeated".to_owned(),
+        Reason::QuietLimit => "too many moves went by with no capture".to_owned(),
+        reason => reason.to_string(),
+    };
+    if winner == Winner::Draw { format!("A draw: {why}.") } else { format!("The {winner} win: {why}.") }
+}
+
+fn last_move(made: &Undo) -> Value {
+    let captured: Map<_, _> =
+        made.captured().map(|(square, piece)| (square.to_string(), json!(piece_name(piece)))).collect();
+    json!({ "from": made.mv().from().to_string(), "to": made.mv().to().to_string(), "captured": captured, "text": WrittenMove::from(made).to_string() })
+}
+
+pub(crate) fn view(game: &Game) -> Value {
+    let position = game.position();
+    let legal = game.legal_moves().into_iter().map(|mv| {
+        let is_lost = position.clone().make(mv).captured().any(|(square, _)| square == mv.to());
+        json!({ "from": mv.from().to_string(), "to": mv.to().to_string(), "is_lost": is_lost })
+    });
+    let exits = position.king().filter(|_| game.ending().is_none()).map(|_| position.exits());
+    json!({
+        "position": position.record(),
+        "side_to_move": position.side_to_move(),
+        "pieces": position.pieces().map(|(square, piece)| (square.to_string(), json!(piece_name(piece)))).collect::<Map<_, _>>(),
+        "legal": legal.collect::<Vec<_>>(),
+        "last": game.played().last().map(last_move),
+        "open_goals": exits.iter().flat_map(|exits| exits.moves()).map(|mv| mv.to().to_string()).collect::<Vec<_>>(),
+        "ending": game.ending().map(|ending| json!({ "winner": ending.winner, "text": ending_words(ending, game.rules()) })),
+    })
+}
+
+/// The rules, with this position as their start.
+pub(crate) fn rules_from(position: &Position) -> Result<Rules> {
+    let (rules, mut builder) = (position.rules(), position.rules().to_builder());
+    builder.set("board", &position.record())?;
+    builder.set("first", position.side_to_move().name())?;
+    if *position != Position::start(rules) {
+        builder.rename(&format!("{} set-up", rules.name()));
+    }
+    Ok(builder.build()?)
+}
+
+/// The game as an OpenTafl record, and how OpenTafl's rules differ.
+pub(crate) fn otg(game: &Game) -> Result<Value> {
+    let (mut start, mut record) = (game.position().clone(), GameRecord::new(0, "", ""));
+    game.played().iter().rev().for_each(|made| start.unmake(made));
+    record.played = game.played().to_vec();
+    (record.winner, record.reason) =
+        game.ending().map_or((Winner::Unfinished, None), |ending| (ending.winner, Some(ending.reason)));
+    let writer = OtgWriter::nearest(&rules_from(&start)?)?;
+    Ok(json!({ "text": writer.write(&record), "warnings": writer.warnings() }))
+}

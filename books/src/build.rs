@@ -1,0 +1,78 @@
+//! Making a book file, or carrying one on.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use tafl_agents::Book;
+use tafl_engine::Rules;
+use tafl_records::{AgentEntry, Error, FileLock, Result, Run, write_atomically};
+
+use crate::Growth;
+use crate::games::{Counted, add_runs};
+use crate::tree::Tree;
+
+/// What a book remembers of its making.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Origin {
+    counted: Vec<Counted>,
+    /// Whose search gave its values, and for how long.
+    judge: Option<AgentEntry>,
+    seconds: f64,
+}
+
+/// What to put in a book.
+pub struct Build {
+    pub rules: Rules,
+    pub runs: Vec<Run>,
+    pub growth: Option<Growth>,
+    /// No line is longer than this.
+    pub max_plies: usize,
+}
+
+impl Build {
+    /// Does whatever `out` still lacks. Gives the book, and how many games were new to it.
+    pub fn run(&self, out: &Path) -> Result<(Book, u64)> {
+        if let Some(run) = self.runs.iter().find(|run| run.manifest().rules != self.rules) {
+            let keys = run.manifest().rules.differing_keys(&self.rules).join(", ");
+            let cause = format!("its rules differ from {} in {keys}; a book is for one variant", self.rules.name());
+            return Err(Error::input(run.folder().display(), cause));
+        }
+        let _lock = FileLock::claim(out)?;
+        let (mut tree, mut origin) = self.open(out)?;
+        let games = add_runs(&mut tree, &self.runs, self.max_plies, &mut origin.counted)?;
+        let seconds = origin.seconds;
+        let mut save = |tree: &Tree, seconds| {
+            origin.seconds = seconds;
+            write_atomically(out, tree.to_book(serde_json::json!(origin).to_string()).as_bytes())
+        };
+        match &self.growth {
+            // Time is left out of a book that is to be the same on every run.
+            Some(growth) => growth.run(&mut tree, self.max_plies, seconds, |tree, spent| {
+                save(tree, if growth.minutes.is_some() { spent } else { seconds })
+            })?,
+            None => save(&tree, seconds)?,
+        }
+        Ok((Book::load(out)?, games))
+    }
+
+    fn open(&self, out: &Path) -> Result<(Tree, Origin)> {
+        let refuse = |cause: &dyn std::fmt::Display| Error::Input(format!("{cause}\n  choose another --out"));
+        let (tree, mut origin) = if out.exists() {
+            let book = Book::load(out).map_err(|error| refuse(&error))?;
+            book.check_rules(&self.rules).map_err(|error| refuse(&error.at(format_args!("book {}", out.display()))))?;
+            (Tree::from_book(&book), serde_json::from_str(book.origin()).unwrap_or_default())
+        } else {
+            (Tree::new(&self.rules), Origin::default())
+        };
+        if let Some(growth) = &self.growth {
+            let judge = tafl_selfplay::agent_entry(&growth.judge);
+            // The effort may change, but two evaluations' scores cannot be set against each other.
+            if let Some(old) = origin.judge.replace(judge.clone()).filter(|old| old.network != judge.network) {
+                let cause = format!("book {}: it was grown by `{}`, with another evaluation", out.display(), old.name);
+                return Err(refuse(&cause));
+            }
+        }
+        Ok((tree, origin))
+    }
+}

@@ -1,0 +1,106 @@
+//! A book as a table, as an OpenTafl record, and as a suite of openings.
+
+use std::collections::{HashSet, VecDeque};
+use std::path::Path;
+
+use serde::Serialize;
+use tafl_agents::Book;
+use tafl_engine::{Game, Position, Side};
+use tafl_records::{Folder, MAX_SUITE_OPENINGS, OtgWriter, Result, to_csv};
+use tafl_selfplay::interrupt;
+
+use crate::ranking::TRUSTED_GAMES;
+use crate::{Listed, main_lines};
+
+const TABLE: &str = "book.csv";
+
+/// What to write.
+pub struct Export {
+    /// How many moves of each position the `.otg` file has.
+    pub width: usize,
+    /// How long its lines are at most.
+    pub max_plies: usize,
+    /// How near to a half an opening of the suite must be.
+    pub even_within: f64,
+}
+
+pub struct ExportReport {
+    pub openings: usize,
+    pub warnings: Vec<String>,
+}
+
+/// The columns of `book.csv` that say where a move is played.
+#[derive(Default, Serialize)]
+struct Place {
+    ply: usize,
+    moves: String,
+    position: String,
+    side_to_move: Option<Side>,
+    rank: usize,
+}
+
+#[derive(Default, Serialize)]
+struct Opening {
+    moves: String,
+    plies: usize,
+    defender_score: f64,
+}
+
+impl Export {
+    pub fn run(&self, book: &Book, out: &Path) -> Result<ExportReport> {
+        let folder = Folder::claim(out, TABLE)?;
+        let (rows, suite) = self.walk(book)?;
+        folder.write(TABLE, to_csv(rows)?)?;
+        let mut report = ExportReport { openings: suite.len(), warnings: Vec::new() };
+        if suite.is_empty() {
+            report.warnings.push("no line of the book is near even; raise --even-within, or grow the book".to_owned());
+        }
+        folder.write("suite.csv", to_csv(suite)?)?;
+        let (writer, start) = (OtgWriter::nearest(book.rules())?, Position::start(book.rules()));
+        let lines = main_lines(book, &start, self.max_plies, self.width);
+        folder.write("book.otg", writer.write_variations(lines, Listed::describe))?;
+        report.warnings.extend(writer.warnings().iter().map(|warning| format!("book.otg: {warning}")));
+        Ok(report)
+    }
+
+    /// Every move, by the shortest road to it; and the even lines, none of which begins another.
+    fn walk(&self, book: &Book) -> Result<(Vec<(Place, Listed)>, Vec<Opening>)> {
+        let (mut rows, mut even) = (Vec::new(), Vec::new());
+        let mut seen = HashSet::from([Position::start(book.rules()).canonical_hash()]);
+        let mut waiting = VecDeque::from([String::new()]);
+        while let Some(moves) = waiting.pop_front() {
+            interrupt::check()?;
+            let mut game = Game::new(book.rules());
+            game.play_written(&moves)?;
+            let (position, ply) = (game.position(), game.played().len());
+            for (rank, entry) in (1..).zip(book.moves(position)) {
+                let mut next = position.clone();
+                let listed = Listed::new(&entry, &next.make(entry.mv));
+                let line = format!("{moves} {}", listed.mv).trim_start().to_owned();
+                if seen.insert(next.canonical_hash()) && next.ending().is_none() {
+                    let played = listed.defender_score.filter(|_| listed.games - listed.unfinished >= TRUSTED_GAMES);
+                    let score = listed.value.or(played).filter(|score| (score - 0.5).abs() <= self.even_within);
+                    even.extend(score.map(|defender_score| Opening {
+                        moves: line.clone(),
+                        plies: ply + 1,
+                        defender_score,
+                    }));
+                    waiting.extend((!book.moves(&next).is_empty()).then_some(line));
+                }
+                let side_to_move = Some(position.side_to_move());
+                rows.push((
+                    Place { ply, moves: moves.clone(), position: position.record(), side_to_move, rank },
+                    listed,
+                ));
+            }
+        }
+        let beginnings = |opening: &Opening| -> Vec<String> {
+            opening.moves.match_indices(' ').map(|(end, _)| opening.moves[..end].to_owned()).collect()
+        };
+        let beginnings: HashSet<String> = even.iter().flat_map(beginnings).collect();
+        even.retain(|opening| !beginnings.contains(&opening.moves));
+        even.sort_by(|a, b| (a.defender_score - 0.5).abs().total_cmp(&(b.defender_score - 0.5).abs()));
+        even.truncate(MAX_SUITE_OPENINGS);
+        Ok((rows, even))
+    }
+}

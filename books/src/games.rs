@@ -1,0 +1,71 @@
+//! Counting the games of runs into a book.
+
+use serde::{Deserialize, Serialize};
+use tafl_agents::{Book, Orientation};
+use tafl_analysis::Counter;
+use tafl_engine::Position;
+use tafl_records::{Error, GameRecord, Manifest, Result, Run, Shard};
+use tafl_selfplay::{Progress, interrupt};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::ranking::tally;
+use crate::tree::Tree;
+
+/// Games that a book has counted, so that naming a run again adds only what is new in it.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Counted {
+    /// A hash of the settings that decide the run's games.
+    run: u64,
+    shard: Shard,
+    /// The shard's games below this number.
+    end: u64,
+}
+
+fn identity(manifest: &Manifest) -> u64 {
+    let Manifest { schedule, imported, agents, seed, max_plies, openings, .. } = manifest;
+    xxh3_64(serde_json::json!([schedule, imported, agents, seed, max_plies, openings]).to_string().as_bytes())
+}
+
+/// Adds the first `max_plies` of each game that is not among the `counted`, and says how many it added.
+pub(crate) fn add_runs(tree: &mut Tree, runs: &[Run], max_plies: usize, counted: &mut Vec<Counted>) -> Result<u64> {
+    let progress = Progress::new("reading", "games", 0, runs.iter().map(|run| run.manifest().games_in_shard()).sum());
+    let (start, mut counter, mut added) = (Position::start(&tree.rules), Counter::default(), 0);
+    for run in runs {
+        let mut this = Counted { run: identity(run.manifest()), shard: run.manifest().shard, end: 0 };
+        for game in run.games()? {
+            let game = interrupt::check().and(game)?;
+            let holds = |old: &Counted| old.run == this.run && old.shard.holds(game.number) && game.number < old.end;
+            let earlier_copies = counter.add(&game);
+            if !counted.iter().any(holds) {
+                add_game(tree, &start, &game, max_plies, earlier_copies);
+                added += 1;
+            }
+            this.end = this.end.max(game.number + 1);
+            if tree.move_count > Book::MAX_MOVES {
+                return Err(Error::Input(format!("a book holds at most {} moves; lower --max-plies", Book::MAX_MOVES)));
+            }
+            progress.advance();
+        }
+        match counted.iter_mut().find(|old| (old.run, old.shard) == (this.run, this.shard)) {
+            Some(old) => old.end = old.end.max(this.end),
+            None => counted.push(this),
+        }
+    }
+    Ok(added)
+}
+
+fn add_game(tree: &mut Tree, start: &Position, game: &GameRecord, max_plies: usize, earlier_copies: u32) {
+    let (mut position, mut seen) = (start.clone(), Vec::new());
+    for made in game.played.iter().take(max_plies) {
+        let orientation = Orientation::of(&position);
+        let entry = tree.entry(&position, &orientation, made.mv());
+        // A game that comes round to the same move again is still one game.
+        if !seen.contains(&(orientation.key(), entry.mv)) {
+            seen.push((orientation.key(), entry.mv));
+            let mut tally = tally(entry);
+            tally.add(game.winner, earlier_copies);
+            (entry.games, entry.squared_copies) = tally.parts();
+        }
+        position.make(made.mv());
+    }
+}

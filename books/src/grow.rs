@@ -1,0 +1,149 @@
+//! Growing a book by search.
+
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use tafl_agents::{Book, Entrant, Orientation, Request, Searcher, Solver, Variation};
+use tafl_engine::{Dice, Game, Position, Side};
+use tafl_records::{Error, Result};
+use tafl_selfplay::{Progress, in_order, interrupt};
+
+use crate::frontier;
+use crate::tree::{Node, Tree};
+
+/// How many moves a position's first search scores. Each later one doubles that.
+const FIRST_LINES: usize = 4;
+/// A round searches this share of the book's size, and at least so many positions.
+const ROUND: (usize, usize) = (16, 16);
+const SAVE_EVERY: Duration = Duration::from_secs(10);
+const SOLVER_NODES: u64 = 1_000_000;
+
+/// How far to grow a book, and with whose search.
+pub struct Growth {
+    pub judge: Entrant,
+    /// Until the book holds this many minutes of search.
+    pub minutes: Option<f64>,
+    /// Until it has this many searched positions, which gives the same book on any number of threads.
+    pub positions: Option<usize>,
+    pub seed: u64,
+    pub threads: usize,
+}
+
+/// One position's search.
+struct Findings {
+    position: Position,
+    depth: u32,
+    variations: Vec<(Variation, Option<(Side, u8)>)>,
+}
+
+/// The search prunes, so a win that it sees counts as proved only once the solver agrees.
+fn prove(position: &Position, variation: &Variation) -> Option<(Side, u8)> {
+    let mut solver = Solver::new(variation.score.plies_to_end()?);
+    (solver.nodes, solver.megabytes) = (SOLVER_NODES, 1);
+    let mut game = Game::from_position(position.clone());
+    game.play_unchecked(variation.moves[0]);
+    solver.solve(&game).proof.map(|proof| (proof.winner, proof.plies as u8 + 1))
+}
+
+impl Growth {
+    /// Grows the tree from `seconds` of search on, and calls `save` with the new total now and then.
+    pub(crate) fn run(
+        &self,
+        tree: &mut Tree,
+        max_plies: usize,
+        seconds: f64,
+        mut save: impl FnMut(&Tree, f64) -> Result<()>,
+    ) -> Result<()> {
+        let no_search = || Error::input("--agent", "a book grows by the search of `heuristic` or `neural`");
+        let (_, mut request) = self.judge.searcher().ok_or_else(no_search)?;
+        // A book serves both sides, so it takes neither's style.
+        (request.noise, request.thrift, request.stop) = (0.0, 0.0, interrupt::flag());
+        let (started, mut saved) = (Instant::now(), Instant::now());
+        let spent = || seconds + started.elapsed().as_secs_f64();
+        let is_late = || self.minutes.is_some_and(|minutes| spent() >= 60.0 * minutes);
+        let progress = match self.minutes {
+            Some(minutes) => Progress::timed("growing", seconds as u64, (60.0 * minutes).ceil() as u64),
+            None => Progress::new("growing", "positions", 0, self.positions.unwrap_or(0) as u64),
+        };
+        let mut has_grown = false;
+        let outcome = loop {
+            let size = tree.nodes.values().filter(|node| node.searched() > 0).count();
+            progress
+                .update(if self.minutes.is_some() { spent() as u64 } else { size as u64 }, format!("{size} positions"));
+            let room = self.positions.unwrap_or(usize::MAX).saturating_sub(size);
+            let games = frontier::cheapest(tree, max_plies, (size / ROUND.0).max(ROUND.1).min(room));
+            if games.is_empty() || (is_late() && size > 0) || tree.move_count >= Book::MAX_MOVES {
+                break Ok(());
+            }
+            let outcome = self.search_round(tree, &games, &request, is_late);
+            tree.back_up();
+            if outcome.is_err() {
+                break outcome;
+            }
+            has_grown = true;
+            if saved.elapsed() >= SAVE_EVERY {
+                save(tree, spent())?;
+                saved = Instant::now();
+            }
+        };
+        save(tree, if has_grown { spent() } else { seconds }).and(outcome)
+    }
+
+    fn search_round(
+        &self,
+        tree: &mut Tree,
+        games: &[Game],
+        request: &Request,
+        is_late: impl Fn() -> bool + Sync,
+    ) -> Result<()> {
+        let lines = |game: &Game| match tree.nodes.get(&game.position().canonical_hash()).map_or(0, Node::searched) {
+            // Every first move gets a value.
+            _ if game.played().is_empty() => usize::MAX,
+            searched => (2 * searched).max(FIRST_LINES),
+        };
+        let lines: Vec<usize> = games.iter().map(lines).collect();
+        let search = |searcher: &mut Option<(Searcher, Request)>, index: u64| {
+            let (position, mut request) = (games[index as usize].position().clone(), request.clone());
+            let orientation = Orientation::of(&position);
+            request.lines = lines[index as usize].saturating_mul(orientation.symmetry_count());
+            let (searcher, _) = searcher.as_mut().expect("the judge was seen to search");
+            searcher.forget();
+            // A position is worth the same however it was reached, so its past is left out.
+            let game = Game::from_position(position.clone());
+            let analysis = searcher.analyse(&game, &request, &mut Dice::stream(self.seed, orientation.key()));
+            interrupt::check()?;
+            let mut variations: Vec<(Variation, _)> = Vec::new();
+            for variation in analysis.variations {
+                let folded = orientation.fold(variation.moves[0]);
+                if variations.iter().all(|known| orientation.fold(known.0.moves[0]) != folded) {
+                    let proof = prove(&position, &variation);
+                    variations.push((variation, proof));
+                }
+            }
+            Ok(Findings { position, depth: analysis.depth, variations })
+        };
+        in_order(
+            0..games.len() as u64,
+            self.threads,
+            || self.judge.searcher(),
+            search,
+            |findings| {
+                record(tree, findings);
+                Ok(if is_late() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            },
+        )
+    }
+}
+
+fn record(tree: &mut Tree, Findings { position, depth, variations }: Findings) {
+    let orientation = Orientation::of(&position);
+    for (variation, proof) in variations {
+        let entry = tree.entry(&position, &orientation, variation.moves[0]);
+        // A search for more moves is shallower, so it leaves the earlier ones alone.
+        if entry.searched.is_none() {
+            let score =
+                proof.map_or(variation.score.expected(), |(winner, _)| f64::from(winner == position.side_to_move()));
+            (entry.searched, entry.value, entry.depth, entry.proof) = (Some(score), Some(score), depth as u8, proof);
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! Making opening books, from games or by search, and writing them out for other programs.
+//!
+//! This crate serves the program `tafl`, and may change in any release. To read a book, use
+//! [`tafl_agents::Book`].
+
+mod build;
+mod export;
+mod frontier;
+mod games;
+mod grow;
+mod listing;
+mod ranking;
+mod tree;
+
+pub use build::Build;
+pub use export::{Export, ExportReport};
+pub use grow::Growth;
+pub use listing::{Listed, main_lines};

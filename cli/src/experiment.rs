@@ -1,0 +1,88 @@
+//! `tafl experiment`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+use tafl_analysis::Page;
+use tafl_console::flags::{OutputFlag, ThreadsFlag};
+use tafl_console::training::DeviceFlag;
+use tafl_lab::{Results, Workshop};
+use tafl_records::{Error, Result};
+
+use crate::trainer;
+
+/// Run a study for each cell of a grid, here or on Slurm
+#[derive(Args)]
+#[command(after_help = "Example:\n  tafl experiment data/experiments/tablut-rules.toml --out out/tablut-rules")]
+pub struct Experiment {
+    /// A TOML file with a [grid]
+    file: PathBuf,
+    /// The folder for the results, and a study for each cell
+    #[arg(long, value_name = "DIR", required_unless_present = "dry_run")]
+    out: Option<PathBuf>,
+    /// List the cells and their cost, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Submit the cells as a Slurm job array, with a job that merges them
+    #[arg(long)]
+    slurm: bool,
+    /// An option for sbatch, such as --sbatch=--time=30; may be repeated
+    #[arg(long, value_name = "OPTION", requires = "slurm", allow_hyphen_values = true)]
+    sbatch: Vec<String>,
+    /// Run one cell of the plan in --out, as a task of the job array does
+    #[arg(long, hide = true, conflicts_with_all = ["slurm", "dry_run", "merge"])]
+    cell: Option<String>,
+    /// Write the results of the plan in --out, as the merging job does
+    #[arg(long, hide = true, conflicts_with_all = ["slurm", "dry_run"])]
+    merge: bool,
+    #[command(flatten)]
+    device: DeviceFlag,
+    #[command(flatten)]
+    threads: ThreadsFlag,
+    #[command(flatten)]
+    output: OutputFlag,
+}
+
+impl Experiment {
+    pub fn run(self) -> Result<()> {
+        let out = self.out.clone().unwrap_or_default();
+        let workshop = Workshop { threads: self.threads.get(), learn: &|lesson| trainer::learn(lesson, self.device) };
+        if let Some(cell) = &self.cell {
+            return tafl_lab::Experiment::saved(&out)?.run_cell(cell, &out, &workshop);
+        } else if self.merge {
+            return self.report(&tafl_lab::Experiment::saved(&out)?.merge(&out)?);
+        }
+        let experiment = tafl_lab::Experiment::load(&self.file)?;
+        if !self.dry_run && experiment.needs_trainer(&out) {
+            trainer::find()?;
+        }
+        let (json, text) = if self.dry_run {
+            experiment.dry_run(&out, workshop.threads)?
+        } else if self.slurm {
+            experiment.submit(
+                &out,
+                &trainer::own_path()?,
+                self.threads.given(),
+                &self.sbatch,
+                &self.device.to_string(),
+            )?
+        } else {
+            return self.report(&experiment.run(&out, &workshop)?);
+        };
+        self.output.print(json, text)
+    }
+
+    fn report(&self, results: &Results) -> Result<()> {
+        let (out, mut json) = (self.out.clone().unwrap_or_default(), json!(results));
+        json["out"] = json!(out.to_string_lossy());
+        tafl_console::warn(results.warnings.iter().chain(&results.failures));
+        self.output.print(json, format_args!("{results}The report is {}", out.join(Page::FILE).display()))?;
+        let Some(first) = results.cells.iter().find_map(|cell| cell["error"].as_str()) else { return Ok(()) };
+        Err(Error::System(format!(
+            "{first}\n  {} of {} cells failed; the tables have the rest, and the same command tries these again",
+            results.failures.len(),
+            results.cells.len()
+        )))
+    }
+}

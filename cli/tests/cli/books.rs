@@ -1,0 +1,162 @@
+use serde_json::Value;
+use tafl_agents::Book;
+use tafl_engine::{Game, Rules, Symmetry};
+
+use crate::support::Desk;
+
+const GROW: &str = "book build --variant brandubh --agent heuristic:nodes=3000";
+
+fn desk_with_games() -> Desk {
+    let desk = Desk::new();
+    desk.run(
+        "selfplay --variant brandubh --attackers random --defenders random --opening-plies 0 --games 300 --out run",
+    );
+    desk
+}
+
+fn moves(desk: &Desk, line: &str) -> Vec<Value> {
+    desk.json(&format!("book show {line}"))["moves"].as_array().unwrap().clone()
+}
+
+#[test]
+fn a_book_of_games_agrees_with_the_openings_table_and_counts_no_game_twice() {
+    let desk = desk_with_games();
+    desk.run("analyze run --out tables");
+    assert_eq!(desk.json("book build run run --max-plies 2 --out games.book")["new_games"], 300);
+    let table = desk.table("tables/openings.csv");
+    assert_eq!(moves(&desk, "games.book").len(), 5);
+    for entry in moves(&desk, "games.book") {
+        let row = table.iter().find(|row| entry["move"] == row["moves"]).unwrap();
+        assert!(
+            ["games", "defender_score", "ci_low"].iter().all(|column| entry[column].to_string() == row[*column]),
+            "{entry}"
+        );
+    }
+    desk.run(
+        "selfplay --variant brandubh --attackers random --defenders random --opening-plies 0 --games 350 --out run",
+    );
+    assert_eq!(desk.json("book build run --max-plies 2 --out games.book")["new_games"], 50);
+    assert_eq!(moves(&desk, "games.book").iter().map(|entry| entry["games"].as_u64().unwrap()).sum::<u64>(), 350);
+}
+
+#[test]
+fn a_probe_answers_in_the_orientation_asked() {
+    let rules = Rules::preset("brandubh").unwrap();
+    let (book, mut game) = (Book::shipped(&rules).unwrap(), Game::new(&rules));
+    for _ in 0..5 {
+        let after = |position: &tafl_engine::Position| -> Vec<_> {
+            let result = |entry: &tafl_agents::BookMove| {
+                let mut next = position.clone();
+                next.play(entry.mv).unwrap();
+                (next.canonical_hash(), entry.value)
+            };
+            book.moves(position).iter().map(result).collect()
+        };
+        assert!(
+            Symmetry::all().all(|symmetry| after(&game.position().transformed(symmetry)) == after(game.position()))
+        );
+        game.play(book.moves(game.position())[0].mv).unwrap();
+    }
+}
+
+#[test]
+fn a_grown_book_is_the_same_on_any_threads_backs_its_values_up_and_is_extended() {
+    let desk = Desk::new();
+    for threads in [1, 3] {
+        desk.run(&format!("{GROW} --positions 80 --threads {threads} --out {threads}.book"));
+    }
+    assert!(std::fs::read(desk.path("1.book")).unwrap() == std::fs::read(desk.path("3.book")).unwrap());
+    let best = &moves(&desk, "1.book --tree")[0];
+    assert_eq!(
+        (&best["value"], best["depth"].as_u64()),
+        (&best["replies"][0]["value"], best["replies"][0]["depth"].as_u64().map(|depth| depth + 1))
+    );
+    assert_eq!(desk.json(&format!("{GROW} --positions 120 --out 1.book"))["positions"], 120);
+    desk.refuses("book build --positions 200 --out 1.book", "another evaluation");
+}
+
+#[test]
+fn a_proved_position_is_marked_and_not_expanded() {
+    let desk = Desk::new();
+    let rules = "--set board=/7/7/2K4/7/5t1/5t1/7/ --set first=defenders";
+    assert_eq!(desk.json(&format!("{GROW} {rules} --positions 50 --out won.book"))["positions"], 1);
+    let best = &moves(&desk, "won.book")[0];
+    assert_eq!((&best["proved_winner"], &best["proved_plies"]), (&"defenders".into(), &3.into()));
+}
+
+#[test]
+fn an_agent_plays_from_its_book_with_the_variety_asked_for() {
+    let desk = Desk::new();
+    let first_moves = |variety: &str| {
+        desk.run(&format!("selfplay --variant brandubh --attackers random:book=brandubh,variety={variety} --defenders random --opening-plies 0 --max-plies 1 --games 200 --out {variety}"));
+        assert!(desk.read(&format!("{variety}/run.toml")).contains("book = "));
+        desk.json(&format!("book build {variety} --out {variety}.book"))["moves"].as_u64().unwrap()
+    };
+    assert!(first_moves("0") == 1 && first_moves("1") > 2);
+}
+
+#[test]
+fn a_book_for_other_rules_or_a_damaged_one_is_refused_by_name_and_kept() {
+    let desk = desk_with_games();
+    desk.run("book build run --out good.book");
+    desk.refuses(
+        "search --variant brandubh-walker --agent heuristic:book=good.book",
+        "book good.book: it was made for brandubh",
+    );
+    desk.refuses("book show good.book --variant tablut", "book good.book");
+    desk.refuses("book build --variant tablut --positions 1 --out good.book", "book good.book");
+    let good = std::fs::read(desk.path("good.book")).unwrap();
+    let flipped = good.iter().enumerate().map(|(at, byte)| byte ^ u8::from(at == good.len() / 2)).collect();
+    let newer = [b"tafl book 2", &good[11..]].concat();
+    for (bytes, cause) in [
+        (flipped, "damaged"),
+        (good[..good.len() - 43].to_vec(), "damaged"),
+        (Vec::new(), "not a tafl book"),
+        (newer, "newer"),
+    ] {
+        desk.write("bad.book", &bytes);
+        desk.refuses("book show bad.book", cause);
+        desk.refuses("book build run --out bad.book", "book bad.book");
+        assert!(std::fs::read(desk.path("bad.book")).unwrap() == bytes);
+    }
+}
+
+#[test]
+fn an_export_has_every_move_and_a_suite_that_all_three_commands_play() {
+    let desk = Desk::new();
+    let report = desk.json("book export tablut --out book");
+    assert_eq!(report["moves"], desk.table("book/book.csv").len());
+    assert!(desk.read("book/book.otg").contains("\n1b.1.1a. ..... "));
+    desk.run("import book/book.otg --out main-line");
+    let suite = desk.table("book/suite.csv");
+    assert!(
+        suite.len() > 20 && suite.iter().all(|row| (row["defender_score"].parse::<f64>().unwrap() - 0.5).abs() <= 0.1)
+    );
+    let flags = "--variant tablut --openings book/suite.csv --games 20";
+    desk.run(&format!("selfplay --attackers random --defenders random {flags} --out run"));
+    desk.run(&format!("match random heuristic:depth=1 {flags} --out match"));
+    assert!(
+        desk.json(&format!("study --agent random {flags} --out study"))["warnings"].to_string().contains("a suite of")
+    );
+    let openings = |run: &str| -> std::collections::HashSet<String> {
+        let opening = |game: &crate::support::Row| {
+            game["moves"].split(' ').take(game["opening_plies"].parse().unwrap()).collect::<Vec<_>>().join(" ")
+        };
+        desk.table(&format!("{run}/games.csv")).iter().map(opening).collect()
+    };
+    assert_eq!((openings("run").len(), openings("match").len()), (20, 10));
+    assert!(openings("run").iter().all(|opening| suite.iter().any(|row| row["moves"] == *opening)));
+    desk.refuses("selfplay --variant brandubh --openings book/suite.csv --out other", "suite.csv:2");
+}
+
+#[test]
+fn solve_gives_a_proof_or_says_that_it_has_none() {
+    let desk = Desk::new();
+    let won = desk.json("solve --variant brandubh --position /7/7/2K4/7/5t1/5t1/7/ --side defenders --max-plies 5");
+    assert_eq!(
+        (&won["winner"], &won["plies"], won["line"].as_array().unwrap().len()),
+        (&"defenders".into(), &3.into(), 3)
+    );
+    let open = desk.json("solve --variant brandubh --max-plies 4");
+    assert!(open["winner"].is_null() && open["line"].is_null() && open["plies_ruled_out"] == 4);
+}

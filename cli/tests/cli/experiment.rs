@@ -1,0 +1,80 @@
+use crate::support::{Desk, fails};
+
+const GRID: &str = "games = 200\n[grid]\nvariant = 'brandubh'\nagent = 'random'\nescape = ['corner', 'edge']\n";
+
+fn desk_with(grid: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write("grid.toml", grid);
+    desk
+}
+
+fn statuses(desk: &Desk) -> Vec<String> {
+    let cells = desk.json("experiment grid.toml --out out --dry-run")["cells"].take();
+    cells.as_array().unwrap().iter().map(|cell| cell["status"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn cells_are_ranked_and_a_rules_effect_is_their_difference() {
+    let desk = desk_with(GRID);
+    desk.run("experiment grid.toml --out out");
+    let (cells, effects) = (desk.table("out/results.csv"), desk.table("out/effects.csv"));
+    assert_eq!([&cells[0]["escape"], &cells[0]["rank"], &cells[1]["rank"]], ["corner", "1", "2"]);
+    let number = |cell: &String| cell.parse::<f64>().unwrap();
+    let difference = number(&cells[1]["defender_score"]) - number(&cells[0]["defender_score"]);
+    assert!((number(&effects[0]["effect"]) - difference).abs() < 1e-5 && number(&effects[0]["ci_low"]) > 0.0);
+    assert!(desk.read("out/report.html").contains("escape: corner to edge"));
+}
+
+#[test]
+fn a_grid_that_grows_keeps_its_finished_cells_until_more_games_are_asked_for() {
+    let desk = desk_with(GRID);
+    assert_eq!(statuses(&desk), ["to run"; 2]);
+    assert!(!desk.path("out").exists());
+    desk.run("experiment grid.toml --out out");
+    desk.write("grid.toml", format!("{GRID}king.armed = ['yes', 'no']\n"));
+    assert_eq!(statuses(&desk), ["done", "to run", "done", "to run"]);
+    assert_eq!(desk.json("experiment grid.toml --out out")["effects"][1]["pairs"], 2);
+    desk.write("grid.toml", GRID.replace("200", "300"));
+    assert_eq!(desk.json("experiment grid.toml --out out")["cells"][0]["games"], 300);
+}
+
+#[test]
+fn a_cell_that_cannot_be_played_fails_alone_and_a_name_stays_text() {
+    let desk = desk_with(&format!(
+        "{GRID}[grid.setup]\n'=1+1' = '/3t3/3t3/3T3/ttTKTtt/3T3/3t3/3t3/'\nrim = '/3K3/7/7/7/7/7/3t3/'\n"
+    ));
+    fails(desk.command("experiment grid.toml --out out"), 1, "1 of 4 cells failed");
+    let cells = desk.table("out/results.csv");
+    assert_eq!([&cells[2]["setup"], &cells[2]["status"], &cells[3]["status"]], ["'=1+1", "done", "failed"]);
+    assert!(cells[3]["error"].contains("over before it starts"));
+}
+
+#[test]
+fn a_wrong_file_is_refused_before_any_work() {
+    let seeds: Vec<String> = (0..600).map(|seed| seed.to_string()).collect();
+    for (grid, cause) in [
+        (format!("{GRID}king.armd = ['no']"), "did you mean `king.armed`"),
+        (format!("{GRID}king.armed = []"), "`grid.king.armed`"),
+        (format!("{GRID}seed = [1, 1]"), "given twice"),
+        (format!("{GRID}seed = [{}]", seeds.join(",")), "1200 cells"),
+        (format!("{GRID}recipe = 'none.toml'"), "none.toml"),
+        (format!("gmes = 1\n{GRID}"), "grid.toml:1: unknown field `gmes`"),
+        (GRID.replace("200", "0"), "`games`"),
+        ("[grid]\nseed = 1".to_owned(), "needs a `variant`"),
+    ] {
+        let desk = desk_with(&grid);
+        desk.refuses("experiment grid.toml --out out", cause);
+        assert!(!desk.path("out").exists());
+    }
+}
+
+#[test]
+fn every_example_lays_out_a_grid_that_can_be_played() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../data/experiments");
+    let examples: Vec<_> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(examples.len() >= 4);
+    for example in examples {
+        let plan = Desk::new().json(&format!("experiment '{}' --dry-run", example.display()));
+        assert!(plan["cells"].as_array().unwrap().iter().all(|cell| cell["status"] == "to run"), "{plan}");
+    }
+}

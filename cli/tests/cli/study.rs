@@ -1,0 +1,107 @@
+use serde_json::Value;
+
+use crate::support::Desk;
+
+const QUICK: &str = "study --variant brandubh --agent heuristic --nodes 300";
+
+fn warns(summary: &Value, text: &str) -> bool {
+    summary["warnings"].as_array().unwrap().iter().any(|warning| warning.as_str().unwrap().contains(text))
+}
+
+fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap()
+}
+
+#[test]
+fn a_study_writes_its_tables_and_is_extended_by_more_minutes() {
+    let desk = Desk::new();
+    let games = |minutes: &str| {
+        desk.run(&format!("{QUICK} --minutes {minutes} --out study"));
+        desk.table("study/ladder.csv").iter().map(|row| row["games"].parse().unwrap()).collect::<Vec<u64>>()
+    };
+    let first = games("0.01");
+    assert_eq!((first.len(), &first), (4, &games("0.01")));
+    assert!(games("0.03").iter().zip(&first).all(|(more, fewer)| more > fewer));
+    assert!(desk.table("study/openings.csv").iter().any(|row| row["random_plies"] == "0"));
+    desk.refuses("study --variant tablut --agent heuristic --out study", "different rules");
+    desk.refuses(&format!("{QUICK} --precision 2 --out study"), "--precision");
+}
+
+#[test]
+fn a_lopsided_variant_gets_its_verdict_with_the_federations_figure_and_an_estimate_for_people() {
+    let summary = Desk::new().json(&format!("{QUICK} --set escape=edge --games 60 --out study"));
+    let (verdict, human) = (&summary["verdict"], &summary["human_estimate"]);
+    assert_eq!(verdict["finding"], "favours-defenders");
+    assert!(
+        number(&human["ci_low"]) < number(&human["defender_score"])
+            && number(&human["defender_score"]) < number(&human["ci_high"])
+    );
+    assert!((number(&human["baseline_error"]) - 0.068).abs() < 1e-3);
+    let random = &summary["ladder"][0];
+    assert!(
+        (number(&random["federation_ratio"]) - number(&random["defender_wins"]) / number(&random["attacker_wins"]))
+            .abs()
+            < 0.01
+    );
+}
+
+#[test]
+fn a_precision_is_reached_at_every_rung_with_a_count_that_ignores_the_score() {
+    for rung in Desk::new().json(&format!("{QUICK} --precision 0.1 --out study"))["ladder"].as_array().unwrap() {
+        assert!(number(&rung["ci_high"]) - number(&rung["ci_low"]) <= 0.2 && number(&rung["games"]) >= 97.0, "{rung}");
+    }
+}
+
+#[test]
+fn games_that_repeat_are_not_taken_for_precision() {
+    let desk = Desk::new();
+    desk.write("short.toml", "base = 'brandubh'\nboard = '/5/1t3/2K2/5/5/'\nescape = 'edge'\nfirst = 'defenders'");
+    let summary = desk.json("study --variant short.toml --agent heuristic:depth=1 --precision 0.1 --out study");
+    assert!(warns(&summary, "games are different") && warns(&summary, "to reach the precision"), "{summary}");
+}
+
+#[test]
+fn a_cap_that_hides_the_result_leaves_the_verdict_open() {
+    let summary = Desk::new().json(&format!("{QUICK} --max-plies 16 --games 100 --out study"));
+    let verdict = &summary["verdict"];
+    assert_eq!(verdict["finding"], "not-settled", "{summary}");
+    assert!(warns(&summary, "unfinished") && verdict["next"].as_str().unwrap().contains("--max-plies 64"));
+}
+
+#[test]
+fn a_variant_of_draws_is_not_called_fair() {
+    let summary = Desk::new().json(&format!("{QUICK} --set quiet_limit=2 --games 30 --out study"));
+    assert!(summary["verdict"]["finding"] == "drawn" && warns(&summary, "are draws"), "{summary}");
+}
+
+#[test]
+fn random_openings_are_named_when_they_decide_the_games() {
+    let summary = Desk::new().json(&format!("{QUICK} --opening-plies 30 --games 30 --out study"));
+    assert!(warns(&summary, "not the real start") && warns(&summary, "as good as decided"), "{summary}");
+    assert!(summary["human_estimate"].is_null());
+}
+
+#[test]
+fn the_verdicts_interval_takes_in_the_other_kind_of_agent() {
+    let summary = Desk::new().json("study --variant tablut --networks 0 --nodes 300 --games 80 --out study");
+    let (verdict, ladder) = (&summary["verdict"], &summary["ladder"]);
+    let (heuristic, neural) = (number(&ladder[3]["defender_score"]), &ladder[6]);
+    assert_eq!(verdict["rung"], "deep neural");
+    match heuristic > number(&neural["defender_score"]) {
+        true => assert!(number(&verdict["ci_high"]) > number(&neural["ci_high"])),
+        false => assert!(number(&verdict["ci_low"]) < number(&neural["ci_low"])),
+    }
+}
+
+#[test]
+fn reports_stand_alone_and_keep_names_as_text() {
+    let desk = Desk::new();
+    desk.run("study --variant brandubh --set 'name=<script>' --agent random --games 20 --out study");
+    desk.run("selfplay --variant brandubh --set 'name=<script>' --attackers random --defenders heuristic:depth=1 --games 20 --out run");
+    desk.run("analyze run --out tables");
+    for page in [desk.read("study/report.html"), desk.read("tables/report.html")] {
+        assert!(page.contains("&lt;script&gt;") && page.contains("The commonest openings"));
+        assert!(["<script", "src=", "href=", "url("].iter().all(|outside| !page.contains(outside)));
+    }
+    assert!(desk.read("tables/report.html").contains("No verdict on the variant"));
+}

@@ -1,0 +1,166 @@
+//! The rules in force, in words for a player.
+
+use super::Rules;
+use super::spec::{Armed, Escape, Pieces, RepetitionResult, Spec, Zone};
+use crate::{Piece, Square};
+
+fn list(items: Vec<String>) -> String {
+    match items.split_last() {
+        None => "nobody".to_owned(),
+        Some((last, [])) => last.clone(),
+        Some((last, rest)) => format!("{} and {last}", rest.join(", ")),
+    }
+}
+
+struct Prose<'a> {
+    spec: &'a Spec,
+    size: u8,
+    king: &'static str,
+}
+
+impl Prose<'_> {
+    fn name(&self, piece: Piece) -> String {
+        if piece == Piece::King { format!("the {}", self.king) } else { format!("the {piece}") }
+    }
+
+    fn names(&self, pieces: Pieces) -> String {
+        list(Piece::ALL.iter().filter(|&&piece| pieces.has(piece)).map(|&piece| self.name(piece)).collect())
+    }
+
+    fn aim(&self) -> Vec<Option<String>> {
+        let (spec, king) = (self.spec, self.king);
+        let goal = if spec.escape == Escape::Edge { "any square on the edge" } else { "a corner" };
+        vec![
+            Some(format!("The defenders win when the {king} reaches {goal}. The attackers win by capturing the {king}.")),
+            spec.exit_fort.then(|| format!("The defenders also win with a fort: the {king} on the edge, able to move, inside a wall that cannot be broken.")),
+            spec.encirclement.then(|| "The attackers also win with an unbroken ring around every defending piece.".to_owned()),
+            Some("A side that cannot move loses.".to_owned()),
+        ]
+    }
+
+    fn moving(&self) -> Vec<Option<String>> {
+        let range = |&piece: &Piece| match self.spec.range[piece as usize] {
+            0 => None,
+            1 => Some(format!("A move by {} is one square.", self.name(piece))),
+            range => Some(format!("A move by {} is {range} squares at most.", self.name(piece))),
+        };
+        let general = format!(
+            "The {} start. A piece slides along a row or a column over empty squares, like a rook.",
+            self.spec.first
+        );
+        std::iter::once(Some(general)).chain(Piece::ALL.iter().map(range)).collect()
+    }
+
+    fn capturing(&self) -> Vec<Option<String>> {
+        let (spec, king) = (self.spec, self.king);
+        vec![
+            Some("Move so that an enemy man is between two of your pieces, in a row or a column, and he is captured.".to_owned()),
+            Some(match spec.self_capture {
+                true => format!("A piece that stops between two enemies, the {king} too, is lost at once and captures nothing. Passing between them is safe."),
+                false => "Moving in between two enemies is safe.".to_owned(),
+            }),
+            Some(match spec.armed {
+                Armed::Yes => format!("The {king} captures as the men do."),
+                Armed::No => format!("The {king} takes no part in captures."),
+                Armed::Hammer => format!("The {king} captures by moving, but cannot be the piece that stands behind."),
+                Armed::Anvil => format!("The {king} can be the piece that stands behind, but captures nothing by moving."),
+            }),
+            spec.shieldwall.then(|| format!("Two or more men in a row on the edge, each faced by an enemy, all fall when both ends of the row are closed{}.", if spec.shieldwall_against_corner { ", by a piece or a corner" } else { "" })),
+            spec.linnaean_capture.then(|| format!("With three attackers around the {king} on the throne, a defender on the fourth side can be captured against the {king}.")),
+        ]
+    }
+
+    fn taking_the_king(&self) -> Vec<Option<String>> {
+        let (spec, king, has_throne) = (self.spec, self.king, self.spec.throne_exists);
+        let by =
+            |count| if count == 2 { "two attackers, on opposite sides" } else { "four attackers, one on each side" };
+        let beside = match spec.taken_beside_throne_by {
+            2 => "Beside the throne, two are enough.".to_owned(),
+            3 => "Beside the throne it takes three, with the throne as the fourth side.".to_owned(),
+            _ => "Beside the throne, the empty throne does not count as a side.".to_owned(),
+        };
+        let edge = if spec.taken_on_edge {
+            "The edge counts as a side.".to_owned()
+        } else {
+            format!("On the edge, the {king} cannot be captured.")
+        };
+        vec![
+            Some(format!("In the open, it takes {}.", by(spec.taken_by))),
+            (has_throne && spec.taken_beside_throne_by != spec.taken_by).then_some(beside),
+            (has_throne && spec.taken_on_throne_by != spec.taken_by).then(|| format!("On the throne it takes {}.", by(spec.taken_on_throne_by))),
+            (spec.taken_by == 4).then_some(edge),
+            spec.throne_triangle.then(|| format!("Beside the throne, the {king} is also lost when one attacker stands behind and two flank the throne, whoever moved last.")),
+        ]
+    }
+
+    fn zone(&self, key: &str, zone: &Zone, squares: &[Square]) -> Option<String> {
+        let name = match key {
+            "throne" => "The throne".to_owned(),
+            "corners" => "The corners".to_owned(),
+            _ => format!("The marked squares {}", list(squares.iter().map(Square::to_string).collect())),
+        };
+        let may_stop = Pieces(std::array::from_fn(|piece| zone.stopped_on_by.0[piece] && zone.crossed_by.0[piece]));
+        let limit = |pieces: Pieces, action: &str| match pieces {
+            Pieces::ALL => None,
+            Pieces::NONE => Some(format!("nobody may {action}")),
+            _ => Some(format!("only {} may {action}", self.names(pieces))),
+        };
+        let threat = |pieces: Pieces, state: &str| {
+            (pieces != Pieces::NONE)
+                .then(|| format!("when {state}, such a square helps to capture {}", self.names(pieces)))
+        };
+        let facts = [
+            limit(may_stop, "stop there"),
+            limit(zone.crossed_by, "pass over").filter(|_| zone.crossed_by != may_stop),
+            limit(zone.reentered_by, "come in from outside"),
+            threat(zone.hostile_to, "empty"),
+            threat(zone.hostile_when_occupied_to, "occupied"),
+        ];
+        let facts: Vec<String> = facts.into_iter().flatten().collect();
+        (!squares.is_empty() && !facts.is_empty()).then(|| format!("{name}: {}.", facts.join("; ")))
+    }
+
+    fn long_games(&self) -> Vec<Option<String>> {
+        let result = match self.spec.repetition_result {
+            RepetitionResult::Ignore => None,
+            RepetitionResult::Draw => Some("the game is drawn"),
+            RepetitionResult::AttackersWin => Some("the attackers win"),
+            RepetitionResult::MoverWins => Some("the side that brought it about wins"),
+            RepetitionResult::MoverLoses => Some("the side that brought it about loses"),
+        };
+        let Spec { repetition_count, quiet_limit, .. } = self.spec;
+        vec![
+            result.map(|result| format!("When a position has come up {repetition_count} times, {result}.")),
+            (*quiet_limit > 0).then(|| format!("After {quiet_limit} moves in all with no capture, the game is drawn.")),
+        ]
+    }
+}
+
+impl Rules {
+    /// What players call the king: in `fidchell` and its offshoots, the Queen.
+    pub fn king_title(&self) -> &'static str {
+        if self.name().to_lowercase().starts_with("fidchell") { "Queen" } else { "king" }
+    }
+
+    /// How to play, as headings with their sentences. The wording may change in any release.
+    pub fn how_to_play(&self) -> Vec<(String, Vec<String>)> {
+        let prose = Prose { spec: &self.0.spec, size: self.size(), king: self.king_title() };
+        let zones = prose
+            .spec
+            .placed_zones(prose.size)
+            .into_iter()
+            .map(|(key, zone, squares)| prose.zone(&key, zone, &squares));
+        let sections = [
+            ("The aim".to_owned(), prose.aim()),
+            ("Moving".to_owned(), prose.moving()),
+            ("Capturing".to_owned(), prose.capturing()),
+            (format!("Capturing the {}", prose.king), prose.taking_the_king()),
+            ("Special squares".to_owned(), zones.collect()),
+            ("Long games".to_owned(), prose.long_games()),
+        ];
+        let sections = sections
+            .into_iter()
+            .map(|(heading, sentences)| (heading, sentences.into_iter().flatten().collect::<Vec<_>>()));
+        sections.filter(|(_, sentences)| !sentences.is_empty()).collect()
+    }
+}

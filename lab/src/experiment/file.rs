@@ -1,0 +1,197 @@
+//! Reading an experiment's file, and laying out its grid.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use tafl_agents::{AgentSpec, Entrant};
+use tafl_engine::{Rules, RulesBuilder};
+use tafl_records::{Error, MAX_PLIES, Result, Span, load_rules, read_text, read_toml};
+use toml::{Table, Value};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{Cell, Experiment, FORMAT};
+use crate::{Effort, Study};
+
+/// A job array of this size is within Slurm's default limit.
+const MAX_CELLS: usize = 1000;
+const DEFAULT_GAMES: u64 = 400;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    #[serde(rename = "format")]
+    _format: Option<u32>,
+    minutes: Option<f64>,
+    games: Option<u64>,
+    precision: Option<f64>,
+    nodes: Option<u64>,
+    networks: Option<u32>,
+    max_plies: Option<usize>,
+    opening_plies: Option<Span>,
+    #[serde(default)]
+    from_nothing: bool,
+    grid: Table,
+}
+
+/// What one level of a factor does to a cell.
+enum Setting {
+    Variant(Rules),
+    Key(String, String),
+    Agent(String),
+    Recipe(String),
+    Seed(u64),
+}
+
+struct Factor {
+    name: String,
+    levels: Vec<(String, Setting)>,
+}
+
+fn label(value: &Value) -> String {
+    let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Files are named from the experiment's own folder.
+fn setting(key: &str, value: &Value, folder: &Path) -> Result<Setting> {
+    let text = || value.as_str().ok_or_else(|| Error::Input(format!("{value} should be in quotes")));
+    Ok(match key {
+        "variant" => {
+            let file = Some(folder.join(text()?)).filter(|file| file.is_file());
+            Setting::Variant(load_rules(&file.unwrap_or(PathBuf::from(text()?)).to_string_lossy(), &[])?)
+        }
+        "agent" => Setting::Agent(text()?.parse::<AgentSpec>()?.text().to_owned()),
+        "recipe" if text()? == "default" => Setting::Recipe(String::new()),
+        "recipe" => Setting::Recipe(read_text(&folder.join(text()?))?),
+        "seed" => Setting::Seed(
+            value
+                .as_integer()
+                .and_then(|seed| seed.try_into().ok())
+                .ok_or_else(|| Error::Input(format!("{value} is not a whole number from 0")))?,
+        ),
+        _ => {
+            RulesBuilder::default().set(key, &value.to_string())?;
+            Setting::Key(key.to_owned(), value.to_string())
+        }
+    })
+}
+
+fn add_factors(prefix: &str, table: &Table, folder: &Path, factors: &mut Vec<Factor>) -> Result<()> {
+    for (key, value) in table {
+        let name = format!("{prefix}{key}");
+        let (key, values): (&str, Vec<(String, &Value)>) = match value {
+            Value::Table(setups) if name == "setup" => {
+                ("board", setups.iter().map(|(name, board)| (name.clone(), board)).collect())
+            }
+            Value::Table(table) => {
+                add_factors(&format!("{name}."), table, folder, factors)?;
+                continue;
+            }
+            Value::Array(values) => (&name, values.iter().map(|value| (label(value), value)).collect()),
+            value => (&name, vec![(label(value), value)]),
+        };
+        let fault = |cause: &dyn std::fmt::Display| Error::input(format_args!("`grid.{name}`"), cause);
+        if values.is_empty() || values.len() > MAX_CELLS {
+            return Err(fault(&format!("give from 1 to {MAX_CELLS} values")));
+        }
+        let mut levels: Vec<(String, Setting)> = Vec::new();
+        for (label, value) in values {
+            if levels.iter().any(|level| level.0 == label) {
+                return Err(fault(&format!("{label} is given twice")));
+            }
+            levels.push((label, setting(key, value, folder).map_err(|error| fault(&error))?));
+        }
+        factors.push(Factor { name, levels });
+    }
+    Ok(())
+}
+
+impl File {
+    fn template(&self, rules: &Rules) -> Result<Study> {
+        let (mut study, usual) = (Study::new(rules), Effort::default());
+        study.effort = Effort {
+            minutes: self.minutes.unwrap_or(usual.minutes),
+            games: self.games.or(self.precision.is_none().then_some(DEFAULT_GAMES)),
+            precision: self.precision,
+            nodes: self.nodes.unwrap_or(usual.nodes),
+            networks: self.networks.unwrap_or(usual.networks),
+        };
+        study.effort.check().map_err(|(key, cause)| Error::input(format_args!("`{key}`"), cause))?;
+        (study.max_plies, study.from_nothing) = (self.max_plies.unwrap_or(study.max_plies), self.from_nothing);
+        study.openings.plies = self.opening_plies.unwrap_or(study.openings.plies);
+        if !(1..=MAX_PLIES).contains(&study.max_plies) {
+            return Err(Error::input("`max_plies`", format_args!("give a number from 1 to {MAX_PLIES}")));
+        }
+        Ok(study)
+    }
+}
+
+/// The study of these levels, and a hash of all that it depends on but the effort.
+fn study(template: &Study, levels: &[&(String, Setting)], names: &[String]) -> Result<(Study, u64)> {
+    let (mut study, mut builder) = (template.clone(), RulesBuilder::default());
+    for ((label, setting), factor) in levels.iter().zip(names) {
+        match setting {
+            Setting::Variant(rules) => builder = rules.to_builder(),
+            Setting::Key(key, value) => {
+                builder.set(key, value)?;
+                builder.rename(&format!("{} {factor}={label}", builder.name()));
+            }
+            Setting::Agent(agent) => study.agent.clone_from(agent),
+            Setting::Recipe(recipe) => study.recipe = Some(recipe.clone()),
+            Setting::Seed(seed) => study.seed = *seed,
+        }
+    }
+    study.rules = builder.clone().build()?;
+    builder.rename("");
+    let files = match study.networks_to_learn() {
+        0 => Some(tafl_selfplay::agent_entry(&Entrant::prepare(&study.agent.parse()?, &study.rules)?)),
+        _ => None,
+    };
+    (study.recipe, study.from_nothing) =
+        if files.is_some() { (None, false) } else { (study.recipe, study.from_nothing) };
+    let Study { agent, seed, max_plies, from_nothing, recipe, openings, .. } = &study;
+    let identity =
+        serde_json::json!([builder.build()?.to_toml(), agent, files, seed, max_plies, from_nothing, recipe, openings]);
+    let hash = xxh3_64(identity.to_string().as_bytes());
+    Ok((study, hash))
+}
+
+impl Experiment {
+    /// Reads and checks a file. A value that is wrong in itself is an error; values that are wrong
+    /// only together make a cell that fails.
+    pub fn load(path: &Path) -> Result<Experiment> {
+        let file: File = read_toml(path, FORMAT)?;
+        let (mut factors, in_file) = (Vec::new(), |error| Error::input(path.display(), error));
+        add_factors("", &file.grid, path.parent().unwrap_or(Path::new("")), &mut factors).map_err(in_file)?;
+        factors.sort_by_key(|factor| factor.name != "variant");
+        let Some((_, Setting::Variant(rules))) = factors.first().map(|factor| &factor.levels[0]) else {
+            return Err(Error::input(path.display(), "`grid` needs a `variant`, such as variant = [\"tablut\"]"));
+        };
+        let template = file.template(rules).map_err(in_file)?;
+        let count = factors.iter().fold(1usize, |count, factor| count.saturating_mul(factor.levels.len()));
+        if count > MAX_CELLS {
+            return Err(Error::input(
+                path.display(),
+                format_args!("the grid has {count} cells, and may have {MAX_CELLS}"),
+            ));
+        }
+        let names: Vec<String> = factors.iter().map(|factor| factor.name.clone()).collect();
+        let cell = |mut number: usize| {
+            let mut levels = Vec::new();
+            for factor in factors.iter().rev() {
+                levels.insert(0, &factor.levels[number % factor.levels.len()]);
+                number /= factor.levels.len();
+            }
+            let study = study(&template, &levels, &names).map_err(|error| error.to_string());
+            let id = study.as_ref().map_or(String::new(), |(_, hash)| format!("c{:012x}", hash >> 16));
+            Cell {
+                id,
+                levels: levels.iter().map(|level| level.0.clone()).collect(),
+                study: study.map(|(study, _)| study),
+            }
+        };
+        let (name, cells) =
+            (path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), (0..count).map(cell).collect());
+        Ok(Experiment { format: FORMAT, name, factors: names, cells })
+    }
+}

@@ -1,0 +1,86 @@
+//! Playing one pairing of a study for as long as it is due.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use tafl_analysis::{Counter, trials_for};
+use tafl_records::{Folder, Result};
+use tafl_selfplay::{Plan, Progress};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::ladder::Level;
+use super::{FILE, Role, State, Study};
+
+pub(super) const RUNS: &str = "runs";
+/// Past this, more time on a cheap rung buys nothing that a verdict needs.
+const MOST_TIMED_GAMES: u64 = 20_000;
+/// A precision is given up on at this many times the games that it should take.
+const PATIENCE: f64 = 4.0;
+/// The network's match with the heuristic is only a check, and gets this share of a rung's games.
+const CROSS_SHARE: f64 = 0.25;
+
+/// When a pairing has played enough. None of these looks at the score, so its interval stays valid.
+#[derive(Clone, Copy)]
+pub(crate) enum Quota {
+    Seconds(f64),
+    Games(u64),
+    /// Finished games, discounted for copies.
+    EffectiveGames(f64),
+}
+
+impl Study {
+    /// For each pairing of a level, which has `seconds` if the study goes by time.
+    pub(crate) fn quota(&self, level: &Level, seconds: f64) -> Quota {
+        let share =
+            if matches!(level.role, Role::Cross { .. }) { CROSS_SHARE } else { 1.0 } / level.pairings.len() as f64;
+        match (self.effort.games, self.effort.precision) {
+            (Some(games), _) => Quota::Games((games as f64 * share).ceil() as u64),
+            (_, Some(precision)) => Quota::EffectiveGames((trials_for(precision) * share).ceil()),
+            _ => Quota::Seconds(seconds),
+        }
+    }
+}
+
+/// A longer study learns new networks, whose games must not be mixed with the old ones'.
+fn run_name(plan: &Plan) -> String {
+    let agents = &plan.manifest.agents;
+    let kind = |index: usize| agents[index].name.split([':', ' ']).next().unwrap_or_default();
+    format!("{}-{}-{:08x}", kind(0), kind(1), xxh3_64(serde_json::json!(agents).to_string().as_bytes()) as u32)
+}
+
+/// Adds games to the plan's run until it has its quota, and gives its folder.
+pub(super) fn play(mut plan: Plan, quota: Quota, folder: &Folder, state: &mut State) -> Result<PathBuf> {
+    let (name, agents) = (run_name(&plan), &plan.manifest.agents);
+    let out = folder.file(RUNS).join(&name);
+    let label = if agents[0] == agents[1] {
+        agents[0].name.clone()
+    } else {
+        format!("{} against {}", agents[0].name, agents[1].name)
+    };
+    let before = state.seconds_played.get(&name).copied().filter(|_| out.exists()).unwrap_or(0.0);
+    let (games, progress) = match quota {
+        Quota::Seconds(seconds) if before >= seconds => return Ok(out),
+        Quota::Seconds(seconds) => (MOST_TIMED_GAMES, Progress::timed(&label, before as u64, seconds.ceil() as u64)),
+        Quota::Games(games) => (games, Progress::new(&label, "games", 0, games)),
+        Quota::EffectiveGames(games) => ((PATIENCE * games) as u64, Progress::new(&label, "games", 0, games as u64)),
+    };
+    plan.manifest.games = games;
+    let (started, mut counter) = (Instant::now(), Counter::default());
+    let spent = || before + started.elapsed().as_secs_f64();
+    let outcome = plan.play(Some(&out), |game| {
+        counter.add(game);
+        let (done, due) = match quota {
+            Quota::Seconds(seconds) => (spent(), seconds),
+            Quota::Games(games) => (counter.tally().games() as f64, games as f64),
+            Quota::EffectiveGames(games) => (counter.tally().effective_games(), games),
+        };
+        progress.update(done as u64, String::new());
+        if done < due { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    if let Quota::Seconds(seconds) = quota {
+        state.seconds_played.insert(name, if outcome.is_ok() { seconds } else { spent().min(0.99 * seconds) });
+        folder.write_toml(FILE, state)?;
+    }
+    outcome.map(|()| out)
+}

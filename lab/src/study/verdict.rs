@@ -1,0 +1,255 @@
+//! From a study's games to a verdict, by the method in `docs/statistics.md`.
+
+use serde::{Deserialize, Serialize};
+use tafl_analysis::{Finding, Interval, Pool, Rung, federation_ratio, percent, rounded, score_text};
+use tafl_records::Openings;
+
+use super::human::{self, HumanEstimate};
+use super::ladder::Level;
+use super::{Role, Study};
+
+/// A source of doubt that moves a bound by less than this is not worth a sentence.
+const NOTABLE: f64 = 0.02;
+
+/// Whether a variant is fair under the strongest play of a study.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Verdict {
+    pub finding: Finding,
+    pub headline: String,
+    pub text: String,
+    /// What to run next.
+    pub next: Option<String>,
+    /// The rung that it rests on.
+    pub rung: String,
+    pub defender_score: Option<f64>,
+    /// Widened for every doubt below.
+    pub ci_low: f64,
+    pub ci_high: f64,
+    pub federation_ratio: Option<f64>,
+    pub doubts: Doubts,
+}
+
+/// By how much each source of doubt lowers the lower bound, and raises the upper.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Doubts {
+    pub chance: [f64; 2],
+    /// Other networks, and the other kind of agent.
+    pub agents: [f64; 2],
+    pub unfinished: [f64; 2],
+}
+
+pub(super) struct Evidence<'a> {
+    study: &'a Study,
+    pub rungs: Vec<(Role, Rung)>,
+    /// The deepest neural rung, a network at a time.
+    pub networks: Vec<Rung>,
+}
+
+fn width(doubt: [f64; 2]) -> f64 {
+    doubt[0] + doubt[1]
+}
+
+impl<'a> Evidence<'a> {
+    pub fn new(study: &'a Study, levels: &[Level], pool: &Pool) -> Evidence<'a> {
+        let (variant, mut networks) = (study.rules.name(), Vec::new());
+        let mut rung = |level: &Level| {
+            let names: Vec<[&str; 2]> =
+                level.pairings.iter().map(|seats| seats.each_ref().map(|seat| seat.name.as_str())).collect();
+            if names.len() > 1 && matches!(level.role, Role::Deep { .. } | Role::Only) {
+                networks.extend(
+                    (1..)
+                        .zip(&names)
+                        .map(|(number, names)| pool.rung(&format!("network {number}"), variant, &[*names])),
+                );
+            }
+            (level.role, pool.rung(&level.name, variant, &names))
+        };
+        Evidence { study, rungs: levels.iter().map(&mut rung).collect(), networks }
+    }
+
+    fn rung(&self, role: Role) -> Option<&Rung> {
+        self.rungs.iter().find(|rung| rung.0 == role).map(|rung| &rung.1)
+    }
+
+    /// The network's score against the heuristic, with an unfinished game as a half.
+    fn network_score(&self) -> Option<f64> {
+        let defenders = |network_attacks| {
+            let rung = self.rung(Role::Cross { network_attacks })?;
+            Some((rung.score_if_attackers_win_unfinished + rung.score_if_defenders_win_unfinished) / 2.0)
+        };
+        Some((1.0 - defenders(true)? + defenders(false)?) / 2.0)
+    }
+
+    fn is_neural(&self) -> bool {
+        self.network_score().is_some_and(|score| score >= 0.5)
+    }
+
+    /// The strongest play.
+    pub fn top(&self) -> &Rung {
+        self.rung(Role::Deep { is_neural: self.is_neural() }).unwrap_or(&self.rungs[0].1)
+    }
+
+    /// The other kind of agent's deep rung, and its weight: 1 if it is as strong, 0 if it never scores.
+    fn second_opinion(&self) -> Option<(&Rung, f64)> {
+        let score = self.network_score()?;
+        Some((self.rung(Role::Deep { is_neural: !self.is_neural() })?, 2.0 * score.min(1.0 - score)))
+    }
+
+    fn doubts(&self) -> Doubts {
+        let top = self.top();
+        let [Some(score), Some(low), Some(high)] = top.score() else {
+            return Doubts { unfinished: [0.5; 2], ..Doubts::default() };
+        };
+        let networks = self.networks.iter().filter(|_| self.is_neural() || self.rung(Role::Only).is_some());
+        let other = self.second_opinion().and_then(|(rung, weight)| Some(weight * (rung.defender_score? - score)));
+        let gaps: Vec<f64> = networks.filter_map(|rung| Some(rung.defender_score? - score)).chain(other).collect();
+        Doubts {
+            chance: [score - low, high - score].map(rounded),
+            agents: [-1.0, 1.0].map(|sign| rounded(gaps.iter().map(|gap| sign * gap).fold(0.0, f64::max))),
+            unfinished: [score - top.score_if_attackers_win_unfinished, top.score_if_defenders_win_unfinished - score]
+                .map(rounded),
+        }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        let (top, doubts) = (self.top(), self.doubts());
+        let reach = |end: usize| doubts.chance[end] + doubts.agents[end] + doubts.unfinished[end];
+        let centre = top.defender_score.unwrap_or(0.5);
+        let [low, high] = [centre - reach(0), centre + reach(1)].map(|bound| rounded(bound.clamp(0.0, 1.0)));
+        let finding = Finding::of(Interval { low, high }, top.share(top.draws));
+        let meaning = match finding {
+            Finding::Fair => "That is within 40% to 60%, which counts as fair.".to_owned(),
+            Finding::Drawn => {
+                format!("It looks even only because {} of the games are draws.", percent(top.share(top.draws)))
+            }
+            Finding::NotSettled => "That allows both an even game and an unfair one.".to_owned(),
+            _ => "That rules out an even game.".to_owned(),
+        };
+        let scores = score_text([top.defender_score, Some(low), Some(high)]);
+        let text = match top.defender_score {
+            Some(_) => format!(
+                "In the strongest play here ({}, {} games) the defenders score {scores}, or {} as the federation writes it. {meaning}",
+                top.rung,
+                top.games,
+                top.ratio_text()
+            ),
+            None => format!("None of the strongest players' {} games was finished.", top.games),
+        };
+        let qualifier = match self.network_score() {
+            Some(_) => "",
+            None if self.rung(Role::Only).is_some() => ", for this one agent",
+            None => ", by the heuristic alone",
+        };
+        Verdict {
+            finding,
+            headline: format!("{}{qualifier}", finding.words()),
+            text,
+            next: self.next_step(finding, doubts),
+            rung: top.rung.clone(),
+            defender_score: top.defender_score,
+            ci_low: low,
+            ci_high: high,
+            federation_ratio: top.defender_score.and_then(federation_ratio),
+            doubts,
+        }
+    }
+
+    /// The fallible rung of the strongest kind, if its interval and the top rung's do not meet.
+    fn shift_with_skill(&self) -> Option<&Rung> {
+        let (top, fallible) = (self.top(), self.rung(Role::Fallible { is_neural: self.is_neural() })?);
+        (fallible.ci_low? > top.ci_high? || fallible.ci_high? < top.ci_low?).then_some(fallible)
+    }
+
+    fn next_step(&self, finding: Finding, doubts: Doubts) -> Option<String> {
+        let (effort, Doubts { chance, agents, unfinished }) = (&self.study.effort, doubts);
+        let step = match finding {
+            Finding::NotSettled if width(unfinished) > width(chance).max(width(agents)) => format!(
+                "Unfinished games cause the most doubt. Study it with --max-plies {}, or with --set quiet_limit=100 if endless games should be draws, and a new --out.",
+                4 * self.study.max_plies
+            ),
+            Finding::NotSettled if width(agents) > width(chance) && self.study.networks_to_learn() > 0 => {
+                format!(
+                    "The agents' disagreement causes the most doubt. Run the same command with --minutes {}.",
+                    (4.0 * effort.minutes).ceil()
+                )
+            }
+            Finding::NotSettled if width(agents) <= width(chance) => {
+                let precision = ((100.0 * width(chance) / 4.0).floor() / 100.0).clamp(0.005, 0.04);
+                format!("Chance causes the most doubt. Run the same command with --precision {precision}.")
+            }
+            _ if self.study.agent == "heuristic" => {
+                "Leave out --agent heuristic, to learn the variant and get a second opinion.".to_owned()
+            }
+            _ if finding == Finding::NotSettled || self.shift_with_skill().is_some() => {
+                format!(
+                    "To see whether stronger play moves the balance, run the same command with --nodes {}.",
+                    10 * effort.nodes
+                )
+            }
+            _ => return None,
+        };
+        Some(step)
+    }
+
+    pub fn cautions(&self) -> Vec<String> {
+        let (study, top, mut cautions) = (self.study, self.top(), Vec::new());
+        let score = |rung: &Rung| rung.defender_score.map_or("nothing".to_owned(), percent);
+        match self.network_score().zip(self.second_opinion()) {
+            Some((strength, _)) if strength < 0.5 => cautions.push(format!(
+                "The network scores only {} against the heuristic, so the verdict rests on the heuristic; give more --minutes",
+                percent(strength)
+            )),
+            Some((strength, (other, weight))) if other.defender_score.zip(top.defender_score).is_some_and(|(a, b)| weight * (a - b).abs() > NOTABLE) => {
+                cautions.push(format!(
+                    "The heuristic gives the defenders {} and the network {}, so one may be better at one side; the network scores {} against it, and the interval is widened to match",
+                    score(other), score(top), percent(strength)
+                ));
+            }
+            Some(_) => {}
+            None => cautions.push("Only one kind of agent played, and it may be better at one side; the interval cannot allow for that".to_owned()),
+        }
+        let scores = || self.networks.iter().filter_map(|rung| rung.defender_score);
+        if scores().fold(0.0, f64::max) - scores().fold(1.0, f64::min) > 2.0 * NOTABLE {
+            let scores = self.networks.iter().map(score).collect::<Vec<_>>().join(" and ");
+            cautions.push(format!(
+                "Networks from different seeds give the defenders {scores}; the interval is widened to match"
+            ));
+        }
+        if self.networks.is_empty() && self.is_neural() {
+            cautions.push("Only one network played; --networks 2 shows how much the verdict depends on it".to_owned());
+        } else if self.is_neural() && !study.starts_from_nothing() {
+            cautions.push("The networks all began as the built-in one, so their agreement says little; --from-nothing makes them independent".to_owned());
+        }
+        if let Some(fallible) = self.shift_with_skill() {
+            cautions.push(format!(
+                "Balance shifts with skill: the defenders score {} in fallible play and {} in deep play",
+                score(fallible),
+                score(top)
+            ));
+        }
+        if study.openings != Openings::none() {
+            cautions.push(format!("The games began with {}, which is not the real start", study.openings));
+        }
+        let is_loose = |rung: &Rung| {
+            study
+                .effort
+                .precision
+                .is_some_and(|precision| rung.ci_high.unwrap_or(1.0) - rung.ci_low.unwrap_or(0.0) > 2.0 * precision)
+        };
+        for (_, rung) in self.rungs.iter().filter(|(role, _)| !matches!(role, Role::Cross { .. })) {
+            cautions.extend(rung.cautions());
+            cautions.extend(
+                is_loose(rung).then(|| {
+                    format!("{}: too many games were repeated or unfinished to reach the precision", rung.rung)
+                }),
+            );
+        }
+        cautions
+    }
+
+    /// There is none for games that were not played as the calibration's were.
+    pub fn human_estimate(&self) -> Option<HumanEstimate> {
+        let rung = self.rung(Role::Fallible { is_neural: self.study.agent == "neural" })?;
+        human::estimate(rung).filter(|_| self.study.openings == Openings::none())
+    }
+}

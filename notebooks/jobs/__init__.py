@@ -1,0 +1,1 @@
+"""A module for each notebook, which makes the results that it reads."""

@@ -1,0 +1,44 @@
+//! A suite: a list of openings for games to start from.
+
+use std::path::Path;
+
+use tafl_engine::{Game, Rules};
+
+use crate::table::Table;
+use crate::text::Text;
+use crate::{Error, Result};
+
+/// The most openings in a suite. With the next, it keeps `run.toml`, which holds them, within its size.
+pub const MAX_SUITE_OPENINGS: usize = 1000;
+const MAX_OPENING_PLIES: usize = 100;
+/// How many rows a title may take above the header.
+const TITLE_ROWS: usize = 20;
+
+/// Reads a table with a `moves` column, or a file with an opening on each line, and checks every move.
+pub fn read_suite(path: &Path, rules: &Rules) -> Result<Vec<String>> {
+    let open = || Table::new(path, Text::open(path)?);
+    let (mut table, mut column) = (open()?, None);
+    for _ in 0..TITLE_ROWS {
+        if column.is_none() && table.advance()? {
+            column = table.column("moves");
+        }
+    }
+    let (mut table, mut suite) = (if column.is_some() { table } else { open()? }, Vec::new());
+    while table.advance()? {
+        let cells = column.map_or(0..table.width(), |column| column..column + 1).map(|column| table.cell(column));
+        let (text, mut game) = (cells.collect::<Vec<_>>().join(" ").replace('\u{a0}', " "), Game::new(rules));
+        if text.trim().is_empty() || text.trim().starts_with('#') {
+            continue;
+        }
+        game.play_written(&text).map_err(|error| table.fault(format_args!("in {}, {error}", rules.name())))?;
+        if game.ending().is_some() {
+            return Err(table.fault("this opening ends the game"));
+        } else if game.played().len() > MAX_OPENING_PLIES || suite.len() == MAX_SUITE_OPENINGS {
+            return Err(table.fault(format_args!(
+                "a suite has at most {MAX_SUITE_OPENINGS} openings of {MAX_OPENING_PLIES} plies"
+            )));
+        }
+        suite.push(game.played().iter().map(|made| made.mv().to_string()).collect::<Vec<_>>().join(" "));
+    }
+    if suite.is_empty() { Err(Error::input(path.display(), "there is no opening here")) } else { Ok(suite) }
+}
