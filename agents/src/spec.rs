@@ -47,6 +47,12 @@ impl AgentSpec {
         matches!(self.kind, Kind::Neural { net: None, .. })
     }
 
+    /// Whether the same dice always give the same move.
+    pub fn is_repeatable(&self) -> bool {
+        !matches!(self.kind, Kind::External(_))
+            && !self.request().is_some_and(|request| matches!(request.limit, Limit::Time(_)))
+    }
+
     /// What it asks of its search, if it is `heuristic` or `neural`.
     pub fn request(&self) -> Option<&Request> {
         match &self.kind {

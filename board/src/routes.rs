@@ -40,7 +40,10 @@ type Answer = Result<Json<Value>, (StatusCode, String)>;
 type Job = fn(&Variant, Game, &Query, &Arc<AtomicBool>) -> tafl_records::Result<Value>;
 
 fn answer(app: &App, query: &Query, job: Job, stop: &Arc<AtomicBool>) -> Answer {
-    let outcome = query.replay(&app.variants).and_then(|(variant, game)| job(variant, game, query, stop));
+    let variant = app.variants.0.iter().find(|variant| variant.id == query.variant);
+    let variant = variant
+        .ok_or_else(|| (StatusCode::NOT_FOUND, "This server has no such variant. Reload the page.".to_owned()))?;
+    let outcome = query.replay(&variant.rules).and_then(|game| job(variant, game, query, stop));
     outcome.map(Json).map_err(|error| (StatusCode::BAD_REQUEST, error.to_string()))
 }
 

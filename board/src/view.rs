@@ -5,8 +5,6 @@ use serde_json::{Map, Value, json};
 use tafl_engine::{Ending, Game, Piece, Position, Reason, Rules, Side, Undo, Winner, WrittenMove};
 use tafl_records::{Error, GameRecord, OtgWriter, Result};
 
-use crate::variants::{Variant, Variants};
-
 pub(crate) const MAX_PLIES: usize = 5000;
 
 #[derive(Deserialize)]
@@ -18,7 +16,7 @@ pub(crate) struct Start {
 /// The server keeps no game: each request brings its own.
 #[derive(Deserialize)]
 pub(crate) struct Query {
-    variant: String,
+    pub variant: String,
     start: Option<Start>,
     moves: Vec<String>,
     /// For a move by the computer.
@@ -27,22 +25,19 @@ pub(crate) struct Query {
 }
 
 impl Query {
-    pub fn replay<'a>(&self, variants: &'a Variants) -> Result<(&'a Variant, Game)> {
-        let variant = variants.0.iter().find(|variant| variant.id == self.variant);
-        let variant =
-            variant.ok_or_else(|| Error::Input("this server has no such variant; reload the page".to_owned()))?;
+    pub fn replay(&self, rules: &Rules) -> Result<Game> {
         if self.moves.len() > MAX_PLIES {
             return Err(Error::Input(format!("the board shows games of up to {MAX_PLIES} plies")));
         }
-        let start = self.start.as_ref().map(|start| Position::parse(&variant.rules, &start.position, start.side));
-        let mut game = Game::from_position(start.transpose()?.unwrap_or_else(|| Position::start(&variant.rules)));
+        let start = self.start.as_ref().map(|start| Position::parse(rules, &start.position, start.side));
+        let mut game = Game::from_position(start.transpose()?.unwrap_or_else(|| Position::start(rules)));
         for text in &self.moves {
             let mv = text.parse()?;
             // People's games can go on past a repetition, so only the position has a say.
             game.position().clone().play(mv)?;
             game.play_unchecked(mv);
         }
-        Ok((variant, game))
+        Ok(game)
     }
 }
 

@@ -39,7 +39,7 @@ test("a request names no file, and is bounded", async (t) => {
   assert.equal(await status(url, "/../Cargo.toml"), 404);
   assert.equal(await status(url, "/api/run/0"), 404);
   for (const [change, expected] of [
-    [{ variant: "../data/presets/tablut.toml" }, 400],
+    [{ variant: "../data/presets/tablut.toml" }, 404],
     [{ moves: ["a1-a2"] }, 400],
     [{ moves: Array(5001).fill("d2-c2") }, 400],
     [{ moves: Array(50_000).fill("d2-c2") }, 413],

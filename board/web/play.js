@@ -145,11 +145,11 @@ export class Play {
   }
 
   /**
-   * A game counts once, by its first ending.
+   * A game from the real start counts once, by its first ending.
    * @param {keyof Tally} result
    */
   #count(result) {
-    if (this.#own.isCounted) return;
+    if (this.#own.isCounted || this.#own.game.start) return;
     this.#own.isCounted = true;
     this.#save();
     const tally = this.#tally(this.#own.side);

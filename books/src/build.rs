@@ -16,6 +16,8 @@ use crate::tree::Tree;
 #[serde(default)]
 struct Origin {
     counted: Vec<Counted>,
+    /// How much of each of those games.
+    counted_plies: Option<usize>,
     /// Whose search gave its values, and for how long.
     judge: Option<AgentEntry>,
     seconds: f64,
@@ -57,7 +59,9 @@ impl Build {
     }
 
     fn open(&self, out: &Path) -> Result<(Tree, Origin)> {
-        let refuse = |cause: &dyn std::fmt::Display| Error::Input(format!("{cause}\n  choose another --out"));
+        let refuse = |cause: &dyn std::fmt::Display| {
+            Error::Input(format!("{cause}\n  repeat its settings to carry on, or choose another --out"))
+        };
         let (tree, mut origin) = if out.exists() {
             let book = Book::load(out).map_err(|error| refuse(&error))?;
             book.check_rules(&self.rules).map_err(|error| refuse(&error.at(format_args!("book {}", out.display()))))?;
@@ -65,6 +69,10 @@ impl Build {
         } else {
             (Tree::new(&self.rules), Origin::default())
         };
+        if !self.runs.is_empty() && *origin.counted_plies.get_or_insert(self.max_plies) != self.max_plies {
+            let plies = origin.counted_plies.unwrap_or_default();
+            return Err(refuse(&format!("book {}: its games were counted with --max-plies {plies}", out.display())));
+        }
         if let Some(growth) = &self.growth {
             let judge = tafl_selfplay::agent_entry(&growth.judge);
             // The effort may change, but two evaluations' scores cannot be set against each other.

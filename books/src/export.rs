@@ -1,12 +1,14 @@
 //! A book as a table, as an OpenTafl record, and as a suite of openings.
 
 use std::collections::{HashSet, VecDeque};
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use serde::Serialize;
 use tafl_agents::Book;
 use tafl_engine::{Game, Position, Side};
-use tafl_records::{Folder, MAX_SUITE_OPENINGS, OtgWriter, Result, to_csv};
+use tafl_records::{Error, Folder, MAX_SUITE_OPENINGS, OtgWriter, Result, to_csv};
 use tafl_selfplay::interrupt;
 
 use crate::ranking::TRUSTED_GAMES;
@@ -49,6 +51,16 @@ struct Opening {
 impl Export {
     pub fn run(&self, book: &Book, out: &Path) -> Result<ExportReport> {
         let folder = Folder::claim(out, TABLE)?;
+        let header = to_csv(Vec::<(Place, Listed)>::new())?;
+        let mut first_line = vec![0; header.len()];
+        if File::open(folder.file(TABLE))
+            .is_ok_and(|mut old| old.read_exact(&mut first_line).is_err() || first_line != header)
+        {
+            return Err(Error::input(
+                folder.file(TABLE).display(),
+                "tafl did not write this, or it has been edited; choose another --out",
+            ));
+        }
         let (rows, suite) = self.walk(book)?;
         folder.write(TABLE, to_csv(rows)?)?;
         let mut report = ExportReport { openings: suite.len(), warnings: Vec::new() };

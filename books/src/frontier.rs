@@ -9,13 +9,11 @@ use std::collections::HashMap;
 use tafl_agents::Orientation;
 use tafl_engine::{Game, Move, Side};
 
-use crate::tree::{Node, Tree};
+use crate::tree::{DECIDED, Node, Tree};
 
 /// In log-odds, as the mistakes are.
 const PLY_COST: f64 = 0.1;
 const OWN_MISTAKE_WEIGHT: f64 = 5.0;
-/// Past this expected score, any agent can do without a book.
-const DECIDED: f64 = 0.995;
 
 #[derive(Clone, Copy)]
 struct Route {
@@ -50,11 +48,9 @@ pub(crate) fn cheapest(tree: &Tree, max_plies: usize, count: usize) -> Vec<Game>
         if node.proof().is_some() {
             continue;
         }
-        if !node.is_fully_searched() {
-            // The moves that the search has not listed are no better than the last that it did.
-            let rest = node.edges.iter().filter_map(|edge| edge.entry.searched).fold(1.0, f64::min);
+        if let Some(rest) = node.rest().filter(|&rest| rest > 1.0 - DECIDED) {
             let steps = step_costs(node, best, rest);
-            candidates.extend((rest > 1.0 - DECIDED).then(|| ((costs[0] + steps[0]).min(costs[1] + steps[1]), key)));
+            candidates.push(((costs[0] + steps[0]).min(costs[1] + steps[1]), key));
         }
         for edge in node.edges.iter().filter(|edge| edge.entry.proof.is_none()) {
             let Some(value) = edge.entry.value.filter(|value| (1.0 - DECIDED..DECIDED).contains(value)) else {

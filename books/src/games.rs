@@ -1,10 +1,10 @@
 //! Counting the games of runs into a book.
 
 use serde::{Deserialize, Serialize};
-use tafl_agents::{Book, Orientation};
+use tafl_agents::{AgentSpec, Book, Orientation};
 use tafl_analysis::Counter;
 use tafl_engine::Position;
-use tafl_records::{Error, GameRecord, Manifest, Result, Run, Shard};
+use tafl_records::{AgentEntry, Error, GameRecord, Manifest, Result, Run, Shard};
 use tafl_selfplay::{Progress, interrupt};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -21,9 +21,14 @@ pub(crate) struct Counted {
     end: u64,
 }
 
-fn identity(manifest: &Manifest) -> u64 {
-    let Manifest { schedule, imported, agents, seed, max_plies, openings, .. } = manifest;
-    xxh3_64(serde_json::json!([schedule, imported, agents, seed, max_plies, openings]).to_string().as_bytes())
+/// Under a limit in time, the same settings give other games, so the first game tells such runs apart.
+fn identity(run: &Run) -> Result<u64> {
+    let Manifest { schedule, imported, agents, seed, max_plies, openings, .. } = run.manifest();
+    let is_timed = |agent: &AgentEntry| agent.name.parse::<AgentSpec>().is_ok_and(|spec| !spec.is_repeatable());
+    let first_game = run.games()?.next().filter(|_| agents.iter().any(is_timed)).transpose()?;
+    let first_game = first_game.map(|game| xxh3_64(game.to_row().as_ref()));
+    let identity = serde_json::json!([schedule, imported, agents, seed, max_plies, openings, first_game]);
+    Ok(xxh3_64(identity.to_string().as_bytes()))
 }
 
 /// Adds the first `max_plies` of each game that is not among the `counted`, and says how many it added.
@@ -31,7 +36,7 @@ pub(crate) fn add_runs(tree: &mut Tree, runs: &[Run], max_plies: usize, counted:
     let progress = Progress::new("reading", "games", 0, runs.iter().map(|run| run.manifest().games_in_shard()).sum());
     let (start, mut counter, mut added) = (Position::start(&tree.rules), Counter::default(), 0);
     for run in runs {
-        let mut this = Counted { run: identity(run.manifest()), shard: run.manifest().shard, end: 0 };
+        let mut this = Counted { run: identity(run)?, shard: run.manifest().shard, end: 0 };
         for game in run.games()? {
             let game = interrupt::check().and(game)?;
             let holds = |old: &Counted| old.run == this.run && old.shard.holds(game.number) && game.number < old.end;

@@ -8,6 +8,9 @@ use tafl_engine::{Position, Rules, Side};
 
 use crate::ranking;
 
+/// Past this expected score, any agent can do without a book.
+pub(crate) const DECIDED: f64 = 0.995;
+
 pub(crate) struct Edge {
     /// Its move is folded.
     pub entry: BookMove,
@@ -28,8 +31,14 @@ impl Node {
         self.edges.iter().filter(|edge| edge.entry.searched.is_some()).count()
     }
 
-    pub fn is_fully_searched(&self) -> bool {
+    fn is_fully_searched(&self) -> bool {
         self.searched() >= self.choices
+    }
+
+    /// The moves that the search has not listed seemed no better than the last that it did.
+    pub fn rest(&self) -> Option<f64> {
+        let searched = self.edges.iter().filter_map(|edge| edge.entry.searched);
+        (!self.is_fully_searched()).then(|| searched.fold(1.0, f64::min))
     }
 
     /// The searched move of the highest value; among equals, the quickest win or the slowest loss.
@@ -121,7 +130,9 @@ impl Tree {
             for Edge { entry, next } in node.edges.iter_mut().filter(|edge| edge.entry.searched.is_some()) {
                 let later = self.nodes.get(next).filter(|_| plies[next] > plies[key] && entry.proof.is_none());
                 if let Some((later, reply)) = later.and_then(|later| Some((later, later.best()?))) {
-                    entry.value = reply.value.map(|value| 1.0 - value);
+                    // A position does not count as lost while moves that seemed playable are untried.
+                    let floor = later.rest().map_or(0.0, |rest| rest.min(2.0 * (1.0 - DECIDED)));
+                    entry.value = reply.value.map(|value| 1.0 - value.max(floor));
                     entry.depth = reply.depth.saturating_add(1);
                     entry.proof = later.proof().and_then(|(winner, plies)| Some((winner, plies.checked_add(1)?)));
                 }

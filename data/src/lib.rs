@@ -1,4 +1,4 @@
-//! The presets and networks that are built into the toolkit.
+//! The presets, networks and books that are built into the toolkit.
 
 /// A variant that ships with the toolkit.
 #[derive(Clone, Copy, Debug)]

@@ -35,6 +35,7 @@ fn a_book_of_games_agrees_with_the_openings_table_and_counts_no_game_twice() {
     desk.run(
         "selfplay --variant brandubh --attackers random --defenders random --opening-plies 0 --games 350 --out run",
     );
+    desk.refuses("book build run --out games.book", "--max-plies 2");
     assert_eq!(desk.json("book build run --max-plies 2 --out games.book")["new_games"], 50);
     assert_eq!(moves(&desk, "games.book").iter().map(|entry| entry["games"].as_u64().unwrap()).sum::<u64>(), 350);
 }
@@ -135,9 +136,8 @@ fn an_export_has_every_move_and_a_suite_that_all_three_commands_play() {
     let flags = "--variant tablut --openings book/suite.csv --games 20";
     desk.run(&format!("selfplay --attackers random --defenders random {flags} --out run"));
     desk.run(&format!("match random heuristic:depth=1 {flags} --out match"));
-    assert!(
-        desk.json(&format!("study --agent random {flags} --out study"))["warnings"].to_string().contains("a suite of")
-    );
+    let study = desk.json(&format!("study --agent random {flags} --out study"));
+    assert!(study["warnings"].to_string().contains("a suite of") && study["verdict"]["finding"] == "not-settled");
     let openings = |run: &str| -> std::collections::HashSet<String> {
         let opening = |game: &crate::support::Row| {
             game["moves"].split(' ').take(game["opening_plies"].parse().unwrap()).collect::<Vec<_>>().join(" ")
@@ -147,6 +147,8 @@ fn an_export_has_every_move_and_a_suite_that_all_three_commands_play() {
     assert_eq!((openings("run").len(), openings("match").len()), (20, 10));
     assert!(openings("run").iter().all(|opening| suite.iter().any(|row| row["moves"] == *opening)));
     desk.refuses("selfplay --variant brandubh --openings book/suite.csv --out other", "suite.csv:2");
+    desk.write("book/book.csv", "mine");
+    desk.refuses("book export tablut --out book", "did not write this");
 }
 
 #[test]
@@ -159,4 +161,14 @@ fn solve_gives_a_proof_or_says_that_it_has_none() {
     );
     let open = desk.json("solve --variant brandubh --max-plies 4");
     assert!(open["winner"].is_null() && open["line"].is_null() && open["plies_ruled_out"] == 4);
+}
+
+#[test]
+fn timed_runs_with_the_same_settings_are_different_games() {
+    let desk = Desk::new();
+    for (run, seed) in [("one", 0), ("two", 1)] {
+        desk.run(&format!("selfplay --variant brandubh --attackers heuristic:ms=1 --defenders random --games 3 --seed {seed} --out {run}"));
+    }
+    desk.write("two/run.toml", desk.read("one/run.toml"));
+    assert_eq!(desk.json("book build one two one --out timed.book")["new_games"], 6);
 }

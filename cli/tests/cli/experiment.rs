@@ -78,3 +78,13 @@ fn every_example_lays_out_a_grid_that_can_be_played() {
         assert!(plan["cells"].as_array().unwrap().iter().all(|cell| cell["status"] == "to run"), "{plan}");
     }
 }
+
+#[test]
+fn cells_that_come_to_the_same_study_do_not_narrow_an_effect() {
+    let desk = desk_with(GRID);
+    let low = || desk.json("experiment grid.toml --out out")["effects"][0]["ci_low"].take();
+    let alone = low();
+    desk.write("wide.toml", "width = 256");
+    desk.write("grid.toml", format!("{GRID}recipe = ['default', 'wide.toml']"));
+    assert_eq!(low(), alone);
+}

@@ -1,6 +1,6 @@
 //! What each rule does to the balance, from the cells that differ in it alone.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use tafl_analysis::rounded;
@@ -9,6 +9,8 @@ use crate::{mean, t95};
 
 /// A finished cell.
 pub(super) struct Observation<'a> {
+    /// Cells whose settings come to the same study share this, and are one piece of evidence.
+    pub study: &'a str,
     pub levels: &'a [String],
     pub score: f64,
     /// How far its interval reaches down and up.
@@ -37,13 +39,31 @@ fn without(levels: &[String], factor: usize) -> Vec<&String> {
 /// The 95% margin of one cell's score, as cells that differ only in their seed show it.
 fn margin_among_seeds(cells: &[Observation], seed: usize) -> Option<f64> {
     let mut groups: BTreeMap<Vec<&String>, Vec<f64>> = BTreeMap::new();
-    cells.iter().for_each(|cell| groups.entry(without(cell.levels, seed)).or_default().push(cell.score));
+    let mut studies = BTreeSet::new();
+    for cell in cells.iter().filter(|cell| studies.insert(cell.study)) {
+        groups.entry(without(cell.levels, seed)).or_default().push(cell.score);
+    }
     let squares = |scores: &Vec<f64>| {
         let centre = mean(scores.iter().copied());
         scores.iter().map(|score| (score - centre).powi(2)).sum::<f64>()
     };
-    let freedom = cells.len() - groups.len();
+    let freedom = studies.len() - groups.len();
     Some(t95(freedom)? * (groups.values().map(squares).sum::<f64>() / freedom as f64).sqrt())
+}
+
+/// How far the interval of the pairs' mean difference reaches down and up. This is Newcombe's method:
+/// the margins that move it the same way add in squares.
+fn margins(pairs: &[(&Observation, &Observation)], least_margin: f64) -> [f64; 2] {
+    let mut weights: BTreeMap<&str, (f64, [f64; 2])> = BTreeMap::new();
+    for (cell, sign) in pairs.iter().flat_map(|&(base, cell)| [(base, -1.0), (cell, 1.0)]) {
+        weights.entry(cell.study).or_insert((0.0, cell.margins)).0 += sign / pairs.len() as f64;
+    }
+    let by_seeds: f64 = weights.values().map(|(weight, _)| (weight * least_margin).powi(2)).sum();
+    [0, 1].map(|end| {
+        let squares =
+            weights.values().map(|(weight, margins)| (weight * margins[end ^ usize::from(*weight < 0.0)]).powi(2));
+        squares.sum::<f64>().max(by_seeds).sqrt()
+    })
 }
 
 /// Each level against the first of its factor that has a finished cell.
@@ -64,20 +84,14 @@ pub(super) fn effects(factors: &[String], cells: &[Observation]) -> Vec<Effect> 
             let pairs: Vec<(&Observation, &Observation)> =
                 at(level).filter_map(|cell| Some((partner(cell)?, cell))).collect();
             let changes = || pairs.iter().map(|(base, cell)| cell.score - base.score);
-            // Newcombe's method: the margins that move the difference the same way add in squares.
-            let margin = |end: usize| {
-                let squares =
-                    pairs.iter().map(|(base, cell)| cell.margins[end].powi(2) + base.margins[1 - end].powi(2));
-                (mean(squares).max(2.0 * least_margin.powi(2)) / pairs.len() as f64).sqrt()
-            };
-            let effect = mean(changes());
+            let (effect, [down, up]) = (mean(changes()), margins(&pairs, least_margin));
             effects.extend((!pairs.is_empty()).then(|| Effect {
                 factor: name.clone(),
                 baseline: levels[0].clone(),
                 level: level.clone(),
                 effect: rounded(effect),
-                ci_low: rounded((effect - margin(0)).max(-1.0)),
-                ci_high: rounded((effect + margin(1)).min(1.0)),
+                ci_low: rounded((effect - down).max(-1.0)),
+                ci_high: rounded((effect + up).min(1.0)),
                 pairs: pairs.len(),
                 least: rounded(changes().fold(1.0, f64::min)),
                 most: rounded(changes().fold(-1.0, f64::max)),
@@ -98,12 +112,18 @@ mod tests {
     fn coverage(quirk: f64) -> f64 {
         let (factors, mut dice) = (["rule", "seed"].map(str::to_owned), Dice::new(3));
         let levels: Vec<[String; 2]> = (0..8).map(|cell| [cell / 4, cell % 4].map(|level| level.to_string())).collect();
+        let names: Vec<String> = levels.iter().map(|levels| levels.concat()).collect();
         let covers = |_| {
-            let observe = |(index, levels)| {
+            let observe = |(index, levels): (usize, _)| {
                 let truth = 0.5 + 0.1 * (index / 4) as f64 + quirk * dice.normal();
                 let score = mean((0..200).map(|_| f64::from(dice.chance(truth))));
                 let interval = wilson(score, 200.0);
-                Observation { levels, score, margins: [score - interval.low, interval.high - score] }
+                Observation {
+                    study: &names[index],
+                    levels,
+                    score,
+                    margins: [score - interval.low, interval.high - score],
+                }
             };
             let cells: Vec<Observation> = levels.iter().map(|levels| &levels[..]).enumerate().map(observe).collect();
             let [effect] = &effects(&factors, &cells)[..] else { panic!("the seed is no rule") };

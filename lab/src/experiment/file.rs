@@ -62,7 +62,11 @@ fn setting(key: &str, value: &Value, folder: &Path) -> Result<Setting> {
         }
         "agent" => Setting::Agent(text()?.parse::<AgentSpec>()?.text().to_owned()),
         "recipe" if text()? == "default" => Setting::Recipe(String::new()),
-        "recipe" => Setting::Recipe(read_text(&folder.join(text()?))?),
+        "recipe" => {
+            // Only the trainer knows a recipe's keys.
+            read_toml::<Table>(&folder.join(text()?), u32::MAX)?;
+            Setting::Recipe(read_text(&folder.join(text()?))?)
+        }
         "seed" => Setting::Seed(
             value
                 .as_integer()

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 use serde_json::{Map, Value, json};
-use tafl_analysis::{Axis, Estimate, Finding, Page, Rung, percent, score_text};
+use tafl_analysis::{Axis, Estimate, Page, Rung, percent, score_text};
 use tafl_records::{Error, Folder, Result, as_text, to_csv};
 
 use super::effects::{Effect, Observation, effects};
@@ -28,10 +28,11 @@ fn top(summary: &Summary) -> Option<&Rung> {
     summary.ladder.iter().find(|rung| rung.rung == summary.verdict.rung)
 }
 
-/// How far from even a cell could be. One that is even only by its draws comes after all that are not.
+/// How far from even a cell could be. One that is mostly drawn comes after all that are not.
 fn unfairness(summary: &Summary) -> f64 {
     let verdict = &summary.verdict;
-    (verdict.ci_high - 0.5).max(0.5 - verdict.ci_low) + f64::from(verdict.finding == Finding::Drawn)
+    (verdict.ci_high - 0.5).max(0.5 - verdict.ci_low)
+        + f64::from(top(summary).is_some_and(|rung| rung.share(rung.draws) > 0.5))
 }
 
 fn row(experiment: &Experiment, cell: &Cell, rest: Value) -> Map<String, Value> {
@@ -136,7 +137,7 @@ pub(super) fn write(experiment: &Experiment, folder: &Folder) -> Result<Results>
     let ladder = table(&row(experiment, &experiment.cells[0], json!(Rung::default())), &rungs.collect::<Vec<_>>())?;
     let observations = done.iter().filter_map(|(cell, Summary { verdict, .. })| {
         let margins = [0, 1].map(|end| verdict.doubts.chance[end] + verdict.doubts.agents[end]);
-        Some(Observation { levels: &cell.levels, score: verdict.defender_score?, margins })
+        Some(Observation { study: &cell.id, levels: &cell.levels, score: verdict.defender_score?, margins })
     });
     let effects = effects(&experiment.factors, &observations.collect::<Vec<_>>());
 

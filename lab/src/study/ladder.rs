@@ -12,7 +12,6 @@ use super::{Study, learning};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     Weak,
-    /// The level at which the estimate for people is calibrated.
     Fallible {
         is_neural: bool,
     },

@@ -1,5 +1,7 @@
 //! A study: learn a variant, play it at rising skill, and say whether it is fair.
 
+mod cautions;
+mod history;
 mod human;
 mod ladder;
 mod learning;
@@ -144,7 +146,7 @@ impl Study {
                 pool.add_run(&Run::open(&run)?.renamed(&self.rules), interrupt::check)?;
             }
         }
-        let evidence = Evidence::new(self, &levels, &pool);
+        let evidence = Evidence::new(self, &levels, &pool, history::History::read(self, &folder)?);
         let summary = Summary {
             variant: self.rules.name().to_owned(),
             verdict: evidence.verdict(),
@@ -156,7 +158,7 @@ impl Study {
         pool.write_tables(&folder)?;
         let named = |rung: &Rung| (Variant { variant: as_text(&summary.variant).into_owned() }, rung.clone());
         folder.write("ladder.csv", to_csv(summary.ladder.iter().map(named))?)?;
-        folder.write(Page::FILE, report::page(self, &summary, &evidence, &pool, &folder)?)?;
+        folder.write(Page::FILE, report::page(self, &summary, &evidence, &pool)?)?;
         folder.write(SUMMARY, format!("{:#}\n", serde_json::json!(summary)))?;
         Ok((summary, pool))
     }

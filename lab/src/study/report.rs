@@ -2,29 +2,17 @@
 
 use std::fmt;
 
-use serde::Deserialize;
 use tafl_analysis::{Page, Panel, Pool, Rung};
-use tafl_records::{Error, Folder, Result};
+use tafl_records::Result;
 
+use super::history::{Generation, History};
 use super::verdict::Evidence;
-use super::{Role, Study, Summary, learning};
+use super::{Role, Study, Summary};
 
-/// The columns of a network's `progress.csv` that are drawn.
-#[derive(Deserialize)]
-struct Generation {
-    seconds: f64,
-    heuristic_as_attackers: f64,
-    heuristic_as_defenders: f64,
-    defender_score: Option<f64>,
-}
-
-fn learning_curves(study: &Study, folder: &Folder) -> Result<Vec<Panel>> {
+fn learning_curves(history: &History) -> Vec<Panel> {
     let titles = ["Score against the heuristic", "Defenders' score in training games"];
     let mut panels = titles.map(|title| Panel { title: title.to_owned(), is_share: true, lines: Vec::new() });
-    for network in 0..study.networks_to_learn() {
-        let path = folder.file(&learning::folder_name(network)).join("progress.csv");
-        let rows = csv::Reader::from_path(&path).and_then(|mut reader| reader.deserialize().collect());
-        let rows: Vec<Generation> = rows.map_err(|error| Error::input(path.display(), error))?;
+    for (network, rows) in history.0.iter().enumerate() {
         let line = |value: fn(&Generation) -> Option<f64>| {
             (
                 format!("network {}", network + 1),
@@ -34,7 +22,7 @@ fn learning_curves(study: &Study, folder: &Folder) -> Result<Vec<Panel>> {
         panels[0].lines.push(line(|row| Some((row.heuristic_as_attackers + row.heuristic_as_defenders) / 2.0)));
         panels[1].lines.push(line(|row| row.defender_score));
     }
-    Ok(panels.into())
+    panels.into()
 }
 
 impl Summary {
@@ -45,13 +33,7 @@ impl Summary {
     }
 }
 
-pub(super) fn page(
-    study: &Study,
-    summary: &Summary,
-    evidence: &Evidence,
-    pool: &Pool,
-    folder: &Folder,
-) -> Result<String> {
+pub(super) fn page(study: &Study, summary: &Summary, evidence: &Evidence, pool: &Pool) -> Result<String> {
     let rungs = |are_crosses: bool| -> Vec<Rung> {
         let wanted = evidence.rungs.iter().filter(|(role, _)| matches!(role, Role::Cross { .. }) == are_crosses);
         wanted.map(|(_, rung)| rung.clone()).collect()
@@ -73,7 +55,7 @@ pub(super) fn page(
     page.openings(pool, &study.rules, evidence.top());
     if study.networks_to_learn() > 0 {
         let note = "The matches are short, so read the trend. Training games hold random moves, and are no measure of balance.";
-        page.chart("The learning curve", note, "minutes", &learning_curves(study, folder)?)?;
+        page.chart("The learning curve", note, "minutes", &learning_curves(&evidence.history))?;
     }
     page.rules(&study.rules);
     Ok(page.finish())

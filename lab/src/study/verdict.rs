@@ -4,12 +4,13 @@ use serde::{Deserialize, Serialize};
 use tafl_analysis::{Finding, Interval, Pool, Rung, federation_ratio, percent, rounded, score_text};
 use tafl_records::Openings;
 
+use super::history::History;
 use super::human::{self, HumanEstimate};
 use super::ladder::Level;
-use super::{Role, Study};
+use super::{Effort, Role, Study};
 
-/// A source of doubt that moves a bound by less than this is not worth a sentence.
-const NOTABLE: f64 = 0.02;
+/// A network whose late generations beat the earlier ones by this score has much left to learn.
+const STILL_LEARNING: f64 = 0.65;
 
 /// Whether a variant is fair under the strongest play of a study.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -36,13 +37,16 @@ pub struct Doubts {
     /// Other networks, and the other kind of agent.
     pub agents: [f64; 2],
     pub unfinished: [f64; 2],
+    /// The way that the score was still moving as the networks learned.
+    pub learning: [f64; 2],
 }
 
 pub(super) struct Evidence<'a> {
-    study: &'a Study,
+    pub study: &'a Study,
     pub rungs: Vec<(Role, Rung)>,
     /// The deepest neural rung, a network at a time.
     pub networks: Vec<Rung>,
+    pub history: History,
 }
 
 fn width(doubt: [f64; 2]) -> f64 {
@@ -50,7 +54,7 @@ fn width(doubt: [f64; 2]) -> f64 {
 }
 
 impl<'a> Evidence<'a> {
-    pub fn new(study: &'a Study, levels: &[Level], pool: &Pool) -> Evidence<'a> {
+    pub fn new(study: &'a Study, levels: &[Level], pool: &Pool, history: History) -> Evidence<'a> {
         let (variant, mut networks) = (study.rules.name(), Vec::new());
         let mut rung = |level: &Level| {
             let names: Vec<[&str; 2]> =
@@ -64,7 +68,7 @@ impl<'a> Evidence<'a> {
             }
             (level.role, pool.rung(&level.name, variant, &names))
         };
-        Evidence { study, rungs: levels.iter().map(&mut rung).collect(), networks }
+        Evidence { study, rungs: levels.iter().map(&mut rung).collect(), networks, history }
     }
 
     fn rung(&self, role: Role) -> Option<&Rung> {
@@ -72,7 +76,7 @@ impl<'a> Evidence<'a> {
     }
 
     /// The network's score against the heuristic, with an unfinished game as a half.
-    fn network_score(&self) -> Option<f64> {
+    pub fn network_score(&self) -> Option<f64> {
         let defenders = |network_attacks| {
             let rung = self.rung(Role::Cross { network_attacks })?;
             Some((rung.score_if_attackers_win_unfinished + rung.score_if_defenders_win_unfinished) / 2.0)
@@ -80,7 +84,7 @@ impl<'a> Evidence<'a> {
         Some((1.0 - defenders(true)? + defenders(false)?) / 2.0)
     }
 
-    fn is_neural(&self) -> bool {
+    pub fn is_neural(&self) -> bool {
         self.network_score().is_some_and(|score| score >= 0.5)
     }
 
@@ -89,8 +93,13 @@ impl<'a> Evidence<'a> {
         self.rung(Role::Deep { is_neural: self.is_neural() }).unwrap_or(&self.rungs[0].1)
     }
 
+    /// The networks, if the verdict rests on them.
+    pub fn top_networks(&self) -> &[Rung] {
+        if self.is_neural() || self.rung(Role::Only).is_some() { &self.networks } else { &[] }
+    }
+
     /// The other kind of agent's deep rung, and its weight: 1 if it is as strong, 0 if it never scores.
-    fn second_opinion(&self) -> Option<(&Rung, f64)> {
+    pub fn second_opinion(&self) -> Option<(&Rung, f64)> {
         let score = self.network_score()?;
         Some((self.rung(Role::Deep { is_neural: !self.is_neural() })?, 2.0 * score.min(1.0 - score)))
     }
@@ -100,10 +109,12 @@ impl<'a> Evidence<'a> {
         let [Some(score), Some(low), Some(high)] = top.score() else {
             return Doubts { unfinished: [0.5; 2], ..Doubts::default() };
         };
-        let networks = self.networks.iter().filter(|_| self.is_neural() || self.rung(Role::Only).is_some());
+        let networks = self.top_networks().iter();
         let other = self.second_opinion().and_then(|(rung, weight)| Some(weight * (rung.defender_score? - score)));
         let gaps: Vec<f64> = networks.filter_map(|rung| Some(rung.defender_score? - score)).chain(other).collect();
+        let drift = self.history.drift().unwrap_or(0.0);
         Doubts {
+            learning: [-drift, drift].map(|drift| rounded(drift.max(0.0))),
             chance: [score - low, high - score].map(rounded),
             agents: [-1.0, 1.0].map(|sign| rounded(gaps.iter().map(|gap| sign * gap).fold(0.0, f64::max))),
             unfinished: [score - top.score_if_attackers_win_unfinished, top.score_if_defenders_win_unfinished - score]
@@ -113,11 +124,17 @@ impl<'a> Evidence<'a> {
 
     pub fn verdict(&self) -> Verdict {
         let (top, doubts) = (self.top(), self.doubts());
-        let reach = |end: usize| doubts.chance[end] + doubts.agents[end] + doubts.unfinished[end];
+        let reach =
+            |end: usize| doubts.chance[end] + doubts.agents[end] + doubts.unfinished[end] + doubts.learning[end];
         let centre = top.defender_score.unwrap_or(0.5);
         let [low, high] = [centre - reach(0), centre + reach(1)].map(|bound| rounded(bound.clamp(0.0, 1.0)));
-        let finding = Finding::of(Interval { low, high }, top.share(top.draws));
+        let (openings, by_the_score) =
+            (&self.study.openings, Finding::of(Interval { low, high }, top.share(top.draws)));
+        let finding = if openings.suite.is_empty() { by_the_score } else { Finding::NotSettled };
         let meaning = match finding {
+            _ if !openings.suite.is_empty() => {
+                "That is the balance of these openings, and says nothing of the real start.".to_owned()
+            }
             Finding::Fair => "That is within 40% to 60%, which counts as fair.".to_owned(),
             Finding::Drawn => {
                 format!("It looks even only because {} of the games are draws.", percent(top.share(top.draws)))
@@ -140,9 +157,10 @@ impl<'a> Evidence<'a> {
             None if self.rung(Role::Only).is_some() => ", for this one agent",
             None => ", by the heuristic alone",
         };
+        let beginning = if *openings == Openings::none() { "" } else { ", from given openings" };
         Verdict {
             finding,
-            headline: format!("{}{qualifier}", finding.words()),
+            headline: format!("{}{qualifier}{beginning}", finding.words()),
             text,
             next: self.next_step(finding, doubts),
             rung: top.rung.clone(),
@@ -155,27 +173,39 @@ impl<'a> Evidence<'a> {
     }
 
     /// The fallible rung of the strongest kind, if its interval and the top rung's do not meet.
-    fn shift_with_skill(&self) -> Option<&Rung> {
+    pub fn shift_with_skill(&self) -> Option<&Rung> {
         let (top, fallible) = (self.top(), self.rung(Role::Fallible { is_neural: self.is_neural() })?);
         (fallible.ci_low? > top.ci_high? || fallible.ci_high? < top.ci_low?).then_some(fallible)
     }
 
+    pub fn was_still_learning(&self) -> bool {
+        self.history.late_gain().is_some_and(|gain| gain > STILL_LEARNING)
+    }
+
     fn next_step(&self, finding: Finding, doubts: Doubts) -> Option<String> {
-        let (effort, Doubts { chance, agents, unfinished }) = (&self.study.effort, doubts);
+        let (effort, Doubts { chance, agents, unfinished, learning }) = (&self.study.effort, doubts);
         let step = match finding {
+            _ if !self.study.openings.suite.is_empty() => {
+                "For a verdict on the variant, study it without --openings.".to_owned()
+            }
             Finding::NotSettled if width(unfinished) > width(chance).max(width(agents)) => format!(
                 "Unfinished games cause the most doubt. Study it with --max-plies {}, or with --set quiet_limit=100 if endless games should be draws, and a new --out.",
                 4 * self.study.max_plies
             ),
-            Finding::NotSettled if width(agents) > width(chance) && self.study.networks_to_learn() > 0 => {
+            _ if self.study.networks_to_learn() > 0
+                && (self.was_still_learning()
+                    || (finding == Finding::NotSettled && width(agents) + width(learning) > width(chance))) =>
+            {
                 format!(
-                    "The agents' disagreement causes the most doubt. Run the same command with --minutes {}.",
+                    "The networks have more to learn. Run the same command with --minutes {}.",
                     (4.0 * effort.minutes).ceil()
                 )
             }
             Finding::NotSettled if width(agents) <= width(chance) => {
                 let precision = ((100.0 * width(chance) / 4.0).floor() / 100.0).clamp(0.005, 0.04);
-                format!("Chance causes the most doubt. Run the same command with --precision {precision}.")
+                format!(
+                    "Chance causes the most doubt. Run it again with --precision {precision}, in place of any --games."
+                )
             }
             _ if self.study.agent == "heuristic" => {
                 "Leave out --agent heuristic, to learn the variant and get a second opinion.".to_owned()
@@ -191,65 +221,16 @@ impl<'a> Evidence<'a> {
         Some(step)
     }
 
-    pub fn cautions(&self) -> Vec<String> {
-        let (study, top, mut cautions) = (self.study, self.top(), Vec::new());
-        let score = |rung: &Rung| rung.defender_score.map_or("nothing".to_owned(), percent);
-        match self.network_score().zip(self.second_opinion()) {
-            Some((strength, _)) if strength < 0.5 => cautions.push(format!(
-                "The network scores only {} against the heuristic, so the verdict rests on the heuristic; give more --minutes",
-                percent(strength)
-            )),
-            Some((strength, (other, weight))) if other.defender_score.zip(top.defender_score).is_some_and(|(a, b)| weight * (a - b).abs() > NOTABLE) => {
-                cautions.push(format!(
-                    "The heuristic gives the defenders {} and the network {}, so one may be better at one side; the network scores {} against it, and the interval is widened to match",
-                    score(other), score(top), percent(strength)
-                ));
-            }
-            Some(_) => {}
-            None => cautions.push("Only one kind of agent played, and it may be better at one side; the interval cannot allow for that".to_owned()),
-        }
-        let scores = || self.networks.iter().filter_map(|rung| rung.defender_score);
-        if scores().fold(0.0, f64::max) - scores().fold(1.0, f64::min) > 2.0 * NOTABLE {
-            let scores = self.networks.iter().map(score).collect::<Vec<_>>().join(" and ");
-            cautions.push(format!(
-                "Networks from different seeds give the defenders {scores}; the interval is widened to match"
-            ));
-        }
-        if self.networks.is_empty() && self.is_neural() {
-            cautions.push("Only one network played; --networks 2 shows how much the verdict depends on it".to_owned());
-        } else if self.is_neural() && !study.starts_from_nothing() {
-            cautions.push("The networks all began as the built-in one, so their agreement says little; --from-nothing makes them independent".to_owned());
-        }
-        if let Some(fallible) = self.shift_with_skill() {
-            cautions.push(format!(
-                "Balance shifts with skill: the defenders score {} in fallible play and {} in deep play",
-                score(fallible),
-                score(top)
-            ));
-        }
-        if study.openings != Openings::none() {
-            cautions.push(format!("The games began with {}, which is not the real start", study.openings));
-        }
-        let is_loose = |rung: &Rung| {
-            study
-                .effort
-                .precision
-                .is_some_and(|precision| rung.ci_high.unwrap_or(1.0) - rung.ci_low.unwrap_or(0.0) > 2.0 * precision)
-        };
-        for (_, rung) in self.rungs.iter().filter(|(role, _)| !matches!(role, Role::Cross { .. })) {
-            cautions.extend(rung.cautions());
-            cautions.extend(
-                is_loose(rung).then(|| {
-                    format!("{}: too many games were repeated or unfinished to reach the precision", rung.rung)
-                }),
-            );
-        }
-        cautions
-    }
-
     /// There is none for games that were not played as the calibration's were.
     pub fn human_estimate(&self) -> Option<HumanEstimate> {
-        let rung = self.rung(Role::Fallible { is_neural: self.study.agent == "neural" })?;
-        human::estimate(rung).filter(|_| self.study.openings == Openings::none())
+        let rung = self.rung(Role::Deep { is_neural: self.study.agent == "neural" })?;
+        let mut estimate = human::estimate(rung).filter(|_| self.study.openings == Openings::none())?;
+        if self.study.agent == "neural" && (self.study.effort.networks == 0 || !self.study.starts_from_nothing()) {
+            estimate.text += " That was measured with networks learned from nothing in minutes, and may not hold for the built-in one.";
+        }
+        if self.study.effort.nodes != Effort::default().nodes {
+            estimate.text += &format!(" It was calibrated with --nodes {}.", Effort::default().nodes);
+        }
+        Some(estimate)
     }
 }

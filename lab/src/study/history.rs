@@ -1,0 +1,79 @@
+//! How a study's networks learned.
+
+use serde::Deserialize;
+use tafl_records::{Error, Folder, Result};
+
+use super::{Study, learning};
+use crate::mean;
+
+/// The columns of a network's `progress.csv` that a study reads.
+#[derive(Deserialize)]
+pub(super) struct Generation {
+    pub seconds: f64,
+    games: f64,
+    pub heuristic_as_attackers: f64,
+    pub heuristic_as_defenders: f64,
+    pub defender_score: Option<f64>,
+    score_against_best: f64,
+}
+
+/// Each network's generations.
+pub(super) struct History(pub Vec<Vec<Generation>>);
+
+fn mean_by_games(generations: &[Generation], value: fn(&Generation) -> Option<f64>) -> Option<f64> {
+    let known = || generations.iter().filter_map(|generation| Some((generation.games, value(generation)?)));
+    known().next().map(|_| mean(known().map(|(games, value)| games * value)) / mean(known().map(|(games, _)| games)))
+}
+
+impl History {
+    pub fn read(study: &Study, folder: &Folder) -> Result<History> {
+        let read = |network| {
+            let path = folder.file(&learning::folder_name(network)).join("progress.csv");
+            let rows = csv::Reader::from_path(&path).and_then(|mut reader| reader.deserialize().collect());
+            rows.map_err(|error| Error::input(path.display(), error))
+        };
+        (0..study.networks_to_learn()).map(read).collect::<Result<_>>().map(History)
+    }
+
+    /// The mean over the networks of something about their earlier and their later generations.
+    fn of_halves(&self, measure: fn(&[Generation], &[Generation]) -> Option<f64>) -> Option<f64> {
+        let halves = self.0.iter().map(|generations| generations.split_at(generations.len() / 2));
+        let values: Vec<f64> = halves.filter_map(|(earlier, later)| measure(earlier, later)).collect();
+        (!values.is_empty()).then(|| mean(values))
+    }
+
+    /// How far the defenders' score in training moved from the one half to the other.
+    pub fn drift(&self) -> Option<f64> {
+        // The first generation plays almost at random.
+        self.of_halves(|earlier, later| {
+            Some(
+                mean_by_games(later, |row| row.defender_score)?
+                    - mean_by_games(earlier.get(1..)?, |row| row.defender_score)?,
+            )
+        })
+    }
+
+    /// What the later generations scored against the best before them.
+    pub fn late_gain(&self) -> Option<f64> {
+        self.of_halves(|_, later| mean_by_games(later, |row| Some(row.score_against_best)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn drift_leaves_out_the_first_generation_and_weighs_the_rest_by_their_games() {
+        let generation = |(games, score): (f64, f64)| Generation {
+            seconds: 0.0,
+            games,
+            heuristic_as_attackers: 0.0,
+            heuristic_as_defenders: 0.0,
+            defender_score: Some(score),
+            score_against_best: score,
+        };
+        let history = History(vec![[(1.0, 0.0), (1.0, 1.0), (3.0, 0.875), (1.0, 0.375)].map(generation).into()]);
+        assert_eq!((history.drift(), history.late_gain()), (Some(-0.25), Some(0.75)));
+    }
+}
