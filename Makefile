@@ -7,11 +7,12 @@ NOTEBOOKS_OUT ?= notebooks
 
 TARGET := $(or $(CARGO_TARGET_DIR),target)
 PYTHON := $(TARGET)/python
-CARGO := libtorch="$$(scripts/libtorch.sh)" && LIBTORCH="$$libtorch" cargo
+WITH_LIBTORCH := LIBTORCH="$$(cli/src/trainer/libtorch.sh)" && export LIBTORCH &&
+CARGO := $(WITH_LIBTORCH) cargo
 # One profile for everything, so that the bindings to libtorch are compiled once.
-EVERYTHING := --release --locked --workspace
+EVERYTHING := --release --locked --workspace --features libtorch
 
-.PHONY: build study test test-real-games test-slurm test-board notebooks results lint
+.PHONY: build study test test-real-games test-slurm test-board test-install notebooks results lint
 
 build:
 	@$(CARGO) build $(EVERYTHING)
@@ -26,10 +27,13 @@ test-real-games:
 	@export TAFL_REAL_GAMES="$(abspath $(GAMES))" && $(CARGO) test $(EVERYTHING) --test real_games
 
 test-slurm:
-	@export LIBTORCH="$$(scripts/libtorch.sh)" && scripts/with-slurm.sh cargo test $(EVERYTHING) --test slurm
+	@$(WITH_LIBTORCH) scripts/with-slurm.sh cargo test $(EVERYTHING) --test slurm
 
 test-board: build board/node_modules
 	TAFL="$(abspath $(TARGET))/release/tafl" npm --prefix board test
+
+test-install:
+	CARGO_TARGET_DIR="$(abspath $(TARGET))" scripts/test-install.sh
 
 board/node_modules: board/package-lock.json
 	npm --prefix board ci && touch $@

@@ -5,8 +5,8 @@
 //! Each round plays games with the present weights, then fits the terms to temporal-difference
 //! targets by logistic regression.
 
-use tafl_agents::heuristic::terms::{self, Tally, Terms, WHOLE_RING};
-use tafl_agents::heuristic::{FAMILIES, WEIGHT_PER_LOGIT};
+use tafl_agents::internal::heuristic::terms::{self, Tally, Terms, WHOLE_RING};
+use tafl_agents::internal::heuristic::{FAMILIES, WEIGHT_PER_LOGIT};
 use tafl_agents::{Limit, Request, Searcher};
 use tafl_engine::{Dice, Game, Rules, RulesBuilder, Side};
 
@@ -76,7 +76,7 @@ fn play(rules: &Rules, searcher: &mut Searcher, nodes: u64, dice: &mut Dice) -> 
             game.play_unchecked(random);
             continue;
         }
-        let best = searcher.analyse(&game, &Request::new(Limit::Nodes(nodes)), dice).variations.remove(0);
+        let best = searcher.search(&game, &Request::new(Limit::Nodes(nodes)), dice).variations.remove(0);
         let position = game.position();
         let score = if position.side_to_move() == Side::Defenders { best.score } else { -best.score };
         let mut row = Row([0; terms::COUNT]);

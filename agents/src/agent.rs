@@ -6,11 +6,19 @@ use crate::{Request, Score, Searcher};
 
 /// A move, and what its chooser thinks of it.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Choice {
     /// The referee checks that it is legal.
     pub mv: Move,
     /// For the side that plays it, if the agent searched.
     pub score: Option<Score>,
+}
+
+impl Choice {
+    /// A move, with its score if the agent has one.
+    pub fn new(mv: Move, score: Option<Score>) -> Choice {
+        Choice { mv, score }
+    }
 }
 
 /// Why an agent gave no move, and so loses the game.
@@ -50,7 +58,7 @@ impl Agent for SearchAgent {
     }
 
     fn choose(&mut self, game: &Game, dice: &mut Dice) -> Result<Choice, Forfeit> {
-        let analysis = self.searcher.analyse(game, &self.request, dice);
+        let analysis = self.searcher.search(game, &self.request, dice);
         let best = analysis.variations.first().ok_or_else(game_over)?;
         Ok(Choice { mv: best.moves[0], score: Some(best.score) })
     }

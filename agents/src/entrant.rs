@@ -46,7 +46,8 @@ impl Entrant {
         Entrant::prepare_with(spec, rules, None)
     }
 
-    /// As [`Entrant::prepare`], with a network to use in place of the shipped one.
+    /// As [`Entrant::prepare`], with a network to use in place of the built-in one.
+    #[doc(hidden)]
     pub fn prepare_with(spec: &AgentSpec, rules: &Rules, network: Option<Arc<Network>>) -> Result<Entrant, Error> {
         let name = spec.text();
         let prepare = || match &spec.kind {
@@ -55,9 +56,9 @@ impl Entrant {
             Kind::Neural { request, net, thrift } => {
                 let network = match net {
                     Some(path) => Arc::new(Network::load(path)?),
-                    None => network.or_else(|| Network::shipped(rules).map(Arc::new)).ok_or_else(|| {
+                    None => network.or_else(|| Network::built_in(rules).map(Arc::new)).ok_or_else(|| {
                         Error::new(format!(
-                            "no network ships for {}; train one with `tafl learn` and name it with net=FILE",
+                            "no network is built in for {}; train one with `tafl learn` and name it with net=FILE",
                             rules.name()
                         ))
                     })?,
@@ -81,6 +82,7 @@ impl Entrant {
     }
 
     /// The same entrant under another name.
+    #[doc(hidden)]
     pub fn renamed(self, name: &str) -> Entrant {
         Entrant { name: name.to_owned(), ..self }
     }
@@ -96,6 +98,7 @@ impl Entrant {
     }
 
     /// The network that it plays with.
+    #[doc(hidden)]
     pub fn network(&self) -> Option<&Arc<Network>> {
         match &self.source {
             Source::Search(_, network, _) => network.as_ref(),
@@ -104,11 +107,13 @@ impl Entrant {
     }
 
     /// The book that it plays from.
+    #[doc(hidden)]
     pub fn book(&self) -> Option<&Arc<Book>> {
         self.book.as_ref().map(|book| &book.0)
     }
 
     /// Its search and the request that it makes of it, if it is one of ours that searches.
+    #[doc(hidden)]
     pub fn searcher(&self) -> Option<(Searcher, Request)> {
         let Source::Search(rules, network, request) = &self.source else { return None };
         Some((network.clone().map_or_else(|| Searcher::heuristic(rules), Searcher::neural), request.clone()))

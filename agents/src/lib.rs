@@ -1,4 +1,5 @@
-//! Choosing a move: the heuristic and the network, the search over either, the solver, books and other programs.
+//! Choosing a move: the heuristic and the network, the search over either, the solver, books and other
+//! programs. An [`Agent`] plays one game, and an [`Entrant`] makes one for each thread of a run.
 #![warn(missing_docs)]
 
 mod agent;
@@ -6,9 +7,7 @@ mod book;
 mod entrant;
 mod evaluator;
 mod external;
-/// For the `fit_heuristic` example alone; it may change in any release.
-#[doc(hidden)]
-pub mod heuristic;
+mod heuristic;
 mod network;
 mod score;
 mod search;
@@ -17,11 +16,23 @@ mod spec;
 mod vector;
 
 pub use agent::{Agent, Choice, Forfeit};
-pub use book::{Book, BookMove, Orientation};
+pub use book::{Book, BookMove};
 pub use entrant::Entrant;
-pub use network::{InputSet, Inputs, Network, Parameters};
+pub use network::Network;
 pub use score::Score;
 pub use search::{Analysis, Limit, Request, Searcher, Variation};
 pub use solver::{Proof, Solution, Solver};
 pub use spec::AgentSpec;
-pub use vector::InstructionSet;
+
+/// What the toolkit's other crates need. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::book::Orientation;
+    pub use crate::network::{InputSet, Inputs, Parameters};
+    pub use crate::vector::InstructionSet;
+
+    /// For the `fit_heuristic` example.
+    pub mod heuristic {
+        pub use crate::heuristic::{FAMILIES, WEIGHT_PER_LOGIT, terms};
+    }
+}

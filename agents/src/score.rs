@@ -36,7 +36,7 @@ impl Score {
     }
 
     /// The evaluation whose expected score is nearest to `expected`.
-    pub(crate) fn from_expected(expected: f64) -> Score {
+    pub fn from_expected(expected: f64) -> Score {
         let expected = expected.clamp(0.0, 1.0);
         let points = (expected / (1.0 - expected)).ln() * f64::from(PER_LOGIT);
         Score((points.round() as i32).clamp(-MAX_EVAL, MAX_EVAL))

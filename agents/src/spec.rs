@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
-use tafl_engine::{Error, did_you_mean};
+use tafl_engine::Error;
+use tafl_engine::internal::did_you_mean;
 
 use crate::external::{External, Protocol};
 use crate::search::MAX_DEPTH;
@@ -37,23 +38,21 @@ impl AgentSpec {
         &self.text
     }
 
-    /// Whether it is `neural`.
-    pub fn is_neural(&self) -> bool {
-        matches!(self.kind, Kind::Neural { .. })
-    }
-
     /// Whether it is `neural` and names no network of its own.
+    #[doc(hidden)]
     pub fn needs_network(&self) -> bool {
         matches!(self.kind, Kind::Neural { net: None, .. })
     }
 
     /// Whether the same dice always give the same move.
+    #[doc(hidden)]
     pub fn is_repeatable(&self) -> bool {
         !matches!(self.kind, Kind::External(_))
             && !self.request().is_some_and(|request| matches!(request.limit, Limit::Time(_)))
     }
 
     /// What it asks of its search, if it is `heuristic` or `neural`.
+    #[doc(hidden)]
     pub fn request(&self) -> Option<&Request> {
         match &self.kind {
             Kind::Heuristic(request) | Kind::Neural { request, .. } => Some(request),

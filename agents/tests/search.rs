@@ -5,8 +5,8 @@ use std::time::Duration;
 use tafl_agents::{AgentSpec, Analysis, Limit, Request, Searcher};
 use tafl_engine::{Dice, Game, Position, Rules, RulesBuilder, Side};
 
-fn analyse(game: &Game, request: &Request) -> Analysis {
-    Searcher::heuristic(game.rules()).analyse(game, request, &mut Dice::new(0))
+fn search(game: &Game, request: &Request) -> Analysis {
+    Searcher::heuristic(game.rules()).search(game, request, &mut Dice::new(0))
 }
 
 fn set_up(variant: &str, keys: &[(&str, &str)], record: &str, side: Side) -> Game {
@@ -22,7 +22,7 @@ fn the_search_finds_the_first_move_of_every_puzzle() {
     assert_eq!(rows.len(), 23);
     for row in rows {
         let game = set_up(&row[0], &[], &row[1], row[2].parse().unwrap());
-        let best = analyse(&game, &Request::new(Limit::Nodes(1_000_000))).variations.remove(0);
+        let best = search(&game, &Request::new(Limit::Nodes(1_000_000))).variations.remove(0);
         assert_eq!(best.score.expected(), 1.0, "{row:?}");
         let plies = best.score.plies_to_end().unwrap();
         assert!(plies >= row[3].parse().unwrap(), "a win quicker than is possible: {row:?}");
@@ -36,10 +36,10 @@ fn the_search_finds_the_first_move_of_every_puzzle() {
 #[test]
 fn two_open_corners_are_no_loss_if_the_king_can_be_taken() {
     let lost = set_up("brandubh", &[], "/3K3/7/7/t6/7/6t/7/", Side::Attackers);
-    assert_eq!(analyse(&lost, &Request::new(Limit::Depth(1))).variations[0].score.plies_to_end(), Some(2));
+    assert_eq!(search(&lost, &Request::new(Limit::Depth(1))).variations[0].score.plies_to_end(), Some(2));
     let mut game = set_up("market", &[], "/9/9/1t7/9/2K6/9/3t5/9/9/", Side::Defenders);
     game.play_written("c5-c3").unwrap();
-    let best = analyse(&game, &Request::new(Limit::Depth(1))).variations.remove(0);
+    let best = search(&game, &Request::new(Limit::Depth(1))).variations.remove(0);
     assert_eq!((best.moves[0].to_string(), best.score.plies_to_end()), ("d7-d3".to_owned(), Some(1)));
 }
 
@@ -51,7 +51,7 @@ fn the_search_knows_the_repetitions_of_the_whole_game() {
         game.play_written("d2-c2 d5-e5 c2-d2 e5-d5 d2-c2 d5-e5 c2-d2").unwrap();
         let mut request = Request::new(Limit::Depth(2));
         request.lines = 1000;
-        let lines = analyse(&game, &request).variations;
+        let lines = search(&game, &request).variations;
         assert_eq!(lines.len(), game.legal_moves().len());
         let third_time = lines.iter().find(|line| line.moves[0].to_string() == "e5-d5").unwrap();
         assert_eq!((third_time.score.plies_to_end(), third_time.score.expected()), (Some(1), f64::from(repeats)));
@@ -61,7 +61,7 @@ fn the_search_knows_the_repetitions_of_the_whole_game() {
 #[test]
 fn the_quiet_limit_saves_a_lost_position() {
     let game = set_up("brandubh", &[("quiet_limit", "1")], "/3K3/7/7/t6/7/6t/7/", Side::Attackers);
-    assert_eq!(analyse(&game, &Request::new(Limit::Depth(3))).variations[0].score.expected(), 0.5);
+    assert_eq!(search(&game, &Request::new(Limit::Depth(3))).variations[0].score.expected(), 0.5);
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn every_line_can_be_played_on_every_preset_and_any_number_of_threads() {
         let game = Game::new(&Rules::preset(preset.name).unwrap());
         let mut request = Request::new(Limit::Depth(5));
         (request.lines, request.threads) = (4, threads);
-        let lines = analyse(&game, &request).variations;
+        let lines = search(&game, &request).variations;
         assert_eq!(lines.len(), 4);
         assert!(lines.is_sorted_by(|a, b| a.score >= b.score && a.moves[0] != b.moves[0]));
         for line in lines {
@@ -84,9 +84,9 @@ fn every_line_can_be_played_on_every_preset_and_any_number_of_threads() {
 fn a_search_with_no_time_or_nodes_still_gives_a_move() {
     let game = Game::new(&Rules::preset("copenhagen").unwrap());
     for limit in [Limit::Nodes(1), Limit::Time(Duration::ZERO)] {
-        assert_eq!(analyse(&game, &Request::new(limit)).depth, 1);
+        assert_eq!(search(&game, &Request::new(limit)).depth, 1);
     }
-    assert!((5000..5100).contains(&analyse(&game, &Request::new(Limit::Nodes(5000))).nodes));
+    assert!((5000..5100).contains(&search(&game, &Request::new(Limit::Nodes(5000))).nodes));
 }
 
 #[test]
@@ -94,12 +94,12 @@ fn noise_costs_what_misjudging_every_move_by_that_much_would() {
     let game = Game::new(&Rules::preset("brandubh").unwrap());
     let mut request = Request::new(Limit::Depth(1));
     request.lines = 1000;
-    let truth: Vec<f64> = analyse(&game, &request).variations.iter().map(|line| line.score.expected()).collect();
+    let truth: Vec<f64> = search(&game, &request).variations.iter().map(|line| line.score.expected()).collect();
     let (mut dice, mut searcher) = (Dice::new(1), Searcher::heuristic(game.rules()));
     (request.lines, request.noise) = (1, 0.1);
     let (mut played, mut expected) = (0.0, 0.0);
     for _ in 0..2000 {
-        played += searcher.analyse(&game, &request, &mut dice).variations[0].score.expected() / 2000.0;
+        played += searcher.search(&game, &request, &mut dice).variations[0].score.expected() / 2000.0;
         let seen = truth.iter().map(|&score| (score + 0.1 * dice.normal(), score));
         expected += seen.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap().1 / 2000.0;
     }
@@ -128,7 +128,7 @@ fn a_search_cut_short_claims_no_loss_while_moves_are_untried() {
     game.play_written("d6-a6 d3-a3 d2-b2 e4-e5 a6-a5 e5-e2").unwrap();
     for nodes in (100..4000).step_by(20) {
         assert_eq!(
-            analyse(&game, &Request::new(Limit::Nodes(nodes))).variations[0].score.plies_to_end(),
+            search(&game, &Request::new(Limit::Nodes(nodes))).variations[0].score.plies_to_end(),
             None,
             "{nodes}"
         );
@@ -138,11 +138,11 @@ fn a_search_cut_short_claims_no_loss_while_moves_are_untried() {
 #[test]
 fn thrifty_attackers_keep_more_men_and_the_defenders_search_is_untouched() {
     let rules = Rules::preset("copenhagen").unwrap();
-    let network = std::sync::Arc::new(tafl_agents::Network::shipped(&rules).unwrap());
+    let network = std::sync::Arc::new(tafl_agents::Network::built_in(&rules).unwrap());
     let search = |game: &Game, thrift| {
         let mut request = Request::new(Limit::Nodes(1000));
         request.thrift = thrift;
-        Searcher::neural(network.clone()).analyse(game, &request, &mut Dice::new(game.played().len() as u64))
+        Searcher::neural(network.clone()).search(game, &request, &mut Dice::new(game.played().len() as u64))
     };
     let men_left = |thrift, seed| {
         let mut game = Game::new(&rules);

@@ -1,5 +1,6 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::{RngSeed, TestRunner};
 use tafl_agents::Solver;
 use tafl_engine::{Dice, Game, Position, Rules, RulesBuilder, Side};
 
@@ -90,6 +91,17 @@ proptest! {
             prop_assert!(ends_in_a_win(&game, &proof.line, proof.winner));
         }
     }
+}
+
+#[test]
+fn such_games_hold_long_wins_for_both_sides() {
+    let mut runner = TestRunner::deterministic();
+    let proof = |seed| {
+        let rules = small_rules().new_tree(&mut runner).unwrap().current();
+        minimax(&random_game(&rules, 10, seed), 5).filter(|proof| proof.1 > 3)
+    };
+    let winners: Vec<Side> = (0..200).filter_map(proof).map(|proof| proof.0).collect();
+    assert!(Side::ALL.iter().all(|side| winners.contains(side)), "{winners:?}");
 }
 
 #[test]

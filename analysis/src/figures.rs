@@ -24,7 +24,7 @@ pub fn score_text(score_and_bounds: [Option<f64>; 3]) -> String {
 /// positive for the defenders. There is none if the weaker has no points.
 ///
 /// ```
-/// use tafl_analysis::federation_ratio;
+/// use tafl_analysis::internal::federation_ratio;
 ///
 /// assert_eq!([0.595, 0.25, 1.0].map(federation_ratio), [Some(1.47), Some(-3.0), None]);
 /// ```

@@ -119,6 +119,7 @@ impl MatchScore {
     }
 
     /// The side that wins whoever plays it, if that is so in three pairs of four.
+    #[doc(hidden)]
     pub fn dominant_side(&self) -> Option<Side> {
         let side = if self.count(Winner::Attackers) > self.count(Winner::Defenders) {
             Side::Attackers

@@ -125,11 +125,6 @@ impl Pool {
         warnings
     }
 
-    /// Adds a warning of the caller's own.
-    pub fn warn(&mut self, warning: String) {
-        self.warnings.push(warning);
-    }
-
     /// Rows are known by names, so one name must not stand for two things.
     fn check_names(&mut self, new: &Manifest) -> Result<(), String> {
         let name = new.rules.name();

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use tafl_engine::{Reason, Winner};
 
+use crate::Tally;
+use crate::internal::{Pool, federation_ratio, percent, rounded, score_text};
 use crate::pool::{Names, Pairing};
-use crate::{Pool, Tally, federation_ratio, percent, rounded, score_text};
 
 /// A row of `ladder.csv`, whose columns `docs/statistics.md` explains.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Pool, WinRate, percent};
+use crate::internal::{Pool, WinRate, percent};
 
 impl Pool {
     /// What a reader of the tables should know.
@@ -28,7 +28,7 @@ impl fmt::Display for Pool {
                 "attackers", "defenders"
             )?;
             for row in rows {
-                let score = crate::score_text([row.defender_score, row.ci_low, row.ci_high]);
+                let score = crate::internal::score_text([row.defender_score, row.ci_low, row.ci_high]);
                 let [draws, unfinished] =
                     [row.draws, row.unfinished].map(|count| percent(count as f64 / row.games as f64));
                 let WinRate { attackers, defenders, games, mean_plies, .. } = row;

@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 use tafl_engine::{Move, Reason, Winner};
-use tafl_records::{Folder, Result, as_text, to_csv};
+use tafl_records::Result;
+use tafl_records::internal::{Folder, as_text, to_csv};
 
+use crate::internal::{Pool, rounded};
 use crate::openings::order;
 use crate::pool::{Names, Pairing};
-use crate::{Pool, rounded};
 
 /// A row of `win_rates.csv`, whose columns `docs/statistics.md` explains.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]

@@ -6,7 +6,8 @@ use tafl_engine::Winner;
 use tafl_records::GameRecord;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::{Interval, wilson};
+use crate::Interval;
+use crate::internal::wilson;
 
 /// How a set of games ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -18,12 +19,14 @@ pub struct Tally {
 
 impl Tally {
     /// The inverse of [`Tally::parts`].
+    #[doc(hidden)]
     pub fn from_parts(by_winner: [u32; 4], squared_copies: u64) -> Tally {
         Tally { by_winner, squared_copies }
     }
 
     /// The games by winner; and over the distinct finished ones, the sum of the square of how often
     /// each came up.
+    #[doc(hidden)]
     pub fn parts(&self) -> ([u32; 4], u64) {
         (self.by_winner, self.squared_copies)
     }
@@ -69,10 +72,11 @@ impl Tally {
     }
 
     /// The defenders' score and the bounds of its interval, as tables give them.
+    #[doc(hidden)]
     pub fn score_columns(&self) -> [Option<f64>; 3] {
         let interval = self.interval();
         [self.defender_score(), interval.map(|bounds| bounds.low), interval.map(|bounds| bounds.high)]
-            .map(|value| value.map(crate::rounded))
+            .map(|value| value.map(crate::internal::rounded))
     }
 
     /// The 95% interval of the defenders' score.

@@ -1,6 +1,7 @@
 //! The match statistics, checked by simulating players of known strength.
 
-use tafl_analysis::{Elo, Hypothesis, MatchScore, Sprt, Tally, ratings};
+use tafl_analysis::internal::ratings;
+use tafl_analysis::{Elo, Hypothesis, MatchScore, Sprt, Tally};
 use tafl_engine::{Dice, Position, Rules, Side, Winner};
 use tafl_records::GameRecord;
 

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tafl_engine::{Move, Reason, Winner};
 use tafl_records::{Error, Result, Run};
-use tafl_selfplay::{Progress, interrupt};
+use tafl_selfplay::internal::{Progress, interrupt};
 
 const PAGE_LENGTH: usize = 50;
 /// Two bytes each.

@@ -126,7 +126,7 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .route("/api/otg", quick(|_, game, _, _| view::otg(&game)))
         .route("/api/rules", quick(|_, game, _, _| Ok(json!(view::rules_from(game.position())?.to_toml()))))
         .route("/api/move", slow(computer_move))
-        .route("/api/analysis", slow(|variant, game, _, stop| Ok(thinking::analyse(variant, &game, stop))))
+        .route("/api/analysis", slow(|variant, game, _, stop| Ok(thinking::analysis(variant, &game, stop))))
         .route("/api/graph", slow(|variant, game, _, stop| Ok(thinking::graph(variant, game, stop))))
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .layer(middleware::from_fn_with_state(app.is_local, crate::guard::guard))

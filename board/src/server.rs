@@ -8,7 +8,7 @@ use std::time::Duration;
 use tafl_agents::{Book, Network};
 use tafl_engine::Rules;
 use tafl_records::{Error, Result, Run};
-use tafl_selfplay::interrupt;
+use tafl_selfplay::internal::interrupt;
 use tokio::sync::Semaphore;
 
 use crate::archive::Archive;
@@ -49,7 +49,7 @@ impl Server {
             ),
             _ => Error::input(format_args!("--host {} --port {}", address.ip(), address.port()), error),
         })?;
-        let mut variants = Variants::presets()?;
+        let mut variants = Variants::presets();
         let chosen = variants.add(&settings.rules, settings.network, settings.book);
         let archive =
             settings.run.map(|run| Archive::read(&run, variants.add(&run.manifest().rules, None, None))).transpose()?;

@@ -71,14 +71,14 @@ pub(crate) fn choose(
     let mut request = request(level.limit, stop);
     request.noise = level.noise;
     request.thrift = variant.network.as_ref().map_or(0.0, |network| network.thrift_under(&variant.rules));
-    Ok(variant.searcher().analyse(game, &request, dice).variations[0].moves[0])
+    Ok(variant.searcher().search(game, &request, dice).variations[0].moves[0])
 }
 
-pub(crate) fn analyse(variant: &Variant, game: &Game, stop: &Arc<AtomicBool>) -> Value {
+pub(crate) fn analysis(variant: &Variant, game: &Game, stop: &Arc<AtomicBool>) -> Value {
     let (mut request, mut solver) = (request(Limit::Time(ANALYSIS_TIME), stop), Solver::new(25));
-    (request.lines, solver.time, solver.megabytes, solver.stop) = (3, Some(ANALYSIS_TIME), 16, stop.clone());
+    (request.lines, solver.time_cap, solver.megabytes, solver.stop) = (3, Some(ANALYSIS_TIME), 16, stop.clone());
     let (analysis, side) =
-        (variant.searcher().analyse(game, &request, &mut Dice::new(0)), game.position().side_to_move());
+        (variant.searcher().search(game, &request, &mut Dice::new(0)), game.position().side_to_move());
     let line = |variation: &Variation| json!({ "moves": strings(&variation.moves), "defender_score": variation.score.defender_score(side) });
     let book_move = |listed: Listed| json!({ "move": listed.mv, "text": listed.describe() });
     let proof = solver.solve(game).proof.filter(|proof| proof.plies > 0);
@@ -100,7 +100,7 @@ pub(crate) fn graph(variant: &Variant, mut game: Game, stop: &Arc<AtomicBool>) -
         let side = game.position().side_to_move();
         *score = match game.ending() {
             Some(ending) => ending.winner.score(Side::Defenders),
-            None => Some(searcher.analyse(&game, &request, &mut Dice::new(0)).variations[0].score.defender_score(side)),
+            None => Some(searcher.search(&game, &request, &mut Dice::new(0)).variations[0].score.defender_score(side)),
         };
         game.take_back();
     }
@@ -116,7 +116,7 @@ mod tests {
 
     #[test]
     fn a_careless_player_beats_the_lowest_level_from_either_side_and_loses_to_the_middle_one() {
-        let variant = &Variants::presets().unwrap().0[0];
+        let variant = &Variants::presets().0[0];
         let mut careless =
             Entrant::prepare(&"heuristic:depth=1,noise=0.1".parse().unwrap(), &variant.rules).unwrap().create();
         let mut wins = |side: Side, level| {

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 use tafl_agents::{Book, Network, Searcher};
 use tafl_engine::{Rules, Square};
-use tafl_records::Result;
 
 pub(crate) struct Variant {
     /// It differs with the rules, so that an edited rules file does not inherit a game or a record.
@@ -44,12 +43,12 @@ impl Variant {
 pub(crate) struct Variants(pub Vec<Variant>);
 
 impl Variants {
-    pub fn presets() -> Result<Variants> {
+    pub fn presets() -> Variants {
         let mut variants = Variants(Vec::new());
-        for preset in tafl_data::PRESETS {
-            variants.add(&Rules::preset(preset.name)?, None, None);
+        for rules in Rules::presets() {
+            variants.add(&rules, None, None);
         }
-        Ok(variants)
+        variants
     }
 
     /// Gives the id of these rules, which are added if they are new.
@@ -60,7 +59,7 @@ impl Variants {
                 Ok(preset) if preset == *rules => rules.name().to_owned(),
                 _ => format!("{:016x}", xxhash_rust::xxh3::xxh3_64(rules.to_toml().as_bytes())),
             };
-            let (network, book) = (Network::shipped(rules).map(Arc::new), Book::shipped(rules));
+            let (network, book) = (Network::built_in(rules).map(Arc::new), Book::built_in(rules));
             self.0.push(Variant { id, rules: rules.clone(), network, book });
             self.0.len() - 1
         });

@@ -12,7 +12,7 @@ use tafl_records::{Error, Result, Run};
 /// Steps back through the winner's turns, until a position is not proved.
 fn reach(mut game: Game) -> Option<usize> {
     let (winner, length, mut solver) = (game.ending()?.winner, game.played().len(), Solver::new(41));
-    solver.time = Some(Duration::from_secs(1));
+    solver.time_cap = Some(Duration::from_secs(1));
     let mut reach = 0;
     while game.take_back().is_some() {
         if winner == game.position().side_to_move().into() {

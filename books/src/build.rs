@@ -5,7 +5,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use tafl_agents::Book;
 use tafl_engine::Rules;
-use tafl_records::{AgentEntry, Error, FileLock, Result, Run, write_atomically};
+use tafl_records::internal::{FileLock, write_atomically};
+use tafl_records::{AgentEntry, Error, Result, Run};
 
 use crate::Growth;
 use crate::games::{Counted, add_runs};
@@ -74,7 +75,7 @@ impl Build {
             return Err(refuse(&format!("book {}: its games were counted with --max-plies {plies}", out.display())));
         }
         if let Some(growth) = &self.growth {
-            let judge = tafl_selfplay::agent_entry(&growth.judge);
+            let judge = tafl_selfplay::internal::agent_entry(&growth.judge);
             // The effort may change, but two evaluations' scores cannot be set against each other.
             if let Some(old) = origin.judge.replace(judge.clone()).filter(|old| old.network != judge.network) {
                 let cause = format!("book {}: it was grown by `{}`, with another evaluation", out.display(), old.name);

@@ -8,8 +8,9 @@ use std::path::Path;
 use serde::Serialize;
 use tafl_agents::Book;
 use tafl_engine::{Game, Position, Side};
-use tafl_records::{Error, Folder, MAX_SUITE_OPENINGS, OtgWriter, Result, to_csv};
-use tafl_selfplay::interrupt;
+use tafl_records::internal::{Folder, MAX_SUITE_OPENINGS, OtgWriter, to_csv};
+use tafl_records::{Error, Result};
+use tafl_selfplay::internal::interrupt;
 
 use crate::ranking::TRUSTED_GAMES;
 use crate::{Listed, main_lines};
@@ -19,7 +20,7 @@ const TABLE: &str = "book.csv";
 /// What to write.
 pub struct Export {
     /// How many moves of each position the `.otg` file has.
-    pub width: usize,
+    pub lines: usize,
     /// How long its lines are at most.
     pub max_plies: usize,
     /// How near to a half an opening of the suite must be.
@@ -41,6 +42,8 @@ struct Place {
     rank: usize,
 }
 
+type Row = (Place, Listed);
+
 #[derive(Default, Serialize)]
 struct Opening {
     moves: String,
@@ -51,7 +54,7 @@ struct Opening {
 impl Export {
     pub fn run(&self, book: &Book, out: &Path) -> Result<ExportReport> {
         let folder = Folder::claim(out, TABLE)?;
-        let header = to_csv(Vec::<(Place, Listed)>::new())?;
+        let header = to_csv(Vec::<Row>::new())?;
         let mut first_line = vec![0; header.len()];
         if File::open(folder.file(TABLE))
             .is_ok_and(|mut old| old.read_exact(&mut first_line).is_err() || first_line != header)
@@ -69,14 +72,14 @@ impl Export {
         }
         folder.write("suite.csv", to_csv(suite)?)?;
         let (writer, start) = (OtgWriter::nearest(book.rules())?, Position::start(book.rules()));
-        let lines = main_lines(book, &start, self.max_plies, self.width);
-        folder.write("book.otg", writer.write_variations(lines, Listed::describe))?;
+        let tree = main_lines(book, &start, self.max_plies, self.lines);
+        folder.write("book.otg", writer.write_variations(tree, Listed::describe))?;
         report.warnings.extend(writer.warnings().iter().map(|warning| format!("book.otg: {warning}")));
         Ok(report)
     }
 
     /// Every move, by the shortest road to it; and the even lines, none of which begins another.
-    fn walk(&self, book: &Book) -> Result<(Vec<(Place, Listed)>, Vec<Opening>)> {
+    fn walk(&self, book: &Book) -> Result<(Vec<Row>, Vec<Opening>)> {
         let (mut rows, mut even) = (Vec::new(), Vec::new());
         let mut seen = HashSet::from([Position::start(book.rules()).canonical_hash()]);
         let mut waiting = VecDeque::from([String::new()]);

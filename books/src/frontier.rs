@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 
-use tafl_agents::Orientation;
+use tafl_agents::internal::Orientation;
 use tafl_engine::{Game, Move, Side};
 
 use crate::tree::{DECIDED, Node, Tree};

@@ -3,10 +3,11 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use tafl_agents::{Book, Entrant, Orientation, Request, Searcher, Solver, Variation};
+use tafl_agents::internal::Orientation;
+use tafl_agents::{Book, Entrant, Request, Searcher, Solver, Variation};
 use tafl_engine::{Dice, Game, Position, Side};
 use tafl_records::{Error, Result};
-use tafl_selfplay::{Progress, in_order, interrupt};
+use tafl_selfplay::internal::{Progress, in_order, interrupt};
 
 use crate::frontier;
 use crate::tree::{Node, Tree};
@@ -110,7 +111,7 @@ impl Growth {
             searcher.forget();
             // A position is worth the same however it was reached, so its past is left out.
             let game = Game::from_position(position.clone());
-            let analysis = searcher.analyse(&game, &request, &mut Dice::stream(self.seed, orientation.key()));
+            let analysis = searcher.search(&game, &request, &mut Dice::stream(self.seed, orientation.key()));
             interrupt::check()?;
             let mut variations: Vec<(Variation, _)> = Vec::new();
             for variation in analysis.variations {

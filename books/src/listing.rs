@@ -4,8 +4,9 @@ use std::collections::{HashSet, VecDeque};
 
 use serde::Serialize;
 use tafl_agents::{Book, BookMove};
+use tafl_analysis::internal::score_text;
 use tafl_engine::{Position, Side, Undo, Winner, WrittenMove};
-use tafl_records::Branch;
+use tafl_records::internal::Branch;
 
 use crate::ranking::tally;
 
@@ -64,24 +65,24 @@ impl Listed {
             (Some((winner, plies)), _) => Some(format!("proved: the {winner} win within {plies} plies")),
             (None, value) => value.map(|(value, depth)| format!("value {:.1}% at depth {depth}", 100.0 * value)),
         };
-        let score = self.defender_score.zip(self.ci_low.zip(self.ci_high)).map(|(score, (low, high))| {
-            format!(", score {:.1}% ({:.1} to {:.1})", 100.0 * score, 100.0 * low, 100.0 * high)
-        });
+        let score = self
+            .defender_score
+            .map(|score| format!(", score {}", score_text([Some(score), self.ci_low, self.ci_high])));
         let games = format!("{} game{}", self.games, if self.games == 1 { "" } else { "s" });
         let played = (self.games > 0).then(|| games + &score.unwrap_or_default());
         searched.into_iter().chain(played).collect::<Vec<_>>().join("; ")
     }
 }
 
-/// The best `width` moves of each position from this one on, to `plies`. A position that comes up
+/// The best `lines` moves of each position from this one on, to `plies`. A position that comes up
 /// again by another road is followed only the first time.
-pub fn main_lines(book: &Book, position: &Position, plies: usize, width: usize) -> Vec<Branch<Listed>> {
+pub fn main_lines(book: &Book, position: &Position, plies: usize, lines: usize) -> Vec<Branch<Listed>> {
     // Breadth first, so that a tree that is cut short loses its deepest moves.
     let mut found: Vec<(Option<usize>, Branch<Listed>)> = Vec::new();
     let (mut waiting, mut seen) = (VecDeque::from([(None, position.clone(), 0)]), HashSet::new());
     while let Some((parent, position, ply)) = waiting.pop_front().filter(|_| found.len() < MAX_BRANCHES) {
         if ply < plies && seen.insert(position.canonical_hash()) {
-            for entry in book.moves(&position).iter().take(width) {
+            for entry in book.moves(&position).iter().take(lines) {
                 let mut next = position.clone();
                 let made = next.make(entry.mv);
                 waiting.push_back((Some(found.len()), next, ply + 1));

@@ -6,11 +6,12 @@ use std::time::Instant;
 
 use clap::{Args, value_parser};
 use serde_json::json;
-use tafl_agents::{InputSet, InstructionSet, Limit, Network, Request, Searcher};
-use tafl_console::flags::OutputFlag;
+use tafl_agents::internal::{InputSet, InstructionSet};
+use tafl_agents::{Limit, Network, Request, Searcher};
+use tafl_console::flags::{OutputFlag, VariantFlags};
 use tafl_engine::{Dice, Game, Position, Rules};
-use tafl_records::{Result, load_rules};
-use tafl_selfplay::{interrupt, random_opening};
+use tafl_records::Result;
+use tafl_selfplay::internal::{interrupt, random_opening};
 
 const SEARCH_DEPTH: u32 = 9;
 /// An untrained network sees every position as even, so little can be pruned.
@@ -20,14 +21,10 @@ const MAX_PLIES: usize = 500;
 
 /// Measure speed on one thread
 #[derive(Args)]
-#[command(after_help = "Example:\n  tafl bench --repeat 5")]
+#[command(after_help = "Example:\n  tafl bench --repeat 5", mut_arg("variant", |flag| flag.default_value("copenhagen")))]
 pub struct Bench {
-    /// A preset's name, a rules file or an OpenTafl rules string
-    #[arg(long, default_value = "copenhagen")]
-    variant: String,
-    /// Override a key of the rules; may be repeated
-    #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
+    #[command(flatten)]
+    variant: VariantFlags,
     /// Give the best of this many timings
     #[arg(long, default_value_t = 3, value_parser = value_parser!(u16).range(1..))]
     repeat: u16,
@@ -37,11 +34,12 @@ pub struct Bench {
 
 impl Bench {
     pub fn run(self) -> Result<()> {
-        let rules = load_rules(&self.variant, &self.set)?;
-        let shipped = Network::shipped(&rules);
-        let (kind, depth) = if shipped.is_some() { ("built-in", SEARCH_DEPTH) } else { ("untrained", UNTRAINED_DEPTH) };
+        let rules = self.variant.rules()?;
+        let built_in = Network::built_in(&rules);
+        let (kind, depth) =
+            if built_in.is_some() { ("built-in", SEARCH_DEPTH) } else { ("untrained", UNTRAINED_DEPTH) };
         let network = Arc::new(
-            shipped.map_or_else(|| Network::untrained(&rules, InputSet::default(), Network::USUAL_WIDTH, 0), Ok)?,
+            built_in.map_or_else(|| Network::untrained(&rules, InputSet::default(), Network::USUAL_WIDTH, 0), Ok)?,
         );
         let positions: Vec<Game> =
             (0..24).map(|index| random_opening(&rules, index, &mut Dice::new(index as u64))).collect();
@@ -102,5 +100,5 @@ fn random_games(rules: &Rules) -> u64 {
 
 fn search_all(mut searcher: Searcher, positions: &[Game], depth: u32) -> u64 {
     let request = Request::new(Limit::Depth(depth));
-    positions.iter().map(|game| searcher.analyse(game, &request, &mut Dice::new(0)).nodes).sum()
+    positions.iter().map(|game| searcher.search(game, &request, &mut Dice::new(0)).nodes).sum()
 }

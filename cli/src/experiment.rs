@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
-use tafl_analysis::Page;
+use tafl_analysis::internal::Page;
 use tafl_console::flags::{OutputFlag, ThreadsFlag};
 use tafl_console::training::DeviceFlag;
 use tafl_lab::{Results, Workshop};
@@ -14,7 +14,7 @@ use crate::trainer;
 
 /// Run a study for each cell of a grid, here or on Slurm
 #[derive(Args)]
-#[command(after_help = "Example:\n  tafl experiment data/experiments/tablut-rules.toml --out out/tablut-rules")]
+#[command(after_help = "Example:\n  tafl experiment grid.toml --out out/grid")]
 pub struct Experiment {
     /// A TOML file with a [grid]
     file: PathBuf,

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use serde_json::json;
-use tafl_agents::{AgentSpec, Network};
+use tafl_agents::AgentSpec;
 use tafl_console::flags::{OutputFlag, ThreadsFlag};
-use tafl_records::{OtgWriter, Result, Run};
+use tafl_records::internal::OtgWriter;
+use tafl_records::{Result, Run};
 
-use crate::selfplay::prepare;
+use crate::agents::prepare_or_strongest;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Part {
@@ -52,12 +53,11 @@ impl Export {
             (_, writer) => Some(writer?),
         };
         warnings.extend(otg.iter().flat_map(OtgWriter::warnings).cloned());
-        let usual = || if Network::shipped(rules).is_some() { "neural:nodes=1000" } else { "heuristic:nodes=1000" };
         let judge = match self.only {
             Some(Part::Otg) => None,
-            _ => Some(prepare(&self.agent.map_or_else(|| usual().parse(), Ok)?, rules)?),
+            _ => Some(prepare_or_strongest(self.agent.as_ref(), 1000, rules)?),
         };
-        let mut export = tafl_selfplay::Export::new(otg, judge);
+        let mut export = tafl_selfplay::internal::Export::new(otg, judge);
         export.threads = self.threads.get();
         let report = export.run(&run, &self.out)?;
         let planned = run.manifest().games_in_shard();

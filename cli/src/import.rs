@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
-use tafl_console::flags::{DEFAULT_VARIANT, OutputFlag};
-use tafl_engine::Winner;
-use tafl_records::{Result, load_rules};
-use tafl_selfplay::{Progress, interrupt};
+use tafl_console::flags::{DEFAULT_VARIANT, OptionalVariantFlags, OutputFlag};
+use tafl_engine::Rules;
+use tafl_records::Result;
+use tafl_selfplay::internal::{Progress, interrupt};
+
+use crate::output::results;
 
 /// Turn other programs' game files into a run
 #[derive(Args)]
@@ -19,12 +21,8 @@ pub struct Import {
     /// The run's folder
     #[arg(long, value_name = "RUN")]
     out: PathBuf,
-    /// A preset's name, a rules file or an OpenTafl rules string [default: an .otg file's own rules, else copenhagen-lite]
-    #[arg(long)]
-    variant: Option<String>,
-    /// Override a key of --variant; may be repeated
-    #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
+    #[command(flatten)]
+    variant: OptionalVariantFlags,
     /// Leave bad games out and take the rest
     #[arg(long)]
     skip_bad: bool,
@@ -34,9 +32,10 @@ pub struct Import {
 
 impl Import {
     pub fn run(self) -> Result<()> {
-        let rules = load_rules(self.variant.as_deref().unwrap_or(DEFAULT_VARIANT), &self.set)?;
-        let mut import = tafl_records::Import::new(self.files, &rules);
-        (import.overrides_files, import.skip_bad) = (self.variant.is_some() || !self.set.is_empty(), self.skip_bad);
+        let given = self.variant.rules()?;
+        let rules = given.clone().map_or_else(|| Rules::preset(DEFAULT_VARIANT), Ok)?;
+        let mut import = tafl_records::internal::Import::new(self.files, &rules);
+        (import.overrides_files, import.skip_bad) = (given.is_some(), self.skip_bad);
         let progress = Progress::counter("games checked, then written:");
         let report = import.run(&self.out, || interrupt::check().map(|()| progress.advance()))?;
         drop(progress);
@@ -44,22 +43,10 @@ impl Import {
         tafl_console::warn(&report.warnings);
 
         let (out, variant, games, skipped) = (self.out.display(), report.rules.name(), report.games, report.skipped);
-        let [attackers, defenders, draws, unfinished] =
-            [Winner::Attackers, Winner::Defenders, Winner::Draw, Winner::Unfinished].map(|winner| report.count(winner));
-        let json = json!({
-            "variant": variant,
-            "games": games,
-            "attacker_wins": attackers,
-            "defender_wins": defenders,
-            "draws": draws,
-            "unfinished": unfinished,
-            "skipped": skipped,
-            "bad_games": report.bad_games,
-            "warnings": report.warnings,
-            "out": out.to_string(),
-        });
+        let (mut json, results) = results(|winner| report.count(winner));
+        (json["variant"], json["skipped"], json["out"]) = (json!(variant), json!(skipped), json!(out.to_string()));
+        (json["bad_games"], json["warnings"]) = (json!(report.bad_games), json!(report.warnings));
         let left = if skipped > 0 { format!("; {skipped} bad games were skipped") } else { String::new() };
-        let results = format!("attackers {attackers}, defenders {defenders}, draws {draws}, unfinished {unfinished}");
         self.output.print(json, format_args!("{out} holds {games} games of {variant}: {results}{left}"))
     }
 }

@@ -1,29 +1,35 @@
 //! The program `tafl`: flags in, text out.
 
+mod agents;
 mod analyze;
 mod bench;
 mod book;
+mod completions;
 mod engine;
 mod experiment;
 mod export;
 mod import;
-mod inspect;
 mod matches;
+mod output;
+mod perft;
+mod play_flags;
 mod search;
 mod selfplay;
 mod serve;
+mod show;
 mod solve;
 mod study;
 mod trainer;
+mod variants;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use tafl_console::training;
 
 /// Study tafl (hnefatafl) variants by self-play
 #[derive(Parser)]
-#[command(name = "tafl", version)]
+#[command(name = "tafl", version, after_help = "Example:\n  tafl study --variant tablut --out out/tablut")]
 enum Command {
     Study(study::Study),
     Experiment(experiment::Experiment),
@@ -39,12 +45,14 @@ enum Command {
     Export(export::Export),
     Search(search::Search),
     Solve(solve::Solve),
-    Show(inspect::Show),
-    Perft(inspect::Perft),
-    Variants(inspect::Variants),
+    Show(show::Show),
+    Perft(perft::Perft),
+    Variants(variants::Variants),
     Serve(serve::Serve),
     Engine(engine::Engine),
     Bench(bench::Bench),
+    InstallTrainer(trainer::InstallTrainer),
+    Completions(completions::Completions),
 }
 
 fn main() -> ExitCode {
@@ -67,5 +75,27 @@ fn main() -> ExitCode {
         Command::Serve(command) => command.run(),
         Command::Engine(command) => command.run(),
         Command::Bench(command) => command.run(),
+        Command::InstallTrainer(command) => command.run(),
+        Command::Completions(command) => command.run(Command::command()),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check_examples(command: &clap::Command) {
+        let help = command.get_after_help().unwrap_or_else(|| panic!("{} has no example", command.get_name()));
+        for line in help.to_string().lines().skip(1) {
+            let line = line[line.find("tafl ").unwrap()..].split([')', '>']).next().unwrap();
+            assert!(line.contains(command.get_name()), "{line}");
+            assert!(Command::try_parse_from(shlex::split(line).unwrap()).is_ok(), "{line}");
+        }
+        command.get_subcommands().for_each(check_examples);
+    }
+
+    #[test]
+    fn every_command_has_an_example_that_parses() {
+        check_examples(&Command::command());
+    }
 }

@@ -5,12 +5,14 @@ use std::path::PathBuf;
 use clap::{Args, value_parser};
 use serde_json::{Value, json};
 use tafl_agents::AgentSpec;
-use tafl_analysis::{Elo, Hypothesis, MatchScore, Sprt, ratings};
+use tafl_analysis::internal::ratings;
+use tafl_analysis::{Elo, Hypothesis, MatchScore, Sprt};
 use tafl_engine::{Side, Winner};
 use tafl_records::{Error, Result};
 use tafl_selfplay::{MatchResult, Plan, play_match};
 
-use crate::selfplay::{MAX_GAMES, PlayFlags, prepare};
+use crate::agents::prepare;
+use crate::play_flags::{MAX_GAMES, PlayFlags};
 
 /// Measure strength: two agents, or a round robin
 #[derive(Args)]

@@ -9,8 +9,8 @@ use tafl_console::flags::{OutputFlag, PositionFlags};
 use tafl_engine::{Dice, Side};
 use tafl_records::{Error, Result};
 
-use crate::inspect::strings;
-use crate::selfplay::prepare;
+use crate::agents::{SearchFlags, prepare};
+use crate::output::strings;
 
 /// Show the best moves of a position, with their lines and scores
 #[derive(Args)]
@@ -24,12 +24,8 @@ pub struct Search {
     /// How many of the best moves to show
     #[arg(long, default_value_t = 1, value_parser = value_parser!(u16).range(1..))]
     lines: u16,
-    /// How many threads search; with more than one, the result can vary
-    #[arg(long, default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
-    threads: u16,
-    /// Fixes everything random
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
+    #[command(flatten)]
+    work: SearchFlags,
     #[command(flatten)]
     position: PositionFlags,
     #[command(flatten)]
@@ -45,7 +41,7 @@ impl Search {
                 ending.winner, ending.reason
             )));
         }
-        let (entrant, mut dice) = (prepare(&self.agent, game.rules())?, Dice::new(self.seed));
+        let (entrant, mut dice) = (prepare(&self.agent, game.rules())?, Dice::new(self.work.seed));
         let is_in_book = entrant.book().is_some_and(|book| !book.moves(game.position()).is_empty());
         let Some((mut searcher, mut request)) = entrant.searcher().filter(|_| !is_in_book) else {
             let choice = entrant
@@ -57,11 +53,11 @@ impl Search {
             let json = json!({ "best_move": mv.to_string(), "defender_score": score, "depth": null, "nodes": null, "line": [mv.to_string()] });
             return self.output.print(json, mv);
         };
-        (request.lines, request.threads) = (self.lines.into(), self.threads.into());
+        (request.lines, request.threads) = (self.lines.into(), self.work.threads.into());
         // Ctrl-C gives the best line so far.
-        request.stop = tafl_selfplay::interrupt::flag();
+        request.stop = tafl_selfplay::internal::interrupt::flag();
         let started = Instant::now();
-        let analysis = searcher.analyse(&game, &request, &mut dice);
+        let analysis = searcher.search(&game, &request, &mut dice);
         let (seconds, side) = (started.elapsed().as_secs_f64(), game.position().side_to_move());
 
         let lines: Vec<Value> = analysis.variations.iter().map(|variation| to_json(variation, side)).collect();

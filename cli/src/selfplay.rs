@@ -1,4 +1,4 @@
-//! `tafl selfplay`, and the flags that it shares with `tafl match`.
+//! `tafl selfplay`.
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -6,47 +6,14 @@ use std::time::Instant;
 
 use clap::{Args, value_parser};
 use serde_json::json;
-use tafl_agents::{AgentSpec, Entrant};
+use tafl_agents::AgentSpec;
 use tafl_analysis::Tally;
-use tafl_console::flags::{CapFlag, OpeningFlags, OutputFlag, VariantFlags, WorkFlags};
-use tafl_engine::{Rules, Winner};
 use tafl_records::{Result, Shard};
 use tafl_selfplay::Plan;
 
-pub const MAX_GAMES: u64 = 1_000_000_000;
-
-#[derive(Args)]
-pub struct PlayFlags {
-    #[command(flatten)]
-    pub variant: VariantFlags,
-    #[command(flatten)]
-    openings: OpeningFlags,
-    /// After the random plies, play on until the heuristic finds the position near even
-    #[arg(long)]
-    pub even_openings: bool,
-    #[command(flatten)]
-    cap: CapFlag,
-    #[command(flatten)]
-    work: WorkFlags,
-    #[command(flatten)]
-    pub output: OutputFlag,
-}
-
-impl PlayFlags {
-    pub fn apply(&self, mut plan: Plan) -> Result<Plan> {
-        plan.manifest.openings = self.openings.read(&plan.manifest.rules, plan.manifest.openings.plies)?;
-        plan.manifest.openings.even = self.even_openings;
-        (plan.manifest.seed, plan.manifest.max_plies) = (self.work.seed, self.cap.max_plies());
-        (plan.threads, plan.label) = (self.work.threads(), Some(plan.manifest.rules.name().to_owned()));
-        Ok(plan)
-    }
-}
-
-pub fn prepare(spec: &AgentSpec, rules: &Rules) -> Result<Entrant> {
-    let entrant = Entrant::prepare(spec, rules)?;
-    tafl_console::warn(entrant.warnings().iter().map(|warning| format!("agent `{}`: {warning}", entrant.name())));
-    Ok(entrant)
-}
+use crate::agents::prepare;
+use crate::output::results;
+use crate::play_flags::{MAX_GAMES, PlayFlags};
 
 /// Play games between two agents, and save them as a run
 #[derive(Args)]
@@ -89,11 +56,8 @@ impl Selfplay {
             (forfeits > 0).then(|| format!("{forfeits} games were forfeited; the `note` column says why")),
         );
         let (games, seconds, out) = (tally.games(), started.elapsed().as_secs_f64(), self.out.display());
-        let [attackers, defenders, draws, unfinished] =
-            [Winner::Attackers, Winner::Defenders, Winner::Draw, Winner::Unfinished].map(|winner| tally.count(winner));
-        self.play.output.print(
-            json!({ "games": games, "attacker_wins": attackers, "defender_wins": defenders, "draws": draws, "unfinished": unfinished, "seconds": seconds, "out": out.to_string() }),
-            format_args!("{out} holds {games} games: attackers {attackers}, defenders {defenders}, draws {draws}, unfinished {unfinished} ({seconds:.1} s)"),
-        )
+        let (mut json, results) = results(|winner| tally.count(winner));
+        (json["seconds"], json["out"]) = (json!(seconds), json!(out.to_string()));
+        self.play.output.print(json, format_args!("{out} holds {games} games: {results} ({seconds:.1} s)"))
     }
 }

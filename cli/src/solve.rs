@@ -8,7 +8,7 @@ use tafl_agents::Solver;
 use tafl_console::flags::{OutputFlag, PositionFlags, positive};
 use tafl_records::Result;
 
-use crate::inspect::strings;
+use crate::output::strings;
 
 /// Prove a forced win for either side
 #[derive(Args)]
@@ -32,9 +32,9 @@ pub struct Solve {
 impl Solve {
     pub fn run(self) -> Result<()> {
         let (game, mut solver, started) = (self.position.game()?, Solver::new(self.max_plies.into()), Instant::now());
-        (solver.time, solver.megabytes) = (Some(Duration::from_secs_f64(self.seconds)), self.megabytes as usize);
+        (solver.time_cap, solver.megabytes) = (Some(Duration::from_secs_f64(self.seconds)), self.megabytes as usize);
         // Ctrl-C gives what is known so far.
-        solver.stop = tafl_selfplay::interrupt::flag();
+        solver.stop = tafl_selfplay::internal::interrupt::flag();
         let solution = solver.solve(&game);
         let (proof, ruled_out) = (solution.proof.as_ref(), solution.plies_ruled_out);
         let json = json!({

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 use tafl_agents::AgentSpec;
-use tafl_analysis::Page;
+use tafl_analysis::internal::Page;
 use tafl_console::flags::{CapFlag, OpeningFlags, OutputFlag, VariantFlags, WorkFlags, positive};
 use tafl_console::training::DeviceFlag;
 use tafl_lab::{Effort, Workshop};
-use tafl_records::{Error, Result, Span, read_text};
+use tafl_records::internal::read_text;
+use tafl_records::{Error, Result, Span};
 
 use crate::trainer;
 
@@ -79,7 +80,14 @@ impl Study {
         };
         study.effort.check().map_err(|(name, cause)| Error::input(format_args!("--{name}"), cause))?;
         match study.networks_to_learn() {
-            0 => drop(crate::selfplay::prepare(&self.agent, &study.rules)?),
+            0 if self.recipe.is_some() || self.from_nothing => {
+                let flag = if self.from_nothing { "--from-nothing" } else { "--recipe" };
+                return Err(Error::input(
+                    flag,
+                    "with this --agent or --networks, the study learns nothing; leave it out",
+                ));
+            }
+            0 => drop(crate::agents::prepare(&self.agent, &study.rules)?),
             _ => drop(trainer::find()?),
         }
         let workshop = Workshop { threads: self.work.threads(), learn: &|lesson| trainer::learn(lesson, self.device) };

@@ -22,7 +22,7 @@ fn slurm_gives_the_tables_of_a_local_run_and_skips_finished_cells() {
     let desk = Desk::new();
     desk.write("grid.toml", format!("networks = 0\n{GRID}"));
     assert_eq!(run_on_slurm(&desk)["cells"], 2);
-    // No network ships for the new rules, so one of the new cells fails.
+    // No network is built in for the new rules, so one of the new cells fails.
     desk.write("grid.toml", format!("networks = 0\n{GRID}king.armed = ['yes', 'no']"));
     assert_eq!(run_on_slurm(&desk)["cells"], 1);
     fails(desk.command("experiment grid.toml --out local"), 1, "1 of 4 cells failed");

@@ -19,7 +19,7 @@ const STOPPING_TIME: Duration = Duration::from_secs(2);
 pub fn run(job: impl FnOnce() -> Result<()>) -> ExitCode {
     // Without a handler, Ctrl-C simply kills the program, which loses no finished work either.
     let _ = ctrlc::set_handler(|| {
-        tafl_selfplay::interrupt::raise();
+        tafl_selfplay::internal::interrupt::raise();
         std::thread::sleep(STOPPING_TIME);
         note(Error::Interrupted);
         std::process::exit(1);

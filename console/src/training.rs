@@ -79,7 +79,7 @@ pub struct Learn {
     pub out: PathBuf,
     /// Start from the built-in network if there is one, at a low rate
     #[arg(long, hide = true)]
-    pub from_shipped: bool,
+    pub from_built_in: bool,
     /// Stop when standard input closes
     #[arg(long, hide = true)]
     pub for_study: bool,

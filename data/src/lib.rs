@@ -1,6 +1,8 @@
 //! The presets, networks and books that are built into the toolkit.
+//!
+//! This crate serves the toolkit's other crates, and may change in any release.
 
-/// A variant that ships with the toolkit.
+/// A variant that is built into the toolkit.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Preset {

@@ -14,6 +14,7 @@ impl Error {
     }
 
     /// The same error, opened by the place where it was found.
+    #[doc(hidden)]
     pub fn at(self, place: impl Display) -> Error {
         Error(format!("{place}: {}", self.0))
     }

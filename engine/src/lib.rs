@@ -30,12 +30,20 @@ mod symmetry;
 
 pub use dice::Dice;
 pub use ending::{Ending, Reason, Winner};
-pub use error::{Error, did_you_mean};
+pub use error::Error;
 pub use game::Game;
 pub use moves::{Move, MoveList};
 pub use notation::WrittenMove;
 pub use piece::{Piece, Side};
 pub use position::{Exits, Position, Undo};
-pub use rules::{Rules, RulesBuilder, RulesFile};
-pub use square::{Bits, Line, Square};
+pub use rules::{Rules, RulesBuilder};
+pub use square::Square;
 pub use symmetry::Symmetry;
+
+/// What the toolkit's other crates need. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::error::did_you_mean;
+    pub use crate::rules::RulesFile;
+    pub use crate::square::{Bits, Line};
+}

@@ -16,6 +16,7 @@ pub struct Square(u16);
 
 impl Square {
     /// How many values [`Square::index`] can take.
+    #[doc(hidden)]
     pub const COUNT: usize = 1024;
     /// Off every board: where a captured king is.
     pub(crate) const NONE: Square = Square(0);
@@ -44,12 +45,14 @@ impl Square {
     }
 
     /// A number below [`Square::COUNT`], for tables.
+    #[doc(hidden)]
     #[inline]
     pub const fn index(self) -> usize {
         self.0 as usize % Square::COUNT
     }
 
     /// Its rank and its file, each with its place along that line.
+    #[doc(hidden)]
     #[inline]
     pub fn lines(self) -> [(Line, u8); 2] {
         [(Line::rank(self.rank()), self.file()), (Line::file(self.file()), self.rank())]

@@ -1,6 +1,7 @@
 //! The eight ways to turn and mirror a board.
 
-use crate::{Line, Move, Square};
+use crate::internal::Line;
+use crate::{Move, Square};
 
 /// A rotation or reflection of the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,9 +11,6 @@ impl Symmetry {
     const MIRROR_FILES: u8 = 1;
     const MIRROR_RANKS: u8 = 2;
     const TRANSPOSE: u8 = 4;
-
-    /// The symmetry that moves nothing.
-    pub const IDENTITY: Symmetry = Symmetry(0);
 
     /// All eight, the identity first. [`crate::Rules::symmetries`] gives those that a variant has.
     pub fn all() -> impl Iterator<Item = Symmetry> {

@@ -23,11 +23,13 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     /// The user's fault, at this place.
+    #[doc(hidden)]
     pub fn input(place: impl std::fmt::Display, cause: impl std::fmt::Display) -> Error {
         Error::Input(format!("{place}: {cause}"))
     }
 
     /// For `map_err`: a failure to read or write `path`.
+    #[doc(hidden)]
     pub fn io(path: &Path) -> impl Fn(std::io::Error) -> Error {
         use ErrorKind::*;
         move |error| match error.kind() {

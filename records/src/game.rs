@@ -81,6 +81,7 @@ impl GameRecord {
     }
 
     /// Its line of `games.csv`.
+    #[doc(hidden)]
     pub fn to_row(&self) -> Row {
         let GameRecord { number, winner, opening_plies, .. } = self;
         let (attackers, defenders) = (quoted(&self.attackers), quoted(&self.defenders));

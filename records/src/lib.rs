@@ -1,4 +1,4 @@
-//! Games on disk: the run folder, and the files that users hand to the toolkit.
+//! Games on disk. [`Run`] reads a run's folder, and [`load_rules`] whatever `--variant` takes.
 #![warn(missing_docs)]
 
 mod error;
@@ -15,14 +15,20 @@ mod variant;
 mod writer;
 
 pub use error::{Error, Result};
-pub use folder::{FileLock, Folder, write_atomically};
-pub use game::{GameRecord, MAX_PLIES, Row};
-pub use import::{BadGame, Import, ImportReport};
+pub use game::GameRecord;
 pub use manifest::{AgentEntry, Manifest, Openings, Schedule, Shard, Span};
-pub use otg::{Branch, OtgWriter};
 pub use reader::Run;
-pub use suite::{MAX_SUITE_OPENINGS, read_suite};
-pub use table::{as_text, to_csv};
-pub use text::{read_text, read_toml};
 pub use variant::load_rules;
-pub use writer::RunWriter;
+
+/// What the toolkit's other crates need. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::folder::{FileLock, Folder, write_atomically};
+    pub use crate::game::{MAX_PLIES, Row};
+    pub use crate::import::{BadGame, Import, ImportReport};
+    pub use crate::otg::{Branch, OtgWriter};
+    pub use crate::suite::{MAX_SUITE_OPENINGS, read_suite};
+    pub use crate::table::{as_text, to_csv};
+    pub use crate::text::{read_text, read_toml};
+    pub use crate::writer::RunWriter;
+}

@@ -97,6 +97,7 @@ pub struct AgentEntry {
 
 impl AgentEntry {
     /// An entry for an agent, and its network and book if it has them.
+    #[doc(hidden)]
     pub fn new(name: &str, network: Option<String>, book: Option<String>) -> AgentEntry {
         AgentEntry { name: name.to_owned(), network, book }
     }
@@ -104,9 +105,10 @@ impl AgentEntry {
 
 impl Manifest {
     /// The newest layout, which this program writes.
-    pub const FORMAT: u32 = 1;
+    pub(crate) const FORMAT: u32 = 1;
 
     /// A whole run with seed 0, four random opening plies and a cap of 500.
+    #[doc(hidden)]
     pub fn new(rules: &Rules, schedule: Schedule, agents: Vec<AgentEntry>, games: u64) -> Manifest {
         Manifest {
             format: Manifest::FORMAT,
@@ -129,6 +131,7 @@ impl Manifest {
     }
 
     /// Whether games of the same number are the same game in the two runs.
+    #[doc(hidden)]
     pub fn same_games(&self, other: &Manifest) -> bool {
         self.likeness(other).iter().all(|(_, same)| *same)
     }
@@ -157,14 +160,16 @@ pub struct Shard {
 
 impl Shard {
     /// All of a run.
-    pub const WHOLE: Shard = Shard { index: 0, count: 1 };
+    const WHOLE: Shard = Shard { index: 0, count: 1 };
 
     /// The number of the game in this row of the shard.
+    #[doc(hidden)]
     pub fn game(self, row: u64) -> u64 {
         self.index + row * self.count
     }
 
     /// Whether the game of this number is in the shard.
+    #[doc(hidden)]
     pub fn holds(self, game: u64) -> bool {
         game % self.count == self.index
     }
@@ -203,6 +208,7 @@ impl Span {
     }
 
     /// One of its numbers, each as likely as any other.
+    #[doc(hidden)]
     pub fn draw(self, dice: &mut tafl_engine::Dice) -> usize {
         self.least + dice.below(self.most - self.least + 1)
     }

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use tafl_engine::Position;
 
 use crate::game::{self, COLUMNS};
+use crate::internal::read_toml;
 use crate::table::Table;
 use crate::text::Text;
-use crate::{Error, GameRecord, Manifest, Result, Schedule, manifest, read_toml};
+use crate::{Error, GameRecord, Manifest, Result, Schedule, manifest};
 
 /// A run on disk.
 #[derive(Clone, Debug)]
@@ -33,6 +34,7 @@ impl Run {
     }
 
     /// The same run, under the name of `rules` if they are its own.
+    #[doc(hidden)]
     pub fn renamed(mut self, rules: &tafl_engine::Rules) -> Run {
         if self.manifest.rules == *rules {
             self.manifest.rules = rules.clone();

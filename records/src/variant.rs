@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use tafl_data::Preset;
-use tafl_engine::{Rules, RulesBuilder, RulesFile};
+use tafl_engine::internal::RulesFile;
+use tafl_engine::{Rules, RulesBuilder};
 
-use crate::{Error, Result, read_text};
+use crate::internal::read_text;
+use crate::{Error, Result};
 
 const MAX_BASES: usize = 16;
 

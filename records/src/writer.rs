@@ -5,7 +5,8 @@ use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use crate::game::{self, COLUMNS};
-use crate::{Error, Folder, GameRecord, Manifest, Result, Row, Run, manifest};
+use crate::internal::{Folder, Row};
+use crate::{Error, GameRecord, Manifest, Result, Run, manifest};
 
 /// Appends games to a run.
 #[derive(Debug)]

@@ -1,8 +1,8 @@
-//! Playing many games: seeds, openings, threads, shards, and the matches made of them.
+//! Playing many games. A [`Plan`] says who plays and how, and [`play_match`] scores one as a match.
 #![warn(missing_docs)]
 
 mod export;
-pub mod interrupt;
+mod interrupt;
 mod matches;
 mod openings;
 mod parallel;
@@ -10,9 +10,19 @@ mod plan;
 mod progress;
 mod referee;
 
-pub use export::{Export, ExportReport};
 pub use matches::{MatchResult, play_match};
-pub use openings::random_opening;
-pub use parallel::in_order;
-pub use plan::{Plan, agent_entry};
-pub use progress::Progress;
+pub use plan::Plan;
+
+/// What the toolkit's other crates need. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::export::{Export, ExportReport};
+    pub use crate::openings::random_opening;
+    pub use crate::parallel::in_order;
+    pub use crate::plan::agent_entry;
+    pub use crate::progress::Progress;
+
+    pub mod interrupt {
+        pub use crate::interrupt::{check, flag, raise};
+    }
+}

@@ -102,7 +102,7 @@ impl Judge {
     /// The best move, and by how much the side to move expects more than a half.
     fn assess(&mut self, game: &Game, nodes: u64, dice: &mut Dice) -> Option<(Move, f64)> {
         let best =
-            self.searcher.analyse(game, &Request::new(Limit::Nodes(nodes)), dice).variations.into_iter().next()?;
+            self.searcher.search(game, &Request::new(Limit::Nodes(nodes)), dice).variations.into_iter().next()?;
         let bias = if game.position().side_to_move() == Side::Defenders { self.bias } else { -self.bias };
         let (won, lost) = (best.score.expected() * bias.exp(), 1.0 - best.score.expected());
         Some((best.moves[0], won / (won + lost) - 0.5))

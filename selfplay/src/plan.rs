@@ -5,11 +5,12 @@ use std::path::Path;
 
 use tafl_agents::{Agent, Entrant};
 use tafl_engine::{Dice, Rules};
-use tafl_records::{AgentEntry, GameRecord, Manifest, Result, RunWriter, Schedule};
+use tafl_records::internal::RunWriter;
+use tafl_records::{AgentEntry, GameRecord, Manifest, Result, Schedule};
 
+use crate::internal::{Progress, in_order};
 use crate::openings::OpeningMaker;
 use crate::referee::play_game;
-use crate::{Progress, in_order};
 
 /// Keeps the dice of openings apart from the dice of games.
 const OPENING_STREAMS: u64 = 1 << 63;
@@ -38,6 +39,7 @@ pub struct Plan {
     /// How many games to play at once.
     pub threads: usize,
     /// What to call the progress bar; there is none without it.
+    #[doc(hidden)]
     pub label: Option<String>,
     entrants: Vec<Entrant>,
 }

@@ -22,7 +22,17 @@ enum Command {
     Learn(Learn),
 }
 
+/// Another release in the same place, as `pip install --upgrade` leaves, may load and then misbehave.
+fn replaced_libtorch() -> Option<&'static str> {
+    let (file, then) = option_env!("LIBTORCH_VERSION_FILE").zip(option_env!("LIBTORCH_VERSION_TEXT"))?;
+    (std::fs::read_to_string(file).ok()?.replace(['\r', '\n'], "").trim() != then.trim()).then_some(file)
+}
+
 fn main() -> ExitCode {
+    if let Some(file) = replaced_libtorch() {
+        tafl_console::note(format_args!("{file} shows that libtorch has changed since the trainer was built"));
+        return ExitCode::FAILURE;
+    }
     let command = Command::parse();
     tafl_console::run(|| match command {
         Command::Train(flags) => train::run(&flags),

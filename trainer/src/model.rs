@@ -1,6 +1,7 @@
 //! The network in libtorch, and one step of fitting it.
 
-use tafl_agents::{InputSet, Network, Parameters};
+use tafl_agents::Network;
+use tafl_agents::internal::{InputSet, Parameters};
 use tafl_engine::Rules;
 use tafl_records::{Error, Result};
 use tch::nn::{self, OptimizerConfig};
@@ -148,7 +149,6 @@ impl Model {
 mod tests {
     use std::sync::Arc;
 
-    use tafl_agents::InstructionSet;
     use tafl_engine::{Dice, Position, Side};
 
     use super::*;
@@ -165,7 +165,8 @@ mod tests {
         let (mut model, batcher) =
             (Model::new(&network, &recipe, Device::Cpu).unwrap(), Batcher::new(&lopsided, &network.inputs()));
         let mut draw = || {
-            let position = |_| tafl_selfplay::random_opening(&lopsided, dice.below(150), &mut dice).position().clone();
+            let position =
+                |_| tafl_selfplay::internal::random_opening(&lopsided, dice.below(150), &mut dice).position().clone();
             let positions: Vec<Position> = (0..256).map(position).collect();
             let lead = |position: &Position| {
                 0.5 + (2.0 * position.men(Side::Defenders) as f64 - position.men(Side::Attackers) as f64) / 8.0
@@ -188,9 +189,7 @@ mod tests {
         let exact: Vec<f64> =
             model.predict(&batch).iter().map(|&logit| 1.0 / (1.0 + f64::from(-logit).exp())).collect();
         assert!(exact.iter().any(|&score| score < 0.2) && exact.iter().any(|&score| score > 0.8));
-        let error = |(position, exact): (&Position, &f64)| {
-            (network.evaluate(position, InstructionSet::best()).expected() - exact).abs()
-        };
+        let error = |(position, exact): (&Position, &f64)| (network.evaluate(position).expected() - exact).abs();
         let errors: Vec<f64> = positions.iter().zip(&exact).map(error).collect();
         assert!(errors.iter().all(|&error| error < 0.02), "{errors:?}");
         assert!(errors.iter().sum::<f64>() / (errors.len() as f64) < 0.005);

@@ -3,8 +3,10 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use tafl_agents::{InputSet, Network};
-use tafl_records::{Error, Result, Span, read_toml};
+use tafl_agents::Network;
+use tafl_agents::internal::InputSet;
+use tafl_records::internal::read_toml;
+use tafl_records::{Error, Result, Span};
 
 const FORMAT: u32 = 1;
 

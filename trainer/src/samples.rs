@@ -1,6 +1,6 @@
 //! Positions with their targets, and the batches made of them.
 
-use tafl_agents::Inputs;
+use tafl_agents::internal::Inputs;
 use tafl_engine::{Dice, Position, Rules, Side};
 
 #[derive(Clone)]

@@ -16,11 +16,7 @@ pub fn blank(rules: &Rules, recipe: &Recipe, seed: u64) -> Result<Network> {
 /// The network that `--from` names, taken over for `rules`.
 pub fn named(from: &Path, rules: &Rules) -> Result<Network> {
     let preset = Rules::preset(&from.to_string_lossy()).ok().filter(|_| !from.is_file());
-    let network = match preset {
-        Some(preset) => Network::shipped(&preset)
-            .ok_or_else(|| Error::input("--from", format_args!("no network ships for {}", preset.name())))?,
-        None => Network::load(from)?,
-    };
+    let network = preset.as_ref().and_then(Network::built_in).map_or_else(|| Network::load(from), Ok)?;
     let (flag, theirs, ours) = (format!("--from {}", from.display()), network.rules().size(), rules.size());
     if theirs != ours {
         let cause = format!(

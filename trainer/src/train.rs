@@ -1,11 +1,13 @@
 //! `tafl train`: fitting a network to recorded games.
 
 use serde_json::json;
-use tafl_agents::{Inputs, Network};
+use tafl_agents::Network;
+use tafl_agents::internal::Inputs;
 use tafl_console::training::Train;
 use tafl_engine::{Dice, MoveList, Position, Side};
-use tafl_records::{Error, FileLock, GameRecord, Manifest, Result, Run, write_atomically};
-use tafl_selfplay::{Progress, interrupt};
+use tafl_records::internal::{FileLock, write_atomically};
+use tafl_records::{Error, GameRecord, Manifest, Result, Run};
+use tafl_selfplay::internal::{Progress, interrupt};
 
 use crate::model::{Loss, Model};
 use crate::recipe::Recipe;

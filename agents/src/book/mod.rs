@@ -18,8 +18,10 @@ pub struct BookMove {
     /// It stands for its mirror images too, where the position has any.
     pub mv: Move,
     /// What an agent chooses by. It never plays a move that has none.
+    #[doc(hidden)]
     pub merit: Option<f64>,
     /// What one search of the position gave it.
+    #[doc(hidden)]
     pub searched: Option<f64>,
     /// That score, or the one backed up by minimax from the book's later positions.
     pub value: Option<f64>,
@@ -30,11 +32,13 @@ pub struct BookMove {
     /// The games in which it was played, by [`tafl_engine::Winner`].
     pub games: [u32; 4],
     /// Over its distinct finished games, the sum of the square of how often each came up.
+    #[doc(hidden)]
     pub squared_copies: u64,
 }
 
 impl BookMove {
     /// A move of which nothing is known.
+    #[doc(hidden)]
     pub fn new(mv: Move) -> BookMove {
         BookMove {
             mv,
@@ -59,16 +63,17 @@ pub struct Book {
 
 impl Book {
     /// The built-in book for these rules, if there is one.
-    pub fn shipped(rules: &Rules) -> Option<Book> {
+    pub fn built_in(rules: &Rules) -> Option<Book> {
         let fits = |(name, _): &&(&str, &[u8])| Rules::preset(name).is_ok_and(|preset| preset == *rules);
         tafl_data::BOOKS.iter().filter(fits).find_map(|(_, bytes)| Book::from_bytes(*bytes).ok())
     }
 
     /// The book in a file, or else the built-in one of the preset with this name.
+    #[doc(hidden)]
     pub fn named(name: &std::path::Path) -> Result<Book, Error> {
         match Rules::preset(&name.to_string_lossy()).ok().filter(|_| !name.is_file()) {
-            Some(preset) => Book::shipped(&preset).ok_or_else(|| {
-                Error::new(format!("no book ships for {}; make one with `tafl book build`", preset.name()))
+            Some(preset) => Book::built_in(&preset).ok_or_else(|| {
+                Error::new(format!("no book is built in for {}; make one with `tafl book build`", preset.name()))
             }),
             None => Book::load(name),
         }
@@ -80,6 +85,7 @@ impl Book {
     }
 
     /// What its maker noted about how it was made.
+    #[doc(hidden)]
     pub fn origin(&self) -> &str {
         &self.origin
     }

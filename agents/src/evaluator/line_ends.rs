@@ -1,6 +1,7 @@
 //! The first piece seen from each end of each rank and file, which both evaluations count.
 
-use tafl_engine::{Line, Position, Side, Undo};
+use tafl_engine::internal::Line;
+use tafl_engine::{Position, Side, Undo};
 
 use crate::search::MAX_PLY;
 

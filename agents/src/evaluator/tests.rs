@@ -4,9 +4,10 @@ use tafl_engine::{Dice, Game, MoveList, Position, Rules, Symmetry};
 
 use super::Evaluator;
 use crate::heuristic::{self, Heuristic};
+use crate::internal::{InputSet, Inputs, InstructionSet, Parameters};
 use crate::network::Accumulator;
 use crate::vector::{Isa, WithIsa};
-use crate::{InputSet, Inputs, InstructionSet, Limit, Network, Parameters, Request, Searcher};
+use crate::{Limit, Network, Request, Searcher};
 
 fn random_network(rules: &Rules, king_radius: u8, width: usize) -> Arc<Network> {
     let (line_ends, king_sights) = (king_radius != 1, king_radius != 0);
@@ -77,7 +78,7 @@ fn every_instruction_set_searches_the_same_tree() {
     for width in [128, 192] {
         let search = |instructions| {
             let mut searcher = Searcher::over(Accumulator::new(random_network(&rules, 18, width)), instructions);
-            searcher.analyse(&Game::new(&rules), &Request::new(Limit::Depth(5)), &mut Dice::new(0))
+            searcher.search(&Game::new(&rules), &Request::new(Limit::Depth(5)), &mut Dice::new(0))
         };
         let results: Vec<_> = InstructionSet::available().into_iter().map(search).collect();
         println!("compared {:?}", InstructionSet::available().iter().map(|set| set.name()).collect::<Vec<_>>());

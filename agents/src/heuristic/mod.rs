@@ -23,7 +23,7 @@ pub fn family(rules: &Rules) -> usize {
     2 * usize::from(rules.escapes_by_edge()) + usize::from(rules.king_falls_to_two(Square::new(2, 2)))
 }
 
-/// The shipped weights of a family.
+/// The built-in weights of a family.
 pub fn weights(family: usize) -> Vec<i32> {
     let weight = |row: &str| row.split(',').nth(family + 1).and_then(|cell| cell.trim().parse().ok());
     include_str!("weights.csv")

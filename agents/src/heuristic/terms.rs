@@ -1,7 +1,8 @@
 //! What the heuristic counts. Every term is in words that fit any board: distances from the rim
 //! and from the king, who holds the ends of each line, and the king's routes.
 
-use tafl_engine::{Bits, Line, Piece, Position, Rules, Side, Square, Undo};
+use tafl_engine::internal::{Bits, Line};
+use tafl_engine::{Piece, Position, Rules, Side, Square, Undo};
 
 use crate::evaluator::line_ends::{LineEnds, Sight, sights};
 

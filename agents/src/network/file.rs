@@ -54,7 +54,7 @@ impl Network {
     }
 
     /// The built-in network for these rules, if there is one.
-    pub fn shipped(rules: &Rules) -> Option<Network> {
+    pub fn built_in(rules: &Rules) -> Option<Network> {
         let mut presets: Vec<_> = tafl_data::PRESETS.iter().collect();
         presets.sort_by_key(|preset| preset.name != rules.name());
         let fits =
@@ -113,6 +113,7 @@ impl Network {
     }
 
     /// A hash of its weights and thrift, by which a run records the network that played it.
+    #[doc(hidden)]
     pub fn fingerprint(&self) -> String {
         checksum(["", "", &self.thrift_text()], self.tensor_bytes().each_ref().map(Vec::as_slice))
     }

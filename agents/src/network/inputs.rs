@@ -1,7 +1,8 @@
 //! The network's inputs, defined once for the search and the trainer.
 
 use serde::{Deserialize, Serialize};
-use tafl_engine::{Line, Piece, Position, Side, Square, Symmetry, Undo};
+use tafl_engine::internal::Line;
+use tafl_engine::{Piece, Position, Side, Square, Symmetry, Undo};
 
 use super::king_sights::KingSights;
 use crate::evaluator::line_ends::{LineEnds, sights};
@@ -181,7 +182,9 @@ impl Inputs {
             let line = Line::rank(rank);
             for side in [Side::Attackers, Side::Defenders] {
                 let row = self.first_offset + (side as usize * span + usize::from(rank + radius - king.rank())) * span;
-                for file in tafl_engine::Bits(position.on_line(side, line) & !position.king_on_line(line) & files) {
+                for file in
+                    tafl_engine::internal::Bits(position.on_line(side, line) & !position.king_on_line(line) & files)
+                {
                     each(row + usize::from(file + radius - king.file()));
                 }
             }

@@ -1,6 +1,7 @@
 //! The inputs for what the king sees along his rank and file.
 
-use tafl_engine::{Line, Move, Position, Side, Square, Symmetry};
+use tafl_engine::internal::Line;
+use tafl_engine::{Move, Position, Side, Square, Symmetry};
 
 /// Down his rank, up it, down his file, up it.
 const DIRECTIONS: usize = 4;

@@ -52,11 +52,13 @@ pub struct Network {
 
 impl Network {
     /// The width that learning uses unless told otherwise.
+    #[doc(hidden)]
     pub const USUAL_WIDTH: usize = 128;
     /// The widest hidden layer. Its output cannot overflow 32 bits.
-    pub const MAX_WIDTH: usize = 1024;
+    const MAX_WIDTH: usize = 1024;
 
     /// Says what is wrong with a hidden layer's width, if anything is.
+    #[doc(hidden)]
     pub fn check_width(width: usize) -> Result<(), Error> {
         if width > 0 && width.is_multiple_of(LANES) && width <= Network::MAX_WIDTH {
             return Ok(());
@@ -65,6 +67,7 @@ impl Network {
     }
 
     /// Rounds a trainer's parameters to fixed point.
+    #[doc(hidden)]
     pub fn quantise(rules: &Rules, inputs: InputSet, parameters: &Parameters) -> Result<Network, Error> {
         let fixed = |values: &[f32], bits: i32| -> Vec<i16> {
             let scale = f32::from(1i16 << bits);
@@ -82,6 +85,7 @@ impl Network {
     }
 
     /// A network that knows nothing. Its units start on the slope of their curve, and its output near 0.
+    #[doc(hidden)]
     pub fn untrained(rules: &Rules, inputs: InputSet, width: usize, seed: u64) -> Result<Network, Error> {
         Network::check_width(width)?;
         let mut dice = Dice::new(seed);
@@ -121,6 +125,7 @@ impl Network {
     }
 
     /// The parameters, for a trainer to carry on from.
+    #[doc(hidden)]
     pub fn parameters(&self) -> Parameters {
         let real = |values: Vec<i16>, bits: i32| {
             values.into_iter().map(|value| f32::from(value) / f32::from(1i16 << bits)).collect()
@@ -140,11 +145,13 @@ impl Network {
     }
 
     /// What its maker noted about how it was made.
+    #[doc(hidden)]
     pub fn origin(&self) -> &str {
         &self.origin
     }
 
     /// The same network, with a note of how it was made.
+    #[doc(hidden)]
     pub fn with_origin(self, origin: String) -> Network {
         Network { origin, ..self }
     }
@@ -156,16 +163,19 @@ impl Network {
     }
 
     /// The same network, to be played with this thrift.
+    #[doc(hidden)]
     pub fn with_thrift(self, thrift: f64) -> Network {
         Network { thrift, ..self }
     }
 
     /// Its inputs.
+    #[doc(hidden)]
     pub fn inputs(&self) -> Inputs {
         self.inputs
     }
 
     /// How many hidden units it has.
+    #[doc(hidden)]
     pub fn width(&self) -> usize {
         self.hidden_bias.len() * LANES
     }
@@ -184,7 +194,7 @@ impl Network {
     }
 
     /// Its opinion of a position on a board of its size, with no search.
-    pub fn evaluate(self: &Arc<Self>, position: &Position, instructions: InstructionSet) -> Score {
+    pub fn evaluate(self: &Arc<Self>, position: &Position) -> Score {
         struct Evaluate<'a>(Accumulator, &'a Position);
         impl WithIsa for Evaluate<'_> {
             type Output = i32;
@@ -194,6 +204,6 @@ impl Network {
                 self.0.evaluate(isa, self.1)
             }
         }
-        Score(instructions.dispatch(Evaluate(Accumulator::new(self.clone()), position)))
+        Score(InstructionSet::best().dispatch(Evaluate(Accumulator::new(self.clone()), position)))
     }
 }

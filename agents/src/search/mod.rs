@@ -31,6 +31,7 @@ pub(crate) const MAX_DEPTH: u32 = 60;
 
 /// How long to search. The first ply is always searched whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Limit {
     /// To this many plies.
     Depth(u32),
@@ -80,6 +81,7 @@ impl Request {
 
 /// A move, the play expected after it, and its score.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Variation {
     /// Never empty.
     pub moves: Vec<Move>,
@@ -107,7 +109,7 @@ pub struct Analysis {
 ///
 /// let rules = Rules::preset("tablut")?;
 /// let request = Request::new(Limit::Depth(3));
-/// let analysis = Searcher::heuristic(&rules).analyse(&Game::new(&rules), &request, &mut Dice::new(0));
+/// let analysis = Searcher::heuristic(&rules).search(&Game::new(&rules), &request, &mut Dice::new(0));
 /// assert_eq!(analysis.depth, 3);
 /// # Ok::<(), tafl_engine::Error>(())
 /// ```
@@ -123,6 +125,7 @@ impl Searcher {
         Searcher::with_weights(rules, &heuristic::weights(heuristic::family(rules)))
     }
 
+    /// The same with other weights, for the `fit_heuristic` example.
     #[doc(hidden)]
     pub fn with_weights(rules: &Rules, weights: &[i32]) -> Searcher {
         Searcher::over(Heuristic::new(rules, weights), InstructionSet::best())
@@ -152,7 +155,7 @@ impl Searcher {
     }
 
     /// Searches the present position of a game. The dice break ties and make the noise.
-    pub fn analyse(&mut self, game: &Game, request: &Request, dice: &mut Dice) -> Analysis {
+    pub fn search(&mut self, game: &Game, request: &Request, dice: &mut Dice) -> Analysis {
         let started = Instant::now();
         if request.table_slots() > self.table_slots {
             self.table_slots = request.table_slots();
@@ -168,14 +171,7 @@ impl Searcher {
         }
         let deadline = time.into_iter().chain(request.time_cap).min().and_then(|time| started.checked_add(time));
         let budget = Budget { nodes, deadline, flags: [&done, &request.stop] };
-        self.threads.analyse(&Task {
-            game,
-            request,
-            table: &self.table,
-            budget,
-            depth: depth as i32,
-            seed: dice.bits(),
-        })
+        self.threads.search(&Task { game, request, table: &self.table, budget, depth: depth as i32, seed: dice.bits() })
     }
 }
 
@@ -191,7 +187,7 @@ struct Task<'a> {
 /// Hides which evaluation and instruction set a search was compiled for.
 trait Threads: Send {
     fn forget(&mut self);
-    fn analyse(&mut self, task: &Task) -> Analysis;
+    fn search(&mut self, task: &Task) -> Analysis;
 }
 
 struct Team<E, I> {
@@ -208,7 +204,7 @@ impl<E: Evaluator, I: Isa> Threads for Team<E, I> {
     }
 
     /// Helpers search the same position in another order, and help only by filling the table.
-    fn analyse(&mut self, task: &Task) -> Analysis {
+    fn search(&mut self, task: &Task) -> Analysis {
         let (isa, threads) = (self.isa, task.request.threads.max(1));
         while self.memories.len() < threads {
             self.memories.push(Memory::new(self.memories[0].evaluator.clone()));

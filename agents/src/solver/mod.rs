@@ -34,8 +34,8 @@ pub struct Solver {
     /// The longest win to look for, up to [`Solver::MAX_PLIES`].
     pub max_plies: usize,
     /// When to give up.
-    pub time: Option<Duration>,
-    /// After how many moves to give up. Unlike `time`, this gives the same answer on every run.
+    pub time_cap: Option<Duration>,
+    /// After how many moves to give up. Unlike `time_cap`, this gives the same answer on every run.
     pub nodes: u64,
     /// The most memory for its table.
     pub megabytes: usize,
@@ -75,7 +75,7 @@ impl Solver {
 
     /// A solver with 64 MB and no limit in time.
     pub fn new(max_plies: usize) -> Solver {
-        Solver { max_plies, time: None, nodes: u64::MAX, megabytes: 64, stop: Arc::default() }
+        Solver { max_plies, time_cap: None, nodes: u64::MAX, megabytes: 64, stop: Arc::default() }
     }
 
     /// Looks for a forced win for either side. The game's past counts, as the rules say.
@@ -86,10 +86,11 @@ impl Solver {
         for (width, share) in PASSES {
             prover.allowance = Allowance {
                 nodes: (self.nodes as f64 * share) as u64,
-                deadline: self.time.and_then(|time| started.checked_add(time.mul_f64(share))),
+                deadline: self.time_cap.and_then(|time| started.checked_add(time.mul_f64(share))),
             };
             let longest = found.map_or(self.max_plies.min(Solver::MAX_PLIES), |found| found.1.saturating_sub(1));
-            'pass: for plies in unexplored..=longest {
+            let lengths = unexplored..=longest;
+            'pass: for plies in lengths {
                 // Only a rare rule lets a side win on the other's move, so threats leave that out.
                 let last_mover = if plies % 2 == 1 { mover } else { !mover };
                 for side in [last_mover, !last_mover].into_iter().take(if width == Width::All { 2 } else { 1 }) {

@@ -1,6 +1,7 @@
 //! What the solver has settled. A slot holds its whole position, so no collision can pass for a proof.
 
-use tafl_engine::{Line, Move, Position, Side};
+use tafl_engine::internal::Line;
+use tafl_engine::{Move, Position, Side};
 
 /// What is known of a position, for one question.
 #[derive(Clone, Copy)]

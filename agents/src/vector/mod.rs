@@ -95,7 +95,7 @@ enum Detected {
 
 impl InstructionSet {
     /// All that this processor has, the fastest last.
-    pub fn available() -> Vec<InstructionSet> {
+    pub(crate) fn available() -> Vec<InstructionSet> {
         let detected = [
             Some(Detected::Portable),
             #[cfg(target_arch = "x86_64")]

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use crate::{Finding, Page};
+use crate::internal::{Finding, Page};
 
 const WIDTH: f64 = 260.0;
 const HEIGHT: f64 = 22.0;

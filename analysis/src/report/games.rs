@@ -6,8 +6,8 @@ use maud::{Markup, html};
 use tafl_engine::{Move, Position, Rules, Winner};
 
 use super::board::diagram;
+use crate::internal::{Page, Pool, Rung, percent, score_text};
 use crate::openings::{Opening, order};
-use crate::{Page, Pool, Rung, percent, score_text};
 
 const BINS: usize = 30;
 const BIN_WIDTH: usize = 8;

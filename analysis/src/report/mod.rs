@@ -10,7 +10,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use tafl_engine::{Position, Rules};
 use tafl_records::Result;
 
-use crate::{Panel, Rung, line_chart, percent, score_text};
+use crate::internal::{Panel, Rung, line_chart, percent, score_text};
 
 /// A report, written from top to bottom. All text is escaped.
 pub struct Page {

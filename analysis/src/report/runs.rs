@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 
 use tafl_records::{Manifest, Openings, Schedule};
 
+use crate::Interval;
+use crate::internal::{Finding, Page, Pool, Rung, score_text};
 use crate::pool::Names;
-use crate::{Finding, Interval, Page, Pool, Rung, score_text};
 
 /// Imported games can have a pairing for every two players.
 const MOST_PAIRINGS: usize = 24;

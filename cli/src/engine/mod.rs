@@ -8,10 +8,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver};
 
-use clap::{Args, value_parser};
+use clap::Args;
 use session::Session;
 use tafl_agents::AgentSpec;
 use tafl_records::Result;
+
+use crate::agents::SearchFlags;
 
 const MAX_LINE: u64 = 1 << 16;
 
@@ -22,17 +24,13 @@ pub struct Engine {
     /// Who plays; a clock can only shorten its time [default: a built-in network or else the heuristic, for as long as the clock allows, or 2 s]
     #[arg(long)]
     agent: Option<AgentSpec>,
-    /// How many threads search
-    #[arg(long, default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
-    threads: u16,
-    /// Fixes everything random
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
+    #[command(flatten)]
+    work: SearchFlags,
 }
 
 impl Engine {
     pub fn run(self) -> Result<()> {
-        let mut session = Session::new(self.agent, self.threads.into(), self.seed);
+        let mut session = Session::new(self.agent, self.work.threads.into(), self.work.seed);
         tafl_console::print("hello")?;
         for (line, stop) in read_commands().into_iter().take_while(|(line, _)| line != "goodbye") {
             session.obey(&line, stop).iter().try_for_each(tafl_console::print)?;

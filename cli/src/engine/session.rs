@@ -84,7 +84,7 @@ impl Session {
             None => Entrant::searching(
                 "",
                 &rules,
-                Network::shipped(&rules).map(Arc::new),
+                Network::built_in(&rules).map(Arc::new),
                 Request::new(Limit::Time(TIME_WITHOUT_CLOCK)),
             ),
         };
@@ -136,7 +136,7 @@ impl Table {
         }
         match self.game.ending() {
             Some(ending) => Err(Error::new(format!("the game is over ({}, {})", ending.winner, ending.reason))),
-            None => Ok(self.searcher.analyse(&self.game, request, dice)),
+            None => Ok(self.searcher.search(&self.game, request, dice)),
         }
     }
 

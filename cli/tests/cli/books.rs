@@ -28,7 +28,9 @@ fn a_book_of_games_agrees_with_the_openings_table_and_counts_no_game_twice() {
     for entry in moves(&desk, "games.book") {
         let row = table.iter().find(|row| entry["move"] == row["moves"]).unwrap();
         assert!(
-            ["games", "defender_score", "ci_low"].iter().all(|column| entry[column].to_string() == row[*column]),
+            ["games", "defender_score", "ci_low"]
+                .iter()
+                .all(|column| entry[column].as_f64() == row[*column].parse().ok()),
             "{entry}"
         );
     }
@@ -43,7 +45,7 @@ fn a_book_of_games_agrees_with_the_openings_table_and_counts_no_game_twice() {
 #[test]
 fn a_probe_answers_in_the_orientation_asked() {
     let rules = Rules::preset("brandubh").unwrap();
-    let (book, mut game) = (Book::shipped(&rules).unwrap(), Game::new(&rules));
+    let (book, mut game) = (Book::built_in(&rules).unwrap(), Game::new(&rules));
     for _ in 0..5 {
         let after = |position: &tafl_engine::Position| -> Vec<_> {
             let result = |entry: &tafl_agents::BookMove| {

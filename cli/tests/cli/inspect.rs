@@ -58,7 +58,7 @@ fn wrong_input_exits_2_and_is_named() {
         ("show --moves d1-d3xd4", "wrong captures"),
         ("show --side north", "--side"),
         ("search --agent neural:net=typo.toml", "typo.toml: it is not a tafl network"),
-        ("search --agent neural --set king.range=2", "no network ships"),
+        ("search --agent neural --set king.range=2", "no network is built in"),
         ("selfplay --attackers heuristik --out run", "heuristik"),
         ("variants fidchell --opentafl", "self_capture"),
     ] {

@@ -8,6 +8,8 @@ mod export;
 mod faults;
 mod import;
 mod inspect;
+#[cfg(unix)]
+mod install;
 #[cfg(target_os = "linux")]
 mod limits;
 mod matches;

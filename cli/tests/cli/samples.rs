@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tafl_agents::{InstructionSet, Network};
+use tafl_agents::Network;
 use tafl_engine::Position;
 
 use crate::support::Desk;
@@ -26,7 +26,7 @@ fn a_format_1_run_is_read_whole_and_extended() {
 fn a_format_1_network_gives_the_same_value() {
     let network =
         Arc::new(Network::load(&Desk::with_samples().path("format-1/learning/generations/00001.net")).unwrap());
-    let value = network.evaluate(&Position::start(network.rules()), InstructionSet::best()).expected();
+    let value = network.evaluate(&Position::start(network.rules())).expected();
     assert!((value - 0.0633).abs() < 2e-3, "{value}");
 }
 

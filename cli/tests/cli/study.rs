@@ -25,6 +25,7 @@ fn a_study_writes_its_tables_and_is_extended_by_more_minutes() {
     assert!(desk.table("study/openings.csv").iter().any(|row| row["random_plies"] == "0"));
     desk.refuses("study --variant tablut --agent heuristic --out study", "different rules");
     desk.refuses(&format!("{QUICK} --precision 2 --out study"), "--precision");
+    desk.refuses(&format!("{QUICK} --from-nothing --out study"), "learns nothing");
 }
 
 #[test]

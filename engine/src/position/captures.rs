@@ -1,7 +1,8 @@
 //! What a piece captures when it arrives on a square.
 
 use super::Position;
-use crate::{Bits, Line, Move, Piece, Side, Square};
+use crate::internal::{Bits, Line};
+use crate::{Move, Piece, Side, Square};
 
 /// The pieces that one move removes.
 #[derive(Clone, Copy, Debug)]
@@ -153,6 +154,7 @@ impl Position {
     }
 
     /// How many attackers stand next to a square.
+    #[doc(hidden)]
     #[inline]
     pub fn attackers_beside(&self, square: Square) -> u32 {
         let beside = |(line, place): (Line, u8)| {

@@ -1,8 +1,9 @@
 //! Encirclement and the exit fort: flood fills, each behind a cheap test.
 
 use super::Position;
+use crate::internal::{Bits, Line};
 use crate::square::SquareSet;
-use crate::{Bits, Line, Move, Side};
+use crate::{Move, Side};
 
 /// A set of squares by rank, with an empty rank below and above the board.
 type Ranks = [u32; 32];

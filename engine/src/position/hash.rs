@@ -1,8 +1,9 @@
 //! Zobrist keys. Stored books hold these hashes, so the keys never change.
 
 use super::Position;
+use crate::internal::Line;
 use crate::square::CELLS;
-use crate::{Line, Piece, Side, Symmetry};
+use crate::{Piece, Side, Symmetry};
 
 /// The SplitMix64 finaliser.
 const fn mix(index: u64) -> u64 {
@@ -42,6 +43,7 @@ impl Position {
     }
 
     /// The hash of its image under each of the variant's symmetries.
+    #[doc(hidden)]
     pub fn image_hashes(&self) -> impl Iterator<Item = (u64, Symmetry)> {
         let symmetries = self.rules.symmetries();
         let mut hashes = [side(self.side); 8];

@@ -1,8 +1,9 @@
 //! The king's threats to escape, the answers to them, and the threats against him.
 
 use super::Position;
+use crate::internal::{Bits, Line};
 use crate::rules::tables::king_on;
-use crate::{Bits, Line, Move, MoveList, Piece, Side, Square};
+use crate::{Move, MoveList, Piece, Side, Square};
 
 /// The goals that the king could reach with one move.
 #[derive(Clone, Copy, Debug)]
@@ -55,6 +56,7 @@ impl Position {
 
     /// Adds the king's moves to squares from which a goal is open across his path. The defenders
     /// must be to move.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn push_exit_threats(&self, moves: &mut MoveList) {
         for (line, from) in self.king.lines() {
@@ -67,6 +69,7 @@ impl Position {
     }
 
     /// Adds the moves that stand in the way of the king's move `escape`.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn push_blocks(&self, escape: Move, moves: &mut MoveList) {
         for place in Bits(escape.places_entered()) {
@@ -75,6 +78,7 @@ impl Position {
     }
 
     /// A move with which the attackers, who must be to move, take the king. `scratch` is overwritten.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn king_capture(&mut self, scratch: &mut MoveList) -> Option<Move> {
         let tables = self.rules.tables();

@@ -42,6 +42,7 @@ impl Undo {
     }
 
     /// As [`Undo::captured`], without allocating.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn for_each_captured(&self, each: impl FnMut(Square, Piece)) {
         self.captures.for_each(self.mv, self.piece, each);
@@ -119,6 +120,7 @@ impl Position {
 
     /// Hands the move to the other side, as a search does to see what it threatens. A second call
     /// takes that back.
+    #[doc(hidden)]
     #[inline]
     pub fn pass(&mut self) {
         self.side = !self.side;

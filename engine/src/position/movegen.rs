@@ -2,9 +2,10 @@
 
 use super::Position;
 use crate::error::fail;
+use crate::internal::{Bits, Line};
 use crate::moves::Filling;
 use crate::rules::tables::Slide;
-use crate::{Bits, Error, Line, Move, MoveList, Piece, Side, Square};
+use crate::{Error, Move, MoveList, Piece, Side, Square};
 
 /// The first place that a piece on `from` can slide down to, and the first above it that it cannot
 /// slide up to.
@@ -22,6 +23,7 @@ impl Position {
     }
 
     /// The places that `piece` could stop on if it stood on this place of a line.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn reach(&self, piece: Piece, line: Line, from: u8) -> u32 {
         let slide = self.slide(piece, line, from);

@@ -6,8 +6,9 @@
 use std::hint::select_unpredictable;
 
 use super::Position;
+use crate::internal::{Bits, Line};
 use crate::square::SquareSet;
-use crate::{Bits, Dice, Line, Move};
+use crate::{Dice, Move};
 
 /// After this many words of random bits the position has so few moves that listing them is faster.
 const PATIENCE: usize = 12;

@@ -2,8 +2,9 @@
 
 use super::Position;
 use super::lanes::{LANES, Lanes};
+use crate::MoveList;
+use crate::internal::{Bits, Line};
 use crate::square::SquareSet;
-use crate::{Bits, Line, MoveList};
 
 impl Position {
     /// For each line, the places along it where the side to move can slide a piece into a sandwich.
@@ -43,6 +44,7 @@ impl Position {
 
     /// Adds the legal moves that close a sandwich on a man. Shieldwalls and Linnaean captures are
     /// left out, and a move may be listed whose piece is unarmed or lost to self-capture.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn push_sandwiches(&self, moves: &mut MoveList) {
         let stops = self.sandwich_stops();

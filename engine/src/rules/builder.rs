@@ -6,8 +6,9 @@ use toml::de::{DeTable, DeValue};
 
 use super::spec::Spec;
 use super::{Rules, opentafl};
+use crate::Error;
 use crate::error::{excerpt, fail};
-use crate::{Error, did_you_mean};
+use crate::internal::did_you_mean;
 
 /// The version of the rules file that this program writes, and the newest that it reads.
 pub(super) const FORMAT: i64 = 1;
@@ -108,6 +109,7 @@ impl RulesBuilder {
     }
 
     /// Overrides every key that `file` sets. Its `base` is the caller's to follow.
+    #[doc(hidden)]
     pub fn apply(&mut self, file: &RulesFile) -> Result<(), Error> {
         for (line, key, value) in &file.entries {
             self.0.set(key, value).map_err(|error| error.at(format_args!("{}:{line}", file.origin)))?;

@@ -6,8 +6,9 @@ use toml::Value;
 
 use super::spec::{Armed, Escape, Pieces, RepetitionResult, Spec, Zone};
 use crate::error::{excerpt, fail};
+use crate::internal::did_you_mean;
 use crate::layout::Layout;
-use crate::{Error, Piece, Side, Square, did_you_mean};
+use crate::{Error, Piece, Side, Square};
 
 const MAX_ZONES: usize = 64;
 

@@ -15,9 +15,10 @@ use spec::{Escape, RepetitionResult, Spec};
 use tables::Tables;
 
 use crate::error::fail;
+use crate::internal::Line;
 use crate::layout::Layout;
 use crate::position::Probes;
-use crate::{Error, Line, Piece, Position, Side, Square, Symmetry, Winner};
+use crate::{Error, Piece, Position, Side, Square, Symmetry, Winner};
 
 /// Rules that can be played. Clones are cheap and share one copy.
 ///
@@ -37,6 +38,11 @@ impl Rules {
     /// A preset, by name.
     pub fn preset(name: &str) -> Result<Rules, Error> {
         RulesBuilder::preset(name)?.build()
+    }
+
+    /// Every preset, the default first.
+    pub fn presets() -> impl Iterator<Item = Rules> {
+        tafl_data::PRESETS.iter().map(|preset| Rules::preset(preset.name).expect("the tests play every preset"))
     }
 
     /// The rules that [`Rules::to_toml`] wrote.
@@ -92,6 +98,7 @@ impl Rules {
     }
 
     /// The OpenTafl rules string that comes nearest to these rules, whatever differs.
+    #[doc(hidden)]
     pub fn nearest_opentafl(&self) -> String {
         opentafl::nearest(self)
     }
@@ -118,6 +125,7 @@ impl Rules {
     }
 
     /// The places on a line where the king wins.
+    #[doc(hidden)]
     #[inline]
     pub fn goals(&self, line: Line) -> u32 {
         self.0.tables.goals[line]
@@ -145,12 +153,14 @@ impl Rules {
     }
 
     /// Whether two attackers are enough to take the king on this square.
+    #[doc(hidden)]
     #[inline]
     pub fn king_falls_to_two(&self, square: Square) -> bool {
         !self.0.tables.king_needs_four.contains(square)
     }
 
     /// Who wins when `mover` completes a repetition; none if repetition is ignored.
+    #[doc(hidden)]
     #[inline]
     pub fn repetition_winner(&self, mover: Side) -> Option<Winner> {
         match self.0.spec.repetition_result {
@@ -163,6 +173,7 @@ impl Rules {
     }
 
     /// How often a position must come up to be a repetition.
+    #[doc(hidden)]
     #[inline]
     pub fn repetition_count(&self) -> usize {
         self.0.spec.repetition_count.into()
@@ -176,11 +187,13 @@ impl Rules {
 
     /// Whether the two differ at most in name, first move, repetition and quiet limit, so that a
     /// position is worth about the same in both.
+    #[doc(hidden)]
     pub fn same_board_game(&self, other: &Rules) -> bool {
         self.0.start == other.0.start && self.0.tables == other.0.tables
     }
 
     /// The keys, other than the name, that the two set differently.
+    #[doc(hidden)]
     pub fn differing_keys(&self, other: &Rules) -> Vec<String> {
         let (ours, theirs) = (self.0.spec.entries(), other.0.spec.entries());
         let mut keys: Vec<String> = Vec::new();

@@ -1,8 +1,9 @@
 //! Rules compiled to look-up tables. Two specs that play alike compile to equal tables.
 
 use super::spec::{Armed, Escape, Spec, Zone};
+use crate::internal::Line;
 use crate::square::{CELLS, SquareSet};
-use crate::{Line, Piece, Side, Square, Symmetry};
+use crate::{Piece, Side, Square, Symmetry};
 
 /// What limits one piece that starts on one place of a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use tafl_agents::{Limit, Request, Searcher};
 use tafl_engine::{Dice, Game, Rules};
 use tafl_records::Result;
-use tafl_selfplay::interrupt;
+use tafl_selfplay::internal::interrupt;
 
 use super::Experiment;
 use crate::Study;
@@ -33,7 +33,7 @@ fn probe(rules: &Rules, max_plies: usize) -> Pace {
     for _ in 0..PROBE_GAMES {
         let mut game = Game::new(rules);
         while game.ending().is_none() && game.played().len() < max_plies {
-            let analysis = searcher.analyse(&game, &request, &mut dice);
+            let analysis = searcher.search(&game, &request, &mut dice);
             game.play_unchecked(analysis.variations[0].moves[0]);
             (plies, nodes) = (plies + 1, nodes + analysis.nodes);
         }
@@ -60,7 +60,7 @@ fn playing_cost(study: &Study, pace: Pace) -> Result<(u64, f64)> {
             Some(Limit::Depth(depth)) => 60.0 * 3f64.powi(depth as i32) * pace.seconds_per_node,
             Some(Limit::Time(time)) => time.as_secs_f64(),
             None if spec.text().starts_with("random") => pace.seconds_per_node,
-            None => EXTERNAL_SECONDS,
+            _ => EXTERNAL_SECONDS,
         };
         (games, seconds) = (games + count, seconds + count * pace.plies * per_move);
     }

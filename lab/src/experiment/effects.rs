@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
-use tafl_analysis::rounded;
+use tafl_analysis::internal::rounded;
 
 use crate::{mean, t95};
 
@@ -103,7 +103,7 @@ pub(super) fn effects(factors: &[String], cells: &[Observation]) -> Vec<Effect> 
 
 #[cfg(test)]
 mod tests {
-    use tafl_analysis::wilson;
+    use tafl_analysis::internal::wilson;
     use tafl_engine::Dice;
 
     use super::*;

@@ -11,8 +11,9 @@ use std::path::{Path, PathBuf};
 
 pub use results::Results;
 use serde::{Deserialize, Serialize};
-use tafl_records::{Error, Folder, Result, write_atomically};
-use tafl_selfplay::Progress;
+use tafl_records::internal::{Folder, write_atomically};
+use tafl_records::{Error, Result};
+use tafl_selfplay::internal::Progress;
 
 use crate::{Study, Summary, Workshop};
 

@@ -1,6 +1,6 @@
 //! What a reader of a study should bear in mind.
 
-use tafl_analysis::{Rung, percent};
+use tafl_analysis::internal::{Rung, percent};
 use tafl_records::Openings;
 
 use super::Role;

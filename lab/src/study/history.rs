@@ -1,7 +1,8 @@
 //! How a study's networks learned.
 
 use serde::Deserialize;
-use tafl_records::{Error, Folder, Result};
+use tafl_records::internal::Folder;
+use tafl_records::{Error, Result};
 
 use super::{Study, learning};
 use crate::mean;

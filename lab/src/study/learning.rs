@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use tafl_agents::{AgentSpec, Network};
 use tafl_engine::Dice;
-use tafl_records::{Folder, Result};
+use tafl_records::Result;
+use tafl_records::internal::Folder;
 
 use super::{LEARNING_SHARE, Study, Workshop};
 
@@ -18,7 +19,7 @@ pub struct Lesson {
     pub minutes: f64,
     pub seed: u64,
     pub threads: usize,
-    pub from_shipped: bool,
+    pub from_built_in: bool,
 }
 
 pub(super) fn folder_name(network: usize) -> String {
@@ -38,7 +39,7 @@ impl Study {
 
     /// A recipe can be judged only by a network that owes everything to it.
     pub(super) fn starts_from_nothing(&self) -> bool {
-        self.from_nothing || self.recipe.is_some() || Network::shipped(&self.rules).is_none()
+        self.from_nothing || self.recipe.is_some() || Network::built_in(&self.rules).is_none()
     }
 
     pub(super) fn learn(&self, folder: &Folder, workshop: &Workshop) -> Result<Vec<Arc<Network>>> {
@@ -53,7 +54,7 @@ impl Study {
                 // Studies of neighbouring seeds share no network.
                 seed: Dice::stream(self.seed, network as u64).bits() >> 1,
                 threads: workshop.threads,
-                from_shipped: !self.starts_from_nothing(),
+                from_built_in: !self.starts_from_nothing(),
             };
             (workshop.learn)(&lesson)?;
             Ok(Arc::new(Network::load(&lesson.out.join("best.net"))?))

@@ -17,10 +17,11 @@ pub(crate) use ladder::Role;
 pub use learning::Lesson;
 pub(crate) use play::Quota;
 use serde::{Deserialize, Serialize};
-use tafl_analysis::{Options, Page, Pool, Rung};
+use tafl_analysis::internal::{Options, Page, Pool, Rung};
 use tafl_engine::Rules;
-use tafl_records::{Folder, Openings, Result, Run, as_text, read_toml, to_csv};
-use tafl_selfplay::interrupt;
+use tafl_records::internal::{Folder, as_text, read_toml, to_csv};
+use tafl_records::{Openings, Result, Run};
+use tafl_selfplay::internal::interrupt;
 use verdict::{Evidence, Verdict};
 
 const FILE: &str = "study.toml";

@@ -4,9 +4,12 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use tafl_analysis::{Counter, trials_for};
-use tafl_records::{Folder, Result};
-use tafl_selfplay::{Plan, Progress};
+use tafl_analysis::Counter;
+use tafl_analysis::internal::trials_for;
+use tafl_records::Result;
+use tafl_records::internal::Folder;
+use tafl_selfplay::Plan;
+use tafl_selfplay::internal::Progress;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::ladder::Level;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use tafl_analysis::{Page, Panel, Pool, Rung};
+use tafl_analysis::internal::{Page, Panel, Pool, Rung};
 use tafl_records::Result;
 
 use super::history::{Generation, History};

@@ -1,7 +1,8 @@
 //! From a study's games to a verdict, by the method in `docs/statistics.md`.
 
 use serde::{Deserialize, Serialize};
-use tafl_analysis::{Finding, Interval, Pool, Rung, federation_ratio, percent, rounded, score_text};
+use tafl_analysis::Interval;
+use tafl_analysis::internal::{Finding, Pool, Rung, federation_ratio, percent, rounded, score_text};
 use tafl_records::Openings;
 
 use super::history::History;

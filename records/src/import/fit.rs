@@ -34,8 +34,7 @@ impl Sample {
 
     /// Names the presets that fit best, if they fit better than `rules`.
     pub fn advice(&self, rules: &Rules) -> Option<String> {
-        let presets = tafl_data::PRESETS.iter().filter_map(|preset| Rules::preset(preset.name).ok());
-        let fits: Vec<_> = presets.map(|preset| (self.fit(&preset), preset)).collect();
+        let fits: Vec<_> = Rules::presets().map(|preset| (self.fit(&preset), preset)).collect();
         let (ours, best) = (self.fit(rules), fits.iter().map(|fit| fit.0).max()?);
         let flags: Vec<_> =
             fits.iter().filter(|fit| fit.0 == best).map(|fit| format!("--variant {}", fit.1.name())).collect();

@@ -15,9 +15,10 @@ use tafl_engine::{Rules, Winner};
 use written::{Fault, WrittenGame};
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::internal::{MAX_PLIES, Row, RunWriter};
 use crate::table::Table;
 use crate::text::{MAX_ROW_BYTES, Text};
-use crate::{Error, GameRecord, MAX_PLIES, Manifest, Openings, Result, Row, RunWriter, Schedule, Span};
+use crate::{Error, GameRecord, Manifest, Openings, Result, Schedule, Span};
 
 const BAD_GAMES_LISTED: usize = 20;
 
@@ -203,7 +204,6 @@ impl Import {
     }
 
     /// Reads and replays the contents of a file, for the fuzzer.
-    #[doc(hidden)]
     pub fn replay_bytes(&self, bytes: Vec<u8>) -> Result<Vec<GameRecord>> {
         let (mut records, mut report) = (Vec::new(), self.empty_report());
         let text = Text::new(std::io::Cursor::new(bytes));

@@ -4,7 +4,8 @@ use std::fmt::Display;
 
 use tafl_engine::{Ending, Game, Reason, Rules, Side, Winner, WrittenMove};
 
-use crate::{GameRecord, MAX_PLIES};
+use crate::GameRecord;
+use crate::internal::MAX_PLIES;
 
 /// What a player is called where the file has no name.
 const NAMELESS: &str = "imported";

@@ -10,10 +10,12 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use tafl_agents::Entrant;
-use tafl_records::{AgentEntry, Error, Folder, GameRecord, OtgWriter, Result, Run, read_toml};
+use tafl_records::internal::{Folder, OtgWriter, read_toml};
+use tafl_records::{AgentEntry, Error, GameRecord, Result, Run};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::{Progress, in_order, interrupt};
+use crate::internal::{Progress, in_order};
+use crate::interrupt;
 
 const FILE: &str = "export.toml";
 const FORMAT: u32 = 1;
@@ -124,7 +126,7 @@ impl Export {
 
     /// The state of the folder, with `games` moved past those that it holds.
     fn resume(&self, folder: &Folder, run: &Run, games: impl Iterator<Item = Result<GameRecord>>) -> Result<State> {
-        let (has_otg, judge) = (self.otg.is_some(), self.judge.as_ref().map(crate::agent_entry));
+        let (has_otg, judge) = (self.otg.is_some(), self.judge.as_ref().map(crate::internal::agent_entry));
         let rules = run.manifest().rules.clone();
         let mut state = State { format: FORMAT, has_otg, games: 0, hash: String::new(), table_bytes: 0, judge, rules };
         if !folder.file(FILE).exists() {

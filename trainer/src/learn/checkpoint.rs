@@ -9,7 +9,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tafl_agents::Network;
 use tafl_engine::Rules;
-use tafl_records::{Error, Folder, Result, read_toml, to_csv, write_atomically};
+use tafl_records::internal::{Folder, read_toml, to_csv, write_atomically};
+use tafl_records::{Error, Result};
 
 use super::progress::{Generation, plot};
 use crate::recipe::Recipe;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tafl_agents::{Limit, Network, Request, Searcher};
 use tafl_engine::{Dice, Game, MoveList, Position, Side};
-use tafl_selfplay::{interrupt, random_opening};
+use tafl_selfplay::internal::{interrupt, random_opening};
 
 use crate::recipe::Recipe;
 use crate::samples::Sample;
@@ -56,7 +56,7 @@ pub fn play(fixture: Fixture, recipe: &Recipe) -> Harvest {
         let side = game.position().side_to_move();
         let earlier = earlier.as_mut().filter(|earlier| earlier.1 == side).map(|earlier| &mut earlier.0);
         let is_own = earlier.is_none();
-        let best = earlier.unwrap_or(&mut own).analyse(&game, &request, &mut dice).variations.swap_remove(0);
+        let best = earlier.unwrap_or(&mut own).search(&game, &request, &mut dice).variations.swap_remove(0);
         let score = best.score.defender_score(side);
         let mut position = game.position().clone();
         let is_calm = is_evaluated(&mut position, &mut scratch);

@@ -8,7 +8,7 @@ use std::sync::{Arc, mpsc};
 use tafl_agents::Network;
 use tafl_engine::{Dice, Position, Side};
 use tafl_records::{Error, Result};
-use tafl_selfplay::interrupt;
+use tafl_selfplay::internal::interrupt;
 
 use super::games::{Fixture, Harvest, play};
 use crate::model::{Loss, Model};

@@ -16,7 +16,7 @@ use tafl_agents::Network;
 use tafl_console::training::Learn;
 use tafl_engine::Dice;
 use tafl_records::Result;
-use tafl_selfplay::{Progress, interrupt};
+use tafl_selfplay::internal::{Progress, interrupt};
 
 use crate::recipe::Recipe;
 use crate::{device, start};
@@ -79,14 +79,14 @@ fn open(flags: &Learn) -> Result<(Checkpoint, State)> {
     let from = match &flags.fitting.from {
         Some(from) => Some(start::named(from, &rules)?),
         None => flags
-            .from_shipped
-            .then(|| Network::shipped(&rules))
+            .from_built_in
+            .then(|| Network::built_in(&rules))
             .flatten()
-            .map(|shipped| start::adopt(&shipped, &rules))
+            .map(|built_in| start::adopt(&built_in, &rules))
             .transpose()?,
     };
     let mut recipe = Recipe::load(flags.fitting.recipe.as_deref())?;
-    if flags.from_shipped && from.is_some() {
+    if flags.from_built_in && from.is_some() {
         recipe.learning_rate = POLISHING_RATE;
     }
     let fingerprint = from.as_ref().map(Network::fingerprint);

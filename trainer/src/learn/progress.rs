@@ -1,7 +1,7 @@
 //! `progress.csv` and its plot.
 
 use serde::{Deserialize, Serialize};
-use tafl_analysis::{Panel, line_chart};
+use tafl_analysis::internal::{Panel, line_chart};
 use tafl_engine::Side::{Attackers, Defenders};
 use tafl_records::Result;
 

@@ -11,18 +11,25 @@ fail() {
     exit 1
 }
 
+is_right() {
+    [ -d "$1/include/torch" ] && ls "$1"/lib/*torch_cpu.* >/dev/null 2>&1 &&
+        grep -qsF "$version" "$1/build-version" "$1/version.py"
+}
+
 if [ -n "${LIBTORCH:-}" ]; then
-    [ -d "$LIBTORCH/include/torch" ] || fail "LIBTORCH=$LIBTORCH holds no libtorch; unset it to have one installed"
-    grep -qsF "$version" "$LIBTORCH/build-version" "$LIBTORCH/version.py" ||
-        fail "LIBTORCH=$LIBTORCH is not libtorch $version; unset it to have the right one installed"
-    echo "$LIBTORCH"
+    if ! is_right "$LIBTORCH"; then
+        echo "error: LIBTORCH=$LIBTORCH is not libtorch $version" >&2
+        echo "  run \`unset LIBTORCH\`, and the same command installs the right one" >&2
+        exit 2
+    fi
+    cd "$LIBTORCH" && pwd
     exit
 fi
 
 home=${XDG_CACHE_HOME:-$HOME/.cache}/tafl/torch-$version
 
 # `ready` is written last, so an interrupted install starts again.
-if [ ! -f "$home/ready" ]; then
+if [ ! -f "$home/ready" ] || ! is_right "$home"/lib/python*/site-packages/torch; then
     command -v python3 >/dev/null || fail "installing libtorch needs Python 3; or set LIBTORCH to a libtorch $version"
     echo "Installing libtorch $version in $home" >&2
     rm -rf "$home"
@@ -42,7 +49,4 @@ if [ ! -f "$home/ready" ]; then
     touch "$home/ready"
 fi
 
-for folder in "$home"/lib/python*/site-packages/torch; do
-    [ -d "$folder" ] || fail "$home is damaged; remove it and try again"
-    echo "$folder"
-done
+printf '%s\n' "$home"/lib/python*/site-packages/torch

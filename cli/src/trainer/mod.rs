@@ -1,25 +1,43 @@
 //! Handing over to `tafl-train`, the one program that links libtorch.
 
+mod install;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 
+pub use install::InstallTrainer;
 use tafl_console::training::DeviceFlag;
 use tafl_lab::Lesson;
 use tafl_records::{Error, Result};
+use tafl_selfplay::internal::interrupt;
+
+const FILE_NAME: &str = if cfg!(windows) { "tafl-train.exe" } else { "tafl-train" };
+const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Where this program is.
 pub fn own_path() -> Result<PathBuf> {
     std::env::current_exe().map_err(|error| Error::System(format!("cannot tell where this program is: {error}")))
 }
 
-/// The trainer beside this program.
+fn path() -> Result<PathBuf> {
+    Ok(own_path()?.with_file_name(FILE_NAME))
+}
+
+/// The trainer beside this program, once it has shown that it starts and is of this version.
 pub fn find() -> Result<PathBuf> {
-    let trainer = own_path()?.with_file_name(format!("tafl-train{}", std::env::consts::EXE_SUFFIX));
-    if trainer.is_file() {
-        return Ok(trainer);
-    }
+    let trainer = path()?;
+    let answer = Command::new(&trainer).arg("--version").stdin(Stdio::null()).output();
+    interrupt::check()?;
+    let fault = match answer {
+        Ok(answer) if answer.stdout.trim_ascii() == format!("tafl-train {VERSION}").as_bytes() => return Ok(trainer),
+        Ok(answer) if answer.status.success() => format!("is not of version {VERSION}"),
+        Ok(answer) => format!("cannot use its libtorch: {}", String::from_utf8_lossy(answer.stderr.trim_ascii())),
+        Err(_) if !trainer.exists() => "is not installed".to_owned(),
+        Err(error) => format!("cannot be run: {error}"),
+    };
     Err(Error::System(format!(
-        "training needs {}, which is not built\n  run `make build` in the checkout; `tafl study --agent heuristic` works without it",
+        "training needs {}, which {fault}
+  run `tafl install-trainer`; `tafl study --agent heuristic` works without it",
         trainer.display()
     )))
 }
@@ -39,18 +57,18 @@ fn outcome(status: std::io::Result<ExitStatus>) -> Result<()> {
     let cause = "the trainer stopped, for the reason above".to_owned();
     match status.map_err(|error| Error::System(format!("tafl-train could not be started: {error}")))?.code() {
         Some(0) => Ok(()),
-        Some(1) => tafl_selfplay::interrupt::check().and(Err(Error::System(cause))),
+        Some(1) => interrupt::check().and(Err(Error::System(cause))),
         Some(2) => Err(Error::Input(cause)),
         _ => Err(Error::System(
-            "tafl-train crashed, was killed, or could not load libtorch; `make build` builds it afresh".to_owned(),
+            "tafl-train crashed or was killed; the same command carries on, and `tafl install-trainer` builds it afresh".to_owned(),
         )),
     }
 }
 
-/// Has the trainer learn one of a study's networks.
+/// Has the trainer, which [`find`] has seen to work, learn one of a study's networks.
 pub fn learn(lesson: &Lesson, device: DeviceFlag) -> Result<()> {
-    let mut command = command(&find()?);
-    command.args(["learn", "--for-study", &device.to_string()]).args(lesson.from_shipped.then_some("--from-shipped"));
+    let mut command = command(&path()?);
+    command.args(["learn", "--for-study", &device.to_string()]).args(lesson.from_built_in.then_some("--from-built-in"));
     let files =
         [("--variant", Some(&lesson.rules)), ("--out", Some(&lesson.out)), ("--recipe", lesson.recipe.as_ref())];
     for (flag, path) in files.into_iter().filter_map(|(flag, path)| Some((flag, path?))) {

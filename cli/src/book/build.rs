@@ -1,0 +1,79 @@
+//! `tafl book build`.
+
+use std::path::PathBuf;
+
+use clap::{Args, value_parser};
+use serde_json::json;
+use tafl_agents::{AgentSpec, Book};
+use tafl_books::Growth;
+use tafl_console::flags::{DEFAULT_VARIANT, OptionalVariantFlags, OutputFlag, WorkFlags, positive};
+use tafl_engine::Rules;
+use tafl_records::{Result, Run};
+
+use crate::agents::prepare_or_strongest;
+
+const DEFAULT_NODES: u64 = 200_000;
+
+/// Make a book from runs, or grow one by search
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  tafl book build out/human --out human.book\n  tafl book build --variant brandubh --minutes 2 --out brandubh.book"
+)]
+pub struct Build {
+    /// Runs whose games to count
+    #[arg(value_name = "RUN", required_unless_present_any = ["minutes", "positions"])]
+    runs: Vec<PathBuf>,
+    /// The book's file
+    #[arg(long, value_name = "BOOK")]
+    out: PathBuf,
+    /// Grow it until it holds this many minutes of search
+    #[arg(long, group = "growth", value_parser = positive)]
+    minutes: Option<f64>,
+    /// Grow it until it has this many searched positions, however long they take
+    #[arg(long, group = "growth", value_parser = value_parser!(u32).range(1..))]
+    positions: Option<u32>,
+    /// Who searches each position [default: neural:nodes=200000, or the heuristic where no network is built in]
+    #[arg(long, requires = "growth")]
+    agent: Option<AgentSpec>,
+    /// The longest line [default: 16 from runs, 40 by search]
+    #[arg(long, value_parser = value_parser!(u8).range(1..=100))]
+    max_plies: Option<u8>,
+    #[command(flatten)]
+    rules: OptionalVariantFlags,
+    #[command(flatten)]
+    work: WorkFlags,
+    #[command(flatten)]
+    output: OutputFlag,
+}
+
+impl Build {
+    pub fn run(self) -> Result<()> {
+        let runs = self.runs.iter().map(|path| Run::open(path)).collect::<Result<Vec<Run>>>()?;
+        let rules = self.rules.rules()?.or_else(|| Some(runs.first()?.manifest().rules.clone()));
+        let rules = rules.or_else(|| Some(Book::load(&self.out).ok()?.rules().clone()));
+        let rules = rules.map_or_else(|| Rules::preset(DEFAULT_VARIANT), Ok)?;
+        let has_given_openings =
+            |run: &&Run| run.manifest().imported.is_none() && run.manifest().openings != tafl_records::Openings::none();
+        tafl_console::warn(runs.iter().filter(has_given_openings).map(|run| {
+            format!(
+                "{} began with {}, which count as if they had been chosen",
+                run.folder().display(),
+                run.manifest().openings
+            )
+        }));
+        let growth = (self.minutes.is_some() || self.positions.is_some()).then(|| self.growth(&rules)).transpose()?;
+        let max_plies = self.max_plies.map_or(if runs.is_empty() { 40 } else { 16 }, usize::from);
+        let (book, games) = tafl_books::Build { rules, runs, growth, max_plies }.run(&self.out)?;
+        let (out, positions, moves) = (self.out.display(), book.position_count(), book.move_count());
+        self.output.print(
+            json!({ "out": out.to_string(), "variant": book.rules().name(), "positions": positions, "moves": moves, "new_games": games }),
+            format_args!("{out} has {moves} moves in {positions} positions of {}; {games} games were new to it", book.rules().name()),
+        )
+    }
+
+    fn growth(&self, rules: &Rules) -> Result<Growth> {
+        let judge = prepare_or_strongest(self.agent.as_ref(), DEFAULT_NODES, rules)?;
+        let positions = self.positions.map(|positions| positions as usize);
+        Ok(Growth { judge, minutes: self.minutes, positions, seed: self.work.seed, threads: self.work.threads() })
+    }
+}

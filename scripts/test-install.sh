@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# Installs the working tree from git and from its packages, and has each learn with the source gone.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$scratch/target}
+
+mkdir "$scratch/source" "$scratch/packages"
+tar -c --exclude=.git --exclude=target --exclude=./out --exclude=node_modules . |
+    tar -x --no-same-owner -C "$scratch/source"
+cd "$scratch/source"
+git init --quiet
+git add --all
+git -c user.name=test -c user.email=test@localhost commit --quiet --message test
+rm -f "$CARGO_TARGET_DIR"/package/*.crate
+cargo package --workspace --locked --no-verify
+
+cd "$scratch"
+cargo install --locked --git "file://$scratch/source" tafl --root from-git
+rm -rf source
+from-git/bin/tafl install-trainer
+
+cd packages
+for package in "$CARGO_TARGET_DIR"/package/*.crate; do tar -xzf "$package"; done
+patches=()
+for folder in tafl-*-*/; do patches+=("--config=patch.crates-io.${folder%-*}.path='$PWD/$folder'"); done
+cargo install --path tafl-[0-9]*/ "${patches[@]}" --root ../from-packages
+cd ..
+from-packages/bin/tafl install-trainer
+rm -rf packages
+
+for root in from-git from-packages; do
+    env -i "$root/bin/tafl" book show tablut
+    env -i "$root/bin/tafl" study --variant brandubh --minutes 0.1 --networks 1 --out "$root/study"
+    test -s "$root/study/learning-1/best.net"
+    test -s "$root/study/report.html"
+done
