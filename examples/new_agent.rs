@@ -22,7 +22,7 @@ impl Agent for Greedy {
             (is_won, undo.captured().count(), dice.bits())
         };
         let best = game.legal_moves().into_iter().max_by_key(merit);
-        best.map(|mv| Choice::new(mv, None)).ok_or_else(|| Forfeit("has no move".to_owned()))
+        best.map(|mv| Choice::new(mv, None)).ok_or_else(|| Forfeit::new("has no move"))
     }
 }
 
@@ -31,12 +31,11 @@ fn main() -> tafl_records::Result<()> {
     let greedy = Entrant::new("greedy", || Box::new(Greedy));
     let random = Entrant::prepare(&"random".parse()?, &rules)?;
 
-    let mut plan = Plan::round_robin(&rules, vec![greedy, random], 200);
-    plan.manifest.seed = 1;
+    let plan = Plan::round_robin(&rules, vec![greedy, random], 200).with_seed(1);
     let out = std::env::args_os().nth(1).map(PathBuf::from);
     let result = play_match(&plan, out.as_deref(), None)?;
 
-    let (_, score) = &result.matches[0];
+    let score = result.between(0, 1).expect("two entrants meet");
     let elo = score.elo();
     println!("greedy scores {:.1}% in {} games", 100.0 * score.score(), score.games());
     println!("Elo {:+.0} ({:+.0} to {:+.0})", elo.value, elo.low, elo.high);

@@ -4,13 +4,14 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 scratch=$(mktemp -d)
+source=tafl-install-test-$$
 trap 'rm -rf "$scratch"' EXIT
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$scratch/target}
 
-mkdir "$scratch/source" "$scratch/packages"
+mkdir "$scratch/$source" "$scratch/packages"
 tar -c --exclude=.git --exclude=target --exclude=./out --exclude=node_modules . |
-    tar -x --no-same-owner -C "$scratch/source"
-cd "$scratch/source"
+    tar -x --no-same-owner -C "$scratch/$source"
+cd "$scratch/$source"
 git init --quiet
 git add --all
 git -c user.name=test -c user.email=test@localhost commit --quiet --message test
@@ -18,9 +19,10 @@ rm -f "$CARGO_TARGET_DIR"/package/*.crate
 cargo package --workspace --locked --no-verify
 
 cd "$scratch"
-cargo install --locked --git "file://$scratch/source" tafl --root from-git
-rm -rf source
+cargo install --locked --git "file://$scratch/$source" tafl --root from-git
+rm -rf "$source"
 from-git/bin/tafl install-trainer
+rm -rf "${CARGO_HOME:-$HOME/.cargo}"/git/{db,checkouts}/"$source"-*
 
 cd packages
 for package in "$CARGO_TARGET_DIR"/package/*.crate; do tar -xzf "$package"; done

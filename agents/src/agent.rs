@@ -24,7 +24,14 @@ impl Choice {
 /// Why an agent gave no move, and so loses the game.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct Forfeit(pub String);
+pub struct Forfeit(pub(crate) String);
+
+impl Forfeit {
+    /// The cause follows "the attackers' agent", as in "ran out of time".
+    pub fn new(cause: impl Into<String>) -> Forfeit {
+        Forfeit(cause.into())
+    }
+}
 
 /// A player of one game at a time.
 pub trait Agent: Send {

@@ -32,6 +32,7 @@ impl Entrant {
     }
 
     /// A search over `network`, or over the heuristic if there is none.
+    #[doc(hidden)]
     pub fn searching(name: &str, rules: &Rules, network: Option<Arc<Network>>, request: Request) -> Entrant {
         Entrant {
             name: name.to_owned(),
@@ -53,7 +54,7 @@ impl Entrant {
         let prepare = || match &spec.kind {
             Kind::Random => Ok(Entrant::new(name, || Box::new(RandomAgent))),
             Kind::Heuristic(request) => Ok(Entrant::searching(name, rules, None, request.clone())),
-            Kind::Neural { request, net, thrift } => {
+            Kind::Neural { request, net } => {
                 let network = match net {
                     Some(path) => Arc::new(Network::load(path)?),
                     None => network.or_else(|| Network::built_in(rules).map(Arc::new)).ok_or_else(|| {
@@ -64,8 +65,7 @@ impl Entrant {
                     })?,
                 };
                 network.check_rules(rules)?;
-                let thrift = thrift.unwrap_or(network.thrift_under(rules));
-                Ok(Entrant::searching(name, rules, Some(network), Request { thrift, ..request.clone() }))
+                Ok(Entrant::searching(name, rules, Some(network), request.clone()))
             }
             Kind::External(program) => {
                 let (launcher, warnings) = external::Launcher::new(program, rules)?;
@@ -113,7 +113,6 @@ impl Entrant {
     }
 
     /// Its search and the request that it makes of it, if it is one of ours that searches.
-    #[doc(hidden)]
     pub fn searcher(&self) -> Option<(Searcher, Request)> {
         let Source::Search(rules, network, request) = &self.source else { return None };
         Some((network.clone().map_or_else(|| Searcher::heuristic(rules), Searcher::neural), request.clone()))

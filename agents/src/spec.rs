@@ -10,7 +10,7 @@ use tafl_engine::internal::did_you_mean;
 
 use crate::external::{External, Protocol};
 use crate::search::MAX_DEPTH;
-use crate::{Limit, Request};
+use crate::{Book, Limit, Network, Request};
 
 const DEFAULT_NODES: u64 = 10_000;
 const DAY_MS: u64 = 86_400_000;
@@ -19,7 +19,7 @@ const DAY_MS: u64 = 86_400_000;
 pub(crate) enum Kind {
     Random,
     Heuristic(Request),
-    Neural { request: Request, net: Option<PathBuf>, thrift: Option<f64> },
+    Neural { request: Request, net: Option<PathBuf> },
     External(External),
 }
 
@@ -42,6 +42,15 @@ impl AgentSpec {
     #[doc(hidden)]
     pub fn needs_network(&self) -> bool {
         matches!(self.kind, Kind::Neural { net: None, .. })
+    }
+
+    /// Opens the network and the book that it names, for a caller that does not know the rules yet.
+    #[doc(hidden)]
+    pub fn check_files(&self) -> Result<(), Error> {
+        if let Kind::Neural { net: Some(path), .. } = &self.kind {
+            Network::load(path)?;
+        }
+        self.book.iter().try_for_each(|(name, _)| Book::named(name).map(drop))
     }
 
     /// Whether the same dice always give the same move.
@@ -159,9 +168,8 @@ fn parse(text: &str) -> Result<AgentSpec, Error> {
         "random" => Kind::Random,
         "heuristic" => Kind::Heuristic(options.request()?),
         "neural" => Kind::Neural {
-            request: options.request()?,
+            request: Request { thrift: options.number("thrift", 0.0..=1000.0)?, ..options.request()? },
             net: options.text("net").map(PathBuf::from),
-            thrift: options.number("thrift", 0.0..=1000.0)?,
         },
         "otep" => Kind::External(options.external(Protocol::Otep)?),
         "uci" => Kind::External(options.external(Protocol::Uci)?),

@@ -141,7 +141,7 @@ fn thrifty_attackers_keep_more_men_and_the_defenders_search_is_untouched() {
     let network = std::sync::Arc::new(tafl_agents::Network::built_in(&rules).unwrap());
     let search = |game: &Game, thrift| {
         let mut request = Request::new(Limit::Nodes(1000));
-        request.thrift = thrift;
+        request.thrift = Some(thrift);
         Searcher::neural(network.clone()).search(game, &request, &mut Dice::new(game.played().len() as u64))
     };
     let men_left = |thrift, seed| {
@@ -155,4 +155,17 @@ fn thrifty_attackers_keep_more_men_and_the_defenders_search_is_untouched() {
     };
     let [careless, thrifty] = [0.0, 100.0].map(|thrift| (0..12).map(|seed| men_left(thrift, seed)).sum::<usize>());
     assert!(thrifty > careless + 6, "{thrifty} {careless}");
+}
+
+#[test]
+fn a_search_has_its_networks_thrift_unless_it_is_given_another() {
+    let rules = Rules::preset("copenhagen").unwrap();
+    let network = std::sync::Arc::new(tafl_agents::Network::built_in(&rules).unwrap());
+    let search = |thrift| {
+        let mut request = Request::new(Limit::Depth(8));
+        request.thrift = thrift;
+        Searcher::neural(network.clone()).search(&Game::new(&rules), &request, &mut Dice::new(0))
+    };
+    assert_eq!(search(None), search(Some(network.thrift_under(&rules))));
+    assert_ne!(search(None), search(Some(0.0)));
 }

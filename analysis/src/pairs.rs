@@ -6,7 +6,7 @@
 
 use std::str::FromStr;
 
-use tafl_engine::{Reason, Side, Winner};
+use tafl_engine::{Error, Reason, Side, Winner};
 use tafl_records::GameRecord;
 
 use crate::Tally;
@@ -15,6 +15,7 @@ use crate::tally::{Copies, hash_game};
 
 /// A difference in strength, with its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Elo {
     /// The estimate. A clean sweep is rated as if half a game had been dropped.
     pub value: f64,
@@ -62,9 +63,9 @@ pub struct MatchScore {
 impl MatchScore {
     /// Counts an opening, which the agent played first as the attackers and then as the defenders.
     pub fn add_pair(&mut self, games: [&GameRecord; 2]) {
-        let mut half_points = 0;
+        let (mut half_points, earlier_copies) = (0, self.copies.add(hash_game(games[1], hash_game(games[0], 0))));
         for (&side, game) in Side::ALL.iter().zip(games) {
-            self.by_side[side as usize].add(game.winner, 0);
+            self.by_side[side as usize].add(game.winner, earlier_copies);
             half_points += (2.0 * game.winner.score(side).unwrap_or(0.5)) as usize;
             if game.reason == Some(Reason::Forfeit) {
                 self.forfeits[usize::from(game.winner == side.into())] += 1;
@@ -74,7 +75,7 @@ impl MatchScore {
         self.one_sided_pairs += u64::from(
             games[0].winner == games[1].winner && matches!(games[0].winner, Winner::Attackers | Winner::Defenders),
         );
-        self.squared_copies += 2 * u64::from(self.copies.add(hash_game(games[1], hash_game(games[0], 0)))) + 1;
+        self.squared_copies += 2 * u64::from(earlier_copies) + 1;
     }
 
     /// How many pairs gave the agent 0, ½, 1, 1½ and 2 points.
@@ -172,6 +173,13 @@ impl Sprt {
     /// The test decides when the log-likelihood ratio is this far from 0: ln(0.95 / 0.05).
     pub const BOUND: f64 = 2.944_438_979_166_44;
 
+    /// A test between two differences within 1000 Elo of zero, the smaller first.
+    pub fn new(elo0: f64, elo1: f64) -> Result<Sprt, Error> {
+        let is_sound = -1000.0 <= elo0 && elo0 < elo1 && elo1 <= 1000.0;
+        let cause = "give ELO0,ELO1 within 1000 of zero, the smaller first, such as 0,10";
+        if is_sound { Ok(Sprt { elo0, elo1 }) } else { Err(Error::new(cause)) }
+    }
+
     /// Its two hypotheses, in Elo.
     pub fn hypotheses(&self) -> [f64; 2] {
         [self.elo0, self.elo1]
@@ -190,12 +198,11 @@ impl Sprt {
 }
 
 impl FromStr for Sprt {
-    type Err = &'static str;
+    type Err = Error;
 
     fn from_str(text: &str) -> Result<Sprt, Self::Err> {
-        let elo = |text: &str| text.trim().parse::<f64>().ok().filter(|elo| elo.abs() <= 1000.0);
-        let sprt = text.split_once(',').and_then(|(elo0, elo1)| Some(Sprt { elo0: elo(elo0)?, elo1: elo(elo1)? }));
-        sprt.filter(|sprt| sprt.elo0 < sprt.elo1)
-            .ok_or("give ELO0,ELO1 within 1000 of zero, the smaller first, such as 0,10")
+        let (elo0, elo1) = text.split_once(',').unwrap_or_default();
+        let elo = |text: &str| text.trim().parse().unwrap_or(f64::NAN);
+        Sprt::new(elo(elo0), elo(elo1))
     }
 }

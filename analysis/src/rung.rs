@@ -53,6 +53,12 @@ impl Rung {
         self.federation_ratio.map_or("-".to_owned(), |ratio| format!("{ratio:+.2}"))
     }
 
+    /// The same as a clause to follow the score, if there is one.
+    pub fn ratio_clause(&self) -> String {
+        self.federation_ratio
+            .map_or(String::new(), |_| format!(", or {} as the federation writes it", self.ratio_text()))
+    }
+
     /// Whatever could mislead a reader of its score.
     pub fn cautions(&self) -> Vec<String> {
         let (games, of_games) = (self.games, |count| percent(self.share(count)));

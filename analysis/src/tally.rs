@@ -32,6 +32,7 @@ impl Tally {
     }
 
     /// Counts a game that has come up `earlier_copies` times before.
+    #[doc(hidden)]
     pub fn add(&mut self, winner: Winner, earlier_copies: u32) {
         self.by_winner[winner as usize] += 1;
         if winner != Winner::Unfinished {

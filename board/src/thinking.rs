@@ -45,6 +45,8 @@ pub(crate) const LEVELS: [Level; 5] = [
 fn request(limit: Limit, stop: &Arc<AtomicBool>) -> Request {
     let mut request = Request::new(limit);
     (request.time_cap, request.stop) = (Some(MOVE_TIME), stop.clone());
+    // Thrift is a style of play, and would bend the values that are shown.
+    request.thrift = Some(0.0);
     request
 }
 
@@ -69,8 +71,7 @@ pub(crate) fn choose(
         return Ok(choice.mv);
     }
     let mut request = request(level.limit, stop);
-    request.noise = level.noise;
-    request.thrift = variant.network.as_ref().map_or(0.0, |network| network.thrift_under(&variant.rules));
+    (request.noise, request.thrift) = (level.noise, None);
     Ok(variant.searcher().search(game, &request, dice).variations[0].moves[0])
 }
 

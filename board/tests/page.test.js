@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 
@@ -100,6 +100,17 @@ test("on a phone, the dots are the legal moves, and the game and the chips survi
   await page.click("#hint");
   await says(page, "Try ");
   assert.equal(await page.locator(".hinted").count(), 2);
+});
+
+test("a format 1 store gives back its game and its record", async (t) => {
+  const page = await open(t);
+  await says(page, "Bring the king", "curtain-text");
+  const sample = readFileSync(new URL("../../cli/tests/samples/format-1/board.json", import.meta.url), "utf8");
+  await page.evaluate((text) => (localStorage["tafl-1"] = text), sample);
+  await page.reload();
+  await says(page, "The computer played e4-e2");
+  await says(page, "Casual", "level");
+  assert.deepEqual(await record(page), ["3", "2", "1", "0", "0", "0"]);
 });
 
 test("a late answer never lands in a newer game", async (t) => {

@@ -29,7 +29,7 @@ pub struct Build {
     pub rules: Rules,
     pub runs: Vec<Run>,
     pub growth: Option<Growth>,
-    /// No line is longer than this.
+    /// How much of each game is counted.
     pub max_plies: usize,
 }
 
@@ -51,7 +51,7 @@ impl Build {
         };
         match &self.growth {
             // Time is left out of a book that is to be the same on every run.
-            Some(growth) => growth.run(&mut tree, self.max_plies, seconds, |tree, spent| {
+            Some(growth) => growth.run(&mut tree, seconds, |tree, spent| {
                 save(tree, if growth.minutes.is_some() { spent } else { seconds })
             })?,
             None => save(&tree, seconds)?,

@@ -48,7 +48,7 @@ type Row = (Place, Listed);
 struct Opening {
     moves: String,
     plies: usize,
-    defender_score: f64,
+    value: f64,
 }
 
 impl Export {
@@ -95,11 +95,7 @@ impl Export {
                 if seen.insert(next.canonical_hash()) && next.ending().is_none() {
                     let played = listed.defender_score.filter(|_| listed.games - listed.unfinished >= TRUSTED_GAMES);
                     let score = listed.value.or(played).filter(|score| (score - 0.5).abs() <= self.even_within);
-                    even.extend(score.map(|defender_score| Opening {
-                        moves: line.clone(),
-                        plies: ply + 1,
-                        defender_score,
-                    }));
+                    even.extend(score.map(|value| Opening { moves: line.clone(), plies: ply + 1, value }));
                     waiting.extend((!book.moves(&next).is_empty()).then_some(line));
                 }
                 let side_to_move = Some(position.side_to_move());
@@ -114,7 +110,7 @@ impl Export {
         };
         let beginnings: HashSet<String> = even.iter().flat_map(beginnings).collect();
         even.retain(|opening| !beginnings.contains(&opening.moves));
-        even.sort_by(|a, b| (a.defender_score - 0.5).abs().total_cmp(&(b.defender_score - 0.5).abs()));
+        even.sort_by(|a, b| (a.value - 0.5).abs().total_cmp(&(b.value - 0.5).abs()));
         even.truncate(MAX_SUITE_OPENINGS);
         Ok((rows, even))
     }

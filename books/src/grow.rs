@@ -26,6 +26,8 @@ pub struct Growth {
     pub minutes: Option<f64>,
     /// Until it has this many searched positions, which gives the same book on any number of threads.
     pub positions: Option<usize>,
+    /// No line grows longer than this.
+    pub max_plies: usize,
     pub seed: u64,
     pub threads: usize,
 }
@@ -51,14 +53,13 @@ impl Growth {
     pub(crate) fn run(
         &self,
         tree: &mut Tree,
-        max_plies: usize,
         seconds: f64,
         mut save: impl FnMut(&Tree, f64) -> Result<()>,
     ) -> Result<()> {
         let no_search = || Error::input("--agent", "a book grows by the search of `heuristic` or `neural`");
         let (_, mut request) = self.judge.searcher().ok_or_else(no_search)?;
         // A book serves both sides, so it takes neither's style.
-        (request.noise, request.thrift, request.stop) = (0.0, 0.0, interrupt::flag());
+        (request.noise, request.thrift, request.stop) = (0.0, Some(0.0), interrupt::flag());
         let (started, mut saved) = (Instant::now(), Instant::now());
         let spent = || seconds + started.elapsed().as_secs_f64();
         let is_late = || self.minutes.is_some_and(|minutes| spent() >= 60.0 * minutes);
@@ -72,7 +73,7 @@ impl Growth {
             progress
                 .update(if self.minutes.is_some() { spent() as u64 } else { size as u64 }, format!("{size} positions"));
             let room = self.positions.unwrap_or(usize::MAX).saturating_sub(size);
-            let games = frontier::cheapest(tree, max_plies, (size / ROUND.0).max(ROUND.1).min(room));
+            let games = frontier::cheapest(tree, self.max_plies, (size / ROUND.0).max(ROUND.1).min(room));
             if games.is_empty() || (is_late() && size > 0) || tree.move_count >= Book::MAX_MOVES {
                 break Ok(());
             }

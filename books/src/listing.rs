@@ -29,7 +29,7 @@ pub struct Listed {
     pub value: Option<f64>,
     pub depth: Option<u8>,
     pub proved_winner: Option<Side>,
-    pub proved_plies: Option<u8>,
+    pub proved_plies: Option<usize>,
 }
 
 impl Listed {
@@ -49,8 +49,8 @@ impl Listed {
             ci_high,
             value: value.map(|value| (value * 1e4).round() / 1e4),
             depth: entry.value.map(|_| entry.depth),
-            proved_winner: entry.proof.map(|proof| proof.0),
-            proved_plies: entry.proof.map(|proof| proof.1),
+            proved_winner: entry.proved_winner(),
+            proved_plies: entry.proved_plies(),
         }
     }
 

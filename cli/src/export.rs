@@ -7,7 +7,7 @@ use serde_json::json;
 use tafl_agents::AgentSpec;
 use tafl_console::flags::{OutputFlag, ThreadsFlag};
 use tafl_records::internal::OtgWriter;
-use tafl_records::{Result, Run};
+use tafl_records::{Error, Result, Run};
 
 use crate::agents::prepare_or_strongest;
 
@@ -54,6 +54,9 @@ impl Export {
         };
         warnings.extend(otg.iter().flat_map(OtgWriter::warnings).cloned());
         let judge = match self.only {
+            Some(Part::Otg) if self.agent.is_some() => {
+                return Err(Error::input("--agent", "--only otg needs none; leave it out"));
+            }
             Some(Part::Otg) => None,
             _ => Some(prepare_or_strongest(self.agent.as_ref(), 1000, rules)?),
         };
@@ -68,8 +71,8 @@ impl Export {
 
         let (out, files) = (self.out.display(), if export.otg.is_some() { report.games } else { 0 });
         let (positions, agent) = export.judge.as_ref().map(|judge| (report.positions, judge.name())).unzip();
-        let table =
-            agent.map_or(String::new(), |agent| format!(", and {} positions valued by {agent}", report.positions));
+        let table = agent
+            .map_or(String::new(), |agent| format!(", and {} positions with the choices of {agent}", report.positions));
         self.output.print(
             json!({ "games": report.games, "otg_files": files, "positions": positions, "agent": agent, "warnings": warnings, "out": out.to_string() }),
             format_args!("{out} holds {files} .otg files{table}"),

@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
-use tafl_console::flags::{DEFAULT_VARIANT, OptionalVariantFlags, OutputFlag};
-use tafl_engine::Rules;
+use tafl_console::flags::{OptionalVariantFlags, OutputFlag};
 use tafl_records::Result;
 use tafl_selfplay::internal::{Progress, interrupt};
 
@@ -32,10 +31,9 @@ pub struct Import {
 
 impl Import {
     pub fn run(self) -> Result<()> {
-        let given = self.variant.rules()?;
-        let rules = given.clone().map_or_else(|| Rules::preset(DEFAULT_VARIANT), Ok)?;
-        let mut import = tafl_records::internal::Import::new(self.files, &rules);
-        (import.overrides_files, import.skip_bad) = (given.is_some(), self.skip_bad);
+        let mut import = tafl_records::internal::Import::new(self.files, &self.variant.rules(None)?);
+        (import.overrides_files, import.overrides) = (self.variant.variant.is_some(), self.variant.set);
+        import.skip_bad = self.skip_bad;
         let progress = Progress::counter("games checked, then written:");
         let report = import.run(&self.out, || interrupt::check().map(|()| progress.advance()))?;
         drop(progress);

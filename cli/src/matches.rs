@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use clap::{Args, value_parser};
 use serde_json::{Value, json};
 use tafl_agents::AgentSpec;
-use tafl_analysis::internal::ratings;
 use tafl_analysis::{Elo, Hypothesis, MatchScore, Sprt};
 use tafl_engine::{Side, Winner};
 use tafl_records::{Error, Result};
@@ -63,8 +62,7 @@ impl Match {
         let mut json = if matches.len() == 1 {
             matches.remove(0)
         } else {
-            let mut table: Vec<_> =
-                self.agents.iter().map(AgentSpec::text).zip(ratings(self.agents.len(), &result.matches)).collect();
+            let mut table: Vec<_> = self.agents.iter().map(AgentSpec::text).zip(result.ratings()).collect();
             table.sort_by(|a, b| b.1.total_cmp(&a.1));
             text += "ratings\n";
             text.extend(table.iter().map(|(agent, elo)| format!("  {elo:+6.0}  {agent}\n")));
@@ -109,7 +107,7 @@ impl Match {
     }
 
     fn describe(&self, pair: [usize; 2], score: &MatchScore) -> String {
-        let (games, Elo { value, low, high }) = (score.games(), score.elo());
+        let (games, Elo { value, low, high, .. }) = (score.games(), score.elo());
         let bound = |elo: f64| {
             if elo.abs() < Elo::UNBOUNDED { format!("{elo:+.0}") } else { "no bound".to_owned() }
         };

@@ -4,9 +4,9 @@ use std::time::Instant;
 
 use clap::{Args, value_parser};
 use serde_json::{Value, json};
-use tafl_agents::{AgentSpec, Variation};
+use tafl_agents::{AgentSpec, Analysis, Variation};
 use tafl_console::flags::{OutputFlag, PositionFlags};
-use tafl_engine::{Dice, Side};
+use tafl_engine::{Dice, Move, Side};
 use tafl_records::{Error, Result};
 
 use crate::agents::{SearchFlags, prepare};
@@ -42,6 +42,7 @@ impl Search {
             )));
         }
         let (entrant, mut dice) = (prepare(&self.agent, game.rules())?, Dice::new(self.work.seed));
+        let started = Instant::now();
         let is_in_book = entrant.book().is_some_and(|book| !book.moves(game.position()).is_empty());
         let Some((mut searcher, mut request)) = entrant.searcher().filter(|_| !is_in_book) else {
             let choice = entrant
@@ -50,33 +51,42 @@ impl Search {
                 .map_err(|cause| Error::System(format!("agent `{}` {cause}", entrant.name())))?;
             let (mv, score) =
                 (choice.mv, choice.score.map(|score| score.defender_score(game.position().side_to_move())));
-            let json = json!({ "best_move": mv.to_string(), "defender_score": score, "depth": null, "nodes": null, "line": [mv.to_string()] });
-            return self.output.print(json, mv);
+            let line = line_json(&[mv], score, None);
+            let text = format!("{mv}{}", if is_in_book { ", from a position that is in the book" } else { "" });
+            return self.output.print(answer(vec![line], None, started), text);
         };
         (request.lines, request.threads) = (self.lines.into(), self.work.threads.into());
         // Ctrl-C gives the best line so far.
         request.stop = tafl_selfplay::internal::interrupt::flag();
-        let started = Instant::now();
         let analysis = searcher.search(&game, &request, &mut dice);
         let (seconds, side) = (started.elapsed().as_secs_f64(), game.position().side_to_move());
 
-        let lines: Vec<Value> = analysis.variations.iter().map(|variation| to_json(variation, side)).collect();
-        let mut json = lines[0].clone();
-        (json["depth"], json["nodes"], json["seconds"], json["lines"]) =
-            (json!(analysis.depth), json!(analysis.nodes), json!(seconds), json!(lines));
+        let line = |Variation { moves, score, .. }: &Variation| {
+            line_json(moves, Some(score.defender_score(side)), score.plies_to_end())
+        };
+        let json = answer(analysis.variations.iter().map(line).collect(), Some(&analysis), started);
         let rows: String = analysis.variations.iter().map(|variation| describe(variation, side)).collect();
         let header = format!("{side} to move; depth {}, {} nodes in {seconds:.2} s", analysis.depth, analysis.nodes);
         self.output.print(json, format_args!("{header}\ndefenders' score  line\n{rows}"))
     }
 }
 
-fn to_json(variation: &Variation, side: Side) -> Value {
+fn line_json(moves: &[Move], defender_score: Option<f64>, plies_to_end: Option<usize>) -> Value {
     json!({
-        "best_move": variation.moves[0].to_string(),
-        "defender_score": variation.score.defender_score(side),
-        "plies_to_end": variation.score.plies_to_end(),
-        "line": strings(&variation.moves),
+        "best_move": moves[0].to_string(),
+        "defender_score": defender_score,
+        "plies_to_end": plies_to_end,
+        "line": strings(moves),
     })
+}
+
+/// The best line's keys, beside all the lines. There is no analysis of a move that was not searched for.
+fn answer(lines: Vec<Value>, analysis: Option<&Analysis>, started: Instant) -> Value {
+    let mut json = lines[0].clone();
+    json["depth"] = json!(analysis.map(|analysis| analysis.depth));
+    json["nodes"] = json!(analysis.map(|analysis| analysis.nodes));
+    (json["seconds"], json["lines"]) = (json!(started.elapsed().as_secs_f64()), json!(lines));
+    json
 }
 
 fn describe(variation: &Variation, side: Side) -> String {

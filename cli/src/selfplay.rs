@@ -44,20 +44,21 @@ impl Selfplay {
     pub fn run(self) -> Result<()> {
         let rules = self.play.variant.rules()?;
         let (attackers, defenders) = (prepare(&self.attackers, &rules)?, prepare(&self.defenders, &rules)?);
-        let mut plan = self.play.apply(Plan::selfplay(&rules, attackers, defenders, self.games))?;
-        plan.manifest.shard = self.shard;
+        let plan = self.play.apply(Plan::selfplay(&rules, attackers, defenders, self.games))?.with_shard(self.shard);
         let (started, mut tally, mut forfeits) = (Instant::now(), Tally::default(), 0);
         plan.play(Some(&self.out), |game| {
             tally.add(game.winner, 0);
             forfeits += u64::from(game.reason == Some(tafl_engine::Reason::Forfeit));
             ControlFlow::Continue(())
         })?;
-        tafl_console::warn(
+        let warnings = Vec::from_iter(
             (forfeits > 0).then(|| format!("{forfeits} games were forfeited; the `note` column says why")),
         );
+        tafl_console::warn(&warnings);
         let (games, seconds, out) = (tally.games(), started.elapsed().as_secs_f64(), self.out.display());
         let (mut json, results) = results(|winner| tally.count(winner));
         (json["seconds"], json["out"]) = (json!(seconds), json!(out.to_string()));
+        json["warnings"] = json!(warnings);
         self.play.output.print(json, format_args!("{out} holds {games} games: {results} ({seconds:.1} s)"))
     }
 }

@@ -7,8 +7,7 @@ use clap::Args;
 use serde_json::json;
 use tafl_agents::{Book, Network};
 use tafl_board::{Server, Settings};
-use tafl_console::flags::{DEFAULT_VARIANT, OptionalVariantFlags, OutputFlag, ThreadsFlag};
-use tafl_engine::Rules;
+use tafl_console::flags::{OptionalVariantFlags, OutputFlag, ThreadsFlag};
 use tafl_records::{Error, Result, Run};
 
 /// Play and explore games in a browser
@@ -48,8 +47,8 @@ impl Serve {
             .map(Book::rules)
             .or(run.as_ref().map(|run| &run.manifest().rules))
             .or(network.as_ref().map(Network::rules));
-        let chosen = self.variant.rules()?.or(of_files.cloned());
-        let (is_chosen, rules) = (chosen.is_some(), chosen.map_or_else(|| Rules::preset(DEFAULT_VARIANT), Ok)?);
+        let is_chosen = of_files.is_some() || self.variant.variant.is_some() || !self.variant.set.is_empty();
+        let rules = self.variant.rules(of_files)?;
         network
             .iter()
             .try_for_each(|network| network.check_rules(&rules))

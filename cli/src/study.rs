@@ -11,6 +11,7 @@ use tafl_console::training::DeviceFlag;
 use tafl_lab::{Effort, Workshop};
 use tafl_records::internal::read_text;
 use tafl_records::{Error, Result, Span};
+use tafl_selfplay::internal::Recipe;
 
 use crate::trainer;
 
@@ -62,6 +63,7 @@ pub struct Study {
 impl Study {
     pub fn run(self) -> Result<()> {
         let (rules, Study { minutes, games, precision, nodes, networks, .. }) = (self.variant.rules()?, &self);
+        Recipe::load(self.recipe.as_deref())?;
         let study = tafl_lab::Study {
             agent: self.agent.text().to_owned(),
             seed: self.work.seed,
@@ -90,6 +92,14 @@ impl Study {
             0 => drop(crate::agents::prepare(&self.agent, &study.rules)?),
             _ => drop(trainer::find()?),
         }
+        let (usual, is_ladder) = (Effort::default(), ["neural", "heuristic"].contains(&self.agent.text()));
+        let idle = [
+            ("--nodes", *nodes != usual.nodes && !is_ladder),
+            ("--networks", *networks != usual.networks && !self.agent.needs_network()),
+        ];
+        tafl_console::warn(
+            idle.iter().filter(|flag| flag.1).map(|(flag, _)| format!("{flag} does nothing with this --agent")),
+        );
         let workshop = Workshop { threads: self.work.threads(), learn: &|lesson| trainer::learn(lesson, self.device) };
         let (summary, pool) = study.run(&self.out, &workshop)?;
         tafl_console::warn(&summary.warnings);

@@ -2,10 +2,10 @@
 
 use clap::{Args, value_parser};
 use tafl_engine::{Game, Position, Rules, Side};
-use tafl_records::internal::{MAX_PLIES, read_suite};
+use tafl_records::internal::{MAX_PLIES, read_suite, with_overrides};
 use tafl_records::{Error, Openings, Result, Span, load_rules};
 
-pub const DEFAULT_VARIANT: &str = "copenhagen-lite";
+const DEFAULT_VARIANT: &str = "copenhagen-lite";
 
 #[derive(Args, Clone, Debug)]
 pub struct VariantFlags {
@@ -27,16 +27,18 @@ impl VariantFlags {
 pub struct OptionalVariantFlags {
     /// A preset's name, a rules file or an OpenTafl rules string [default: that of the files given, or else copenhagen-lite]
     #[arg(long)]
-    variant: Option<String>,
+    pub variant: Option<String>,
     /// Override a key of the rules; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
+    pub set: Vec<String>,
 }
 
 impl OptionalVariantFlags {
-    pub fn rules(&self) -> Result<Option<Rules>> {
-        let is_given = self.variant.is_some() || !self.set.is_empty();
-        is_given.then(|| load_rules(self.variant.as_deref().unwrap_or(DEFAULT_VARIANT), &self.set)).transpose()
+    pub fn rules(&self, of_files: Option<&Rules>) -> Result<Rules> {
+        match (&self.variant, of_files) {
+            (None, Some(rules)) => with_overrides(rules, &self.set),
+            (variant, _) => load_rules(variant.as_deref().unwrap_or(DEFAULT_VARIANT), &self.set),
+        }
     }
 }
 

@@ -57,7 +57,6 @@ impl Game {
     }
 
     /// The hashes of the positions since the last capture, the present one last.
-    #[doc(hidden)]
     pub fn since_last_capture(&self) -> &[u64] {
         &self.hashes[self.hashes.len() - 1 - self.quiet_plies..]
     }

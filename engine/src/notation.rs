@@ -10,6 +10,7 @@ use crate::{Error, Move, Piece, Square, Undo};
 /// Reading also takes `c1c3`, capitals, a piece's letter (`Kf3-f2`), captures joined by `/`, and
 /// closing marks such as `+`.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct WrittenMove {
     /// The move.
     pub mv: Move,

@@ -8,6 +8,8 @@ mod import;
 mod manifest;
 mod otg;
 mod reader;
+mod shard;
+mod span;
 mod suite;
 mod table;
 mod text;
@@ -16,8 +18,10 @@ mod writer;
 
 pub use error::{Error, Result};
 pub use game::GameRecord;
-pub use manifest::{AgentEntry, Manifest, Openings, Schedule, Shard, Span};
+pub use manifest::{AgentEntry, Manifest, Openings, Schedule};
 pub use reader::Run;
+pub use shard::Shard;
+pub use span::Span;
 pub use variant::load_rules;
 
 /// What the toolkit's other crates need. It may change in any release.
@@ -30,5 +34,6 @@ pub mod internal {
     pub use crate::suite::{MAX_SUITE_OPENINGS, read_suite};
     pub use crate::table::{as_text, to_csv};
     pub use crate::text::{read_text, read_toml};
+    pub use crate::variant::with_overrides;
     pub use crate::writer::RunWriter;
 }

@@ -1,10 +1,11 @@
 //! `run.toml`: all that is needed to play a run again.
 
 use std::fmt;
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use tafl_engine::Rules;
+
+use crate::{Shard, Span};
 
 pub(crate) const FILE: &str = "run.toml";
 
@@ -119,7 +120,7 @@ impl Manifest {
             seed: 0,
             max_plies: 500,
             imported: None,
-            openings: Openings::new(Span { least: 4, most: 4 }, false),
+            openings: Openings::new(Span::new(4, 4), false),
             agents,
             rules: rules.clone(),
         }
@@ -127,7 +128,7 @@ impl Manifest {
 
     /// How many games this folder holds when it is complete.
     pub fn games_in_shard(&self) -> u64 {
-        self.games.saturating_sub(self.shard.index).div_ceil(self.shard.count)
+        self.games.saturating_sub(self.shard.index()).div_ceil(self.shard.count())
     }
 
     /// Whether games of the same number are the same game in the two runs.
@@ -147,115 +148,5 @@ impl Manifest {
             ("--max-plies", self.max_plies == other.max_plies),
             ("openings", self.openings == other.openings),
         ]
-    }
-}
-
-/// Every `count`th game of a run, starting with game `index`. It is written `I/N`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
-pub struct Shard {
-    index: u64,
-    count: u64,
-}
-
-impl Shard {
-    /// All of a run.
-    const WHOLE: Shard = Shard { index: 0, count: 1 };
-
-    /// The number of the game in this row of the shard.
-    #[doc(hidden)]
-    pub fn game(self, row: u64) -> u64 {
-        self.index + row * self.count
-    }
-
-    /// Whether the game of this number is in the shard.
-    #[doc(hidden)]
-    pub fn holds(self, game: u64) -> bool {
-        game % self.count == self.index
-    }
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Shard, Self::Err> {
-        let number = |text: &str| text.trim().parse::<u32>().ok().map(u64::from);
-        let shard = text
-            .split_once('/')
-            .and_then(|(index, count)| Some(Shard { index: number(index)?, count: number(count)? }));
-        shard.filter(|shard| shard.index < shard.count).ok_or("a shard is I/N, with I from 0 to N-1")
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
-    }
-}
-
-/// A number of plies, written `4`, or a range of them, written `2-8`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "toml::Value", into = "String")]
-pub struct Span {
-    least: usize,
-    most: usize,
-}
-
-impl Span {
-    /// From the smaller number to the larger, both included.
-    pub const fn new(one: usize, other: usize) -> Span {
-        if one < other { Span { least: one, most: other } } else { Span { least: other, most: one } }
-    }
-
-    /// One of its numbers, each as likely as any other.
-    #[doc(hidden)]
-    pub fn draw(self, dice: &mut tafl_engine::Dice) -> usize {
-        self.least + dice.below(self.most - self.least + 1)
-    }
-}
-
-impl FromStr for Span {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Span, Self::Err> {
-        let (least, most) = text.split_once('-').unwrap_or((text, text));
-        match (least.trim().parse(), most.trim().parse()) {
-            (Ok(least), Ok(most)) if least <= most && most <= 1000 => Ok(Span { least, most }),
-            _ => Err("give a number of plies up to 1000, such as 4, or a range, such as 2-8"),
-        }
-    }
-}
-
-impl fmt::Display for Span {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.least == self.most { write!(f, "{}", self.least) } else { write!(f, "{}-{}", self.least, self.most) }
-    }
-}
-
-impl TryFrom<String> for Shard {
-    type Error = &'static str;
-
-    fn try_from(text: String) -> Result<Shard, Self::Error> {
-        text.parse()
-    }
-}
-
-impl TryFrom<toml::Value> for Span {
-    type Error = &'static str;
-
-    fn try_from(value: toml::Value) -> Result<Span, Self::Error> {
-        value.as_str().unwrap_or(&value.to_string()).parse()
-    }
-}
-
-impl From<Shard> for String {
-    fn from(shard: Shard) -> String {
-        shard.to_string()
-    }
-}
-
-impl From<Span> for String {
-    fn from(span: Span) -> String {
-        span.to_string()
     }
 }

@@ -14,7 +14,16 @@ const MAX_BASES: usize = 16;
 /// The rules of a preset, a rules file or an OpenTafl rules string, after overrides of the form
 /// `key=value`. Overrides become part of the name, so that tables tell the variants apart.
 pub fn load_rules(variant: &str, overrides: &[String]) -> Result<Rules> {
-    let mut builder = resolve(variant.trim(), Path::new(""), 0)?;
+    let builder = resolve(variant.trim(), Path::new(""), 0)?;
+    build(builder, overrides, Path::new(variant).is_file().then_some(variant))
+}
+
+/// The same for rules that a run, a book or a game's file has given.
+pub fn with_overrides(rules: &Rules, overrides: &[String]) -> Result<Rules> {
+    if overrides.is_empty() { Ok(rules.clone()) } else { build(rules.to_builder(), overrides, None) }
+}
+
+fn build(mut builder: RulesBuilder, overrides: &[String], file: Option<&str>) -> Result<Rules> {
     let mut name = builder.name().to_owned();
     for text in overrides {
         let flag = format!("--set {:.80}", text.escape_debug().to_string());
@@ -25,8 +34,7 @@ pub fn load_rules(variant: &str, overrides: &[String]) -> Result<Rules> {
     if !overrides.iter().any(|text| text.trim_start().starts_with("name")) {
         builder.rename(&name);
     }
-    let origin = if Path::new(variant).is_file() { variant } else { &name };
-    Ok(builder.build().map_err(|error| error.at(origin))?)
+    Ok(builder.build().map_err(|error| error.at(file.unwrap_or(&name)))?)
 }
 
 fn resolve(variant: &str, folder: &Path, depth: usize) -> Result<RulesBuilder> {

@@ -8,6 +8,7 @@ mod openings;
 mod parallel;
 mod plan;
 mod progress;
+mod recipe;
 mod referee;
 
 pub use matches::{MatchResult, play_match};
@@ -21,6 +22,7 @@ pub mod internal {
     pub use crate::parallel::in_order;
     pub use crate::plan::agent_entry;
     pub use crate::progress::Progress;
+    pub use crate::recipe::Recipe;
 
     pub mod interrupt {
         pub use crate::interrupt::{check, flag, raise};

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use tafl_agents::{Agent, Entrant};
 use tafl_engine::{Dice, Rules};
-use tafl_records::internal::RunWriter;
-use tafl_records::{AgentEntry, GameRecord, Manifest, Result, Schedule};
+use tafl_records::internal::{MAX_PLIES, RunWriter};
+use tafl_records::{AgentEntry, Error, GameRecord, Manifest, Openings, Result, Schedule, Shard};
 
 use crate::internal::{Progress, in_order};
 use crate::openings::OpeningMaker;
@@ -35,6 +35,7 @@ const OPENING_STREAMS: u64 = 1 << 63;
 #[derive(Clone)]
 pub struct Plan {
     /// The settings, as `run.toml` will hold them.
+    #[doc(hidden)]
     pub manifest: Manifest,
     /// How many games to play at once.
     pub threads: usize,
@@ -66,6 +67,30 @@ impl Plan {
         plan
     }
 
+    /// The same with this seed, in place of 0.
+    pub fn with_seed(mut self, seed: u64) -> Plan {
+        self.manifest.seed = seed;
+        self
+    }
+
+    /// The same with these openings, in place of four random plies.
+    pub fn with_openings(mut self, openings: Openings) -> Plan {
+        self.manifest.openings = openings;
+        self
+    }
+
+    /// The same with games cut off at this length, up to 100,000, in place of 500.
+    pub fn with_max_plies(mut self, max_plies: usize) -> Plan {
+        self.manifest.max_plies = max_plies.min(MAX_PLIES);
+        self
+    }
+
+    /// Only this shard of its games.
+    pub fn with_shard(mut self, shard: Shard) -> Plan {
+        self.manifest.shard = shard;
+        self
+    }
+
     fn new(rules: &Rules, schedule: Schedule, entrants: Vec<Entrant>, games: u64) -> Plan {
         let manifest = Manifest::new(rules, schedule, entrants.iter().map(agent_entry).collect(), games);
         Plan { manifest, threads: std::thread::available_parallelism().map_or(1, usize::from), label: None, entrants }
@@ -91,6 +116,9 @@ impl Plan {
     /// the run in order, earlier ones too, and can end the run.
     pub fn play(&self, out: Option<&Path>, mut watch: impl FnMut(&GameRecord) -> ControlFlow<()> + Send) -> Result<()> {
         let Manifest { seed, shard, max_plies, .. } = &self.manifest;
+        if self.entrants.len() < 2 {
+            return Err(Error::Input("a round robin needs two entrants or more".to_owned()));
+        }
         let starts = crate::openings::starts(&self.manifest)?;
         let mut flow = ControlFlow::Continue(());
         let mut writer = out.map(|out| RunWriter::open(out, &self.manifest, |game| flow = watch(game))).transpose()?;

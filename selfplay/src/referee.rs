@@ -31,7 +31,7 @@ pub(crate) fn play_game(
         let choice = agents[side as usize].choose(&game, dice);
         interrupt::check()?;
         let played = choice.and_then(|choice| {
-            game.play(choice.mv).map(|()| choice).map_err(|error| Forfeit(format!("moved illegally: {error}")))
+            game.play(choice.mv).map(|()| choice).map_err(|error| Forfeit::new(format!("moved illegally: {error}")))
         });
         match played {
             Ok(choice) => {

@@ -3,7 +3,6 @@
 mod device;
 mod learn;
 mod model;
-mod recipe;
 mod samples;
 mod start;
 mod targets;

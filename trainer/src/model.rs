@@ -4,10 +4,10 @@ use tafl_agents::Network;
 use tafl_agents::internal::{InputSet, Parameters};
 use tafl_engine::Rules;
 use tafl_records::{Error, Result};
+use tafl_selfplay::internal::Recipe;
 use tch::nn::{self, OptimizerConfig};
 use tch::{Device, Reduction, Tensor};
 
-use crate::recipe::Recipe;
 use crate::samples::{Batch, Sparse};
 
 /// Adam's first steps are wild, since it has no history to scale them by.

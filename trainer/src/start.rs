@@ -5,8 +5,7 @@ use std::path::Path;
 use tafl_agents::Network;
 use tafl_engine::Rules;
 use tafl_records::{Error, Result};
-
-use crate::recipe::Recipe;
+use tafl_selfplay::internal::Recipe;
 
 /// A network of the recipe's shape that knows nothing.
 pub fn blank(rules: &Rules, recipe: &Recipe, seed: u64) -> Result<Network> {

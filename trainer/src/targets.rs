@@ -1,8 +1,7 @@
 //! What a position should be worth, given how its game went on: TD(λ) over the search's scores.
 
 use tafl_engine::{MoveList, Position, Side};
-
-use crate::recipe::Recipe;
+use tafl_selfplay::internal::Recipe;
 
 /// One move of a game. Scores are the defenders' expected score.
 #[derive(Clone, Copy)]

@@ -7,10 +7,9 @@ use tafl_console::training::Train;
 use tafl_engine::{Dice, MoveList, Position, Side};
 use tafl_records::internal::{FileLock, write_atomically};
 use tafl_records::{Error, GameRecord, Manifest, Result, Run};
-use tafl_selfplay::internal::{Progress, interrupt};
+use tafl_selfplay::internal::{Progress, Recipe, interrupt};
 
 use crate::model::{Loss, Model};
-use crate::recipe::Recipe;
 use crate::samples::{Batcher, Sample};
 use crate::targets::{Step, is_evaluated, targets};
 use crate::{device, start};

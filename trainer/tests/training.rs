@@ -37,10 +37,13 @@ fn training_on_a_run_makes_a_network_that_plays_well() {
     desk.refuses("train run --out run/games.csv", "will not be overwritten");
 }
 
+fn absent_device() -> &'static str {
+    if tch::Cuda::is_available() { "mps" } else { "cuda" }
+}
+
 #[test]
 fn an_absent_device_is_an_error() {
-    let absent = if tch::Cuda::is_available() { "mps" } else { "cuda" };
-    let desk = Desk::new();
+    let (desk, absent) = (Desk::new(), absent_device());
     desk.refuses(&format!("learn --device {absent} --out net"), &format!("--device {absent}"));
     assert!(!desk.path("net").exists());
 }
@@ -117,9 +120,12 @@ fn a_study_learns_and_plays_the_network_against_the_heuristic_and_itself() {
 #[test]
 fn an_experiment_outlives_a_cell_whose_trainer_fails() {
     let desk = Desk::new();
-    desk.write("bad.toml", "width = 3");
-    desk.write("grid.toml", "minutes = 0.01\ngames = 8\nnodes = 200\nnetworks = 1\n[grid]\nvariant = 'brandubh'\nrecipe = ['bad.toml', 'default']\n");
-    support::fails(desk.command("experiment grid.toml --out grid"), 1, "1 of 2 cells failed");
+    desk.write("grid.toml", "minutes = 0.01\ngames = 8\nnodes = 200\nnetworks = 1\n[grid]\nvariant = 'brandubh'\nagent = ['neural', 'heuristic']\n");
+    support::fails(
+        desk.command(&format!("experiment grid.toml --device {} --out grid", absent_device())),
+        1,
+        "1 of 2 cells failed",
+    );
     let statuses: Vec<String> = desk.table("grid/results.csv").iter().map(|row| row["status"].clone()).collect();
     assert_eq!(statuses, ["failed", "done"]);
 }

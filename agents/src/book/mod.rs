@@ -9,7 +9,7 @@ use std::ops::Range;
 
 pub use orientation::Orientation;
 pub(crate) use player::BookAgent;
-use tafl_engine::{Error, Move, Position, Rules, Side};
+use tafl_engine::{Error, Move, Position, Rules, Side, Winner};
 
 /// A move of a book. Scores are the expected score of the side that plays it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,13 +23,16 @@ pub struct BookMove {
     /// What one search of the position gave it.
     #[doc(hidden)]
     pub searched: Option<f64>,
-    /// That score, or the one backed up by minimax from the book's later positions.
+    /// Its searched score, or the one backed up by minimax from the book's later positions.
     pub value: Option<f64>,
     /// How many plies ahead `value` looks.
+    #[doc(hidden)]
     pub depth: u8,
     /// Who is proved to win after it, and within how many plies, itself included.
+    #[doc(hidden)]
     pub proof: Option<(Side, u8)>,
-    /// The games in which it was played, by [`tafl_engine::Winner`].
+    /// The games in which it was played, by [`Winner`].
+    #[doc(hidden)]
     pub games: [u32; 4],
     /// Over its distinct finished games, the sum of the square of how often each came up.
     #[doc(hidden)]
@@ -37,6 +40,21 @@ pub struct BookMove {
 }
 
 impl BookMove {
+    /// How many of the games in which it was played ended so.
+    pub fn count(&self, winner: Winner) -> u64 {
+        self.games[winner as usize].into()
+    }
+
+    /// Who is proved to win after it.
+    pub fn proved_winner(&self) -> Option<Side> {
+        self.proof.map(|(winner, _)| winner)
+    }
+
+    /// Within how many plies, itself included.
+    pub fn proved_plies(&self) -> Option<usize> {
+        self.proof.map(|(_, plies)| plies.into())
+    }
+
     /// A move of which nothing is known.
     #[doc(hidden)]
     pub fn new(mv: Move) -> BookMove {

@@ -56,8 +56,8 @@ pub struct Request {
     /// The standard deviation, in expected score, by which each move is misjudged.
     pub noise: f64,
     /// How much the attackers mind losing men, beyond what the evaluation says: having lost a share
-    /// `x` of them costs `thrift` times `x` squared, in log-odds.
-    pub thrift: f64,
+    /// `x` of them costs `thrift` times `x` squared, in log-odds. Unset, it is the network's own.
+    pub thrift: Option<f64>,
     /// Raise this from another thread to have the answer at once.
     pub stop: Arc<AtomicBool>,
 }
@@ -65,7 +65,7 @@ pub struct Request {
 impl Request {
     /// A request for the best move, on one thread.
     pub fn new(limit: Limit) -> Request {
-        Request { limit, time_cap: None, lines: 1, threads: 1, noise: 0.0, thrift: 0.0, stop: Arc::default() }
+        Request { limit, time_cap: None, lines: 1, threads: 1, noise: 0.0, thrift: None, stop: Arc::default() }
     }
 
     /// About a slot for each node, up to 32 MB. A table that fits the search stays in the cache.
@@ -117,6 +117,7 @@ pub struct Searcher {
     threads: Box<dyn Threads>,
     table: Table,
     table_slots: usize,
+    network: Option<Arc<Network>>,
 }
 
 impl Searcher {
@@ -131,9 +132,10 @@ impl Searcher {
         Searcher::over(Heuristic::new(rules, weights), InstructionSet::best())
     }
 
-    /// A search over a network, for games on a board of its size.
+    /// A search over a network. [`Network::check_rules`] says whether it suits a game; searching a
+    /// board of another size panics.
     pub fn neural(network: Arc<Network>) -> Searcher {
-        Searcher::over(Accumulator::new(network), InstructionSet::best())
+        Searcher { network: Some(network.clone()), ..Searcher::over(Accumulator::new(network), InstructionSet::best()) }
     }
 
     pub(crate) fn over<E: Evaluator>(evaluator: E, instructions: InstructionSet) -> Searcher {
@@ -145,7 +147,12 @@ impl Searcher {
                 Box::new(Team { isa, memories: vec![Memory::new(self.0)] })
             }
         }
-        Searcher { threads: instructions.dispatch(Build(evaluator)), table: Table::new(1), table_slots: 0 }
+        Searcher {
+            threads: instructions.dispatch(Build(evaluator)),
+            table: Table::new(1),
+            table_slots: 0,
+            network: None,
+        }
     }
 
     /// Forgets earlier searches, so that the next does not depend on them.
@@ -156,7 +163,12 @@ impl Searcher {
 
     /// Searches the present position of a game. The dice break ties and make the noise.
     pub fn search(&mut self, game: &Game, request: &Request, dice: &mut Dice) -> Analysis {
-        let started = Instant::now();
+        let (started, network) = (Instant::now(), self.network.as_ref());
+        assert!(
+            network.is_none_or(|network| network.rules().size() == game.rules().size()),
+            "the network is for another board"
+        );
+        let thrift = request.thrift.or(network.map(|network| network.thrift_under(game.rules()))).unwrap_or(0.0);
         if request.table_slots() > self.table_slots {
             self.table_slots = request.table_slots();
             self.table = Table::new(self.table_slots);
@@ -171,7 +183,15 @@ impl Searcher {
         }
         let deadline = time.into_iter().chain(request.time_cap).min().and_then(|time| started.checked_add(time));
         let budget = Budget { nodes, deadline, flags: [&done, &request.stop] };
-        self.threads.search(&Task { game, request, table: &self.table, budget, depth: depth as i32, seed: dice.bits() })
+        self.threads.search(&Task {
+            game,
+            request,
+            table: &self.table,
+            budget,
+            thrift,
+            depth: depth as i32,
+            seed: dice.bits(),
+        })
     }
 }
 
@@ -180,6 +200,7 @@ struct Task<'a> {
     request: &'a Request,
     table: &'a Table,
     budget: Budget<'a>,
+    thrift: f64,
     depth: i32,
     seed: u64,
 }

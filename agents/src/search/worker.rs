@@ -79,8 +79,8 @@ pub(super) struct Worker<'a, E, I> {
 
 impl<'a, E: Evaluator, I: Isa> Worker<'a, E, I> {
     pub fn new(isa: I, task: &Task<'a>, memory: &'a mut Memory<E>) -> Self {
-        let Task { game, request, table, budget, .. } = *task;
-        let thrift = Thrift::new(request.thrift, game.position());
+        let Task { game, thrift, table, budget, .. } = *task;
+        let thrift = Thrift::new(thrift, game.position());
         memory.evaluator.reset(game.position());
         memory.trail.reset(game);
         Worker {

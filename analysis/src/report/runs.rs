@@ -13,12 +13,9 @@ const MOST_PAIRINGS: usize = 24;
 
 /// What the games say of the variant, which is nothing unless the sides were equally well played.
 fn verdict(all: &Rung, runs: &[&Manifest]) -> (String, Vec<String>) {
-    let ratio = all.ratio_text();
-    let mut paragraphs = vec![format!(
-        "Over {} games the defenders score {}, or {ratio} as the federation writes it.",
-        all.games,
-        score_text(all.score())
-    )];
+    let ratio = all.ratio_clause();
+    let mut paragraphs =
+        vec![format!("Over {} games the defenders score {}{ratio}.", all.games, score_text(all.score()))];
     let is_level =
         |run: &&Manifest| run.schedule != Schedule::Selfplay || run.agents.windows(2).all(|pair| pair[0] == pair[1]);
     let is_steered = |run: &&Manifest| run.openings.even || !run.openings.suite.is_empty();

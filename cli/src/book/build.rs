@@ -6,7 +6,7 @@ use clap::{Args, value_parser};
 use serde_json::json;
 use tafl_agents::{AgentSpec, Book};
 use tafl_books::Growth;
-use tafl_console::flags::{DEFAULT_VARIANT, OptionalVariantFlags, OutputFlag, WorkFlags, positive};
+use tafl_console::flags::{OptionalVariantFlags, OutputFlag, WorkFlags, positive};
 use tafl_engine::Rules;
 use tafl_records::{Result, Run};
 
@@ -49,24 +49,25 @@ pub struct Build {
 impl Build {
     pub fn run(self) -> Result<()> {
         let runs = self.runs.iter().map(|path| Run::open(path)).collect::<Result<Vec<Run>>>()?;
-        let rules = self.rules.rules()?.or_else(|| Some(runs.first()?.manifest().rules.clone()));
-        let rules = rules.or_else(|| Some(Book::load(&self.out).ok()?.rules().clone()));
-        let rules = rules.map_or_else(|| Rules::preset(DEFAULT_VARIANT), Ok)?;
+        let of_runs = runs.first().map(|run| run.manifest().rules.clone());
+        let rules = self.rules.rules(of_runs.or_else(|| Some(Book::load(&self.out).ok()?.rules().clone())).as_ref())?;
         let has_given_openings =
             |run: &&Run| run.manifest().imported.is_none() && run.manifest().openings != tafl_records::Openings::none();
-        tafl_console::warn(runs.iter().filter(has_given_openings).map(|run| {
+        let warning = |run: &Run| {
             format!(
                 "{} began with {}, which count as if they had been chosen",
                 run.folder().display(),
                 run.manifest().openings
             )
-        }));
+        };
+        let warnings: Vec<String> = runs.iter().filter(has_given_openings).map(warning).collect();
+        tafl_console::warn(&warnings);
         let growth = (self.minutes.is_some() || self.positions.is_some()).then(|| self.growth(&rules)).transpose()?;
-        let max_plies = self.max_plies.map_or(if runs.is_empty() { 40 } else { 16 }, usize::from);
+        let max_plies = self.max_plies.map_or(16, usize::from);
         let (book, games) = tafl_books::Build { rules, runs, growth, max_plies }.run(&self.out)?;
         let (out, positions, moves) = (self.out.display(), book.position_count(), book.move_count());
         self.output.print(
-            json!({ "out": out.to_string(), "variant": book.rules().name(), "positions": positions, "moves": moves, "new_games": games }),
+            json!({ "out": out.to_string(), "variant": book.rules().name(), "positions": positions, "move_count": moves, "new_games": games, "warnings": warnings }),
             format_args!("{out} has {moves} moves in {positions} positions of {}; {games} games were new to it", book.rules().name()),
         )
     }
@@ -74,6 +75,13 @@ impl Build {
     fn growth(&self, rules: &Rules) -> Result<Growth> {
         let judge = prepare_or_strongest(self.agent.as_ref(), DEFAULT_NODES, rules)?;
         let positions = self.positions.map(|positions| positions as usize);
-        Ok(Growth { judge, minutes: self.minutes, positions, seed: self.work.seed, threads: self.work.threads() })
+        Ok(Growth {
+            judge,
+            max_plies: self.max_plies.map_or(40, usize::from),
+            minutes: self.minutes,
+            positions,
+            seed: self.work.seed,
+            threads: self.work.threads(),
+        })
     }
 }

@@ -34,7 +34,7 @@ impl Export {
         let report = tafl_books::Export { lines, max_plies, even_within: self.even_within }.run(&book, &self.out)?;
         tafl_console::warn(&report.warnings);
         self.output.print(
-            json!({ "out": out.to_string(), "moves": book.move_count(), "openings": report.openings, "warnings": report.warnings }),
+            json!({ "out": out.to_string(), "move_count": book.move_count(), "openings": report.openings, "warnings": report.warnings }),
             format_args!("{out} has the book's {} moves, and a suite of {} openings", book.move_count(), report.openings),
         )
     }

@@ -42,11 +42,8 @@ struct BookFlags {
 impl BookFlags {
     fn open(&self) -> Result<Book> {
         let book = Book::named(&self.book)?;
-        let check = |rules| {
-            book.check_rules(rules).map_err(|error| Error::input(format_args!("book {}", self.book.display()), error))
-        };
-        self.rules.rules()?.iter().try_for_each(check)?;
-        Ok(book)
+        let fits = book.check_rules(&self.rules.rules(Some(book.rules()))?);
+        fits.map(|()| book).map_err(|error| Error::input(format_args!("book {}", self.book.display()), error))
     }
 }
 

@@ -30,6 +30,7 @@ pub struct Engine {
 
 impl Engine {
     pub fn run(self) -> Result<()> {
+        self.agent.iter().try_for_each(AgentSpec::check_files)?;
         let mut session = Session::new(self.agent, self.work.threads.into(), self.work.seed);
         tafl_console::print("hello")?;
         for (line, stop) in read_commands().into_iter().take_while(|(line, _)| line != "goodbye") {

@@ -28,6 +28,7 @@ pub struct InstallTrainer {
 impl InstallTrainer {
     pub fn run(self) -> Result<()> {
         let (trainer, mut cargo) = (super::path()?, self.cargo_build()?);
+        check_tools()?;
         let folder = trainer.parent().unwrap_or(&trainer);
         // Made first, so that a folder that cannot be written to is found before the long work.
         let staged = tempfile::NamedTempFile::new_in(folder).map_err(Error::io(folder))?.into_temp_path();
@@ -36,15 +37,14 @@ impl InstallTrainer {
         let target = absolute(&target).map_err(Error::io(&target))?;
         let status = cargo.env("LIBTORCH", &libtorch).arg("--target-dir").arg(&target).status();
         interrupt::check()?;
-        if !status.map_err(|error| Error::System(format!("cargo could not be run ({error}); install Rust")))?.success()
-        {
-            return Err(Error::System(
-                "the trainer did not build, for the reason above; it needs a C++20 compiler".into(),
-            ));
+        if !status.map_err(|error| Error::System(format!("cargo could not be run ({error})")))?.success() {
+            return Err(Error::System("the trainer did not build, for the reason above".into()));
         }
         std::fs::copy(target.join("release").join(FILE_NAME), &staged).map_err(Error::io(&trainer))?;
+        if let Some(fault) = super::fault(&staged)? {
+            return Err(Error::System(format!("the new trainer {fault}, and was not installed; check --source")));
+        }
         staged.persist(&trainer).map_err(|failure| Error::io(&trainer)(failure.error))?;
-        super::find()?;
         self.output.print(
             json!({ "trainer": trainer.to_string_lossy(), "libtorch": libtorch.to_string_lossy() }),
             format_args!("{} is installed, and uses the libtorch in {}", trainer.display(), libtorch.display()),
@@ -70,6 +70,17 @@ impl InstallTrainer {
         }
         Ok(cargo)
     }
+}
+
+/// Before a download of gigabytes.
+fn check_tools() -> Result<()> {
+    let compiler = std::env::var_os("CXX").is_none().then_some(("c++", "a C++20 compiler, such as g++"));
+    for (tool, cure) in [("cargo", "Rust")].into_iter().chain(compiler) {
+        if Command::new(tool).arg("--version").output().is_err() {
+            return Err(Error::System(format!("building the trainer needs `{tool}`; install {cure}")));
+        }
+    }
+    Ok(())
 }
 
 fn sibling_patches(folder: &Path) -> Result<Vec<String>> {

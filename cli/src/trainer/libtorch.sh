@@ -27,6 +27,12 @@ if [ -n "${LIBTORCH:-}" ]; then
 fi
 
 home=${XDG_CACHE_HOME:-$HOME/.cache}/tafl/torch-$version
+mkdir -p "${home%/*}"
+# A second install waits for the first.
+if command -v flock >/dev/null && [ -w "${home%/*}" ]; then
+    exec 9>"$home.lock"
+    flock 9 || true
+fi
 
 # `ready` is written last, so an interrupted install starts again.
 if [ ! -f "$home/ready" ] || ! is_right "$home"/lib/python*/site-packages/torch; then
@@ -42,7 +48,8 @@ if [ ! -f "$home/ready" ] || ! is_right "$home"/lib/python*/site-packages/torch;
     fi
     # The default wheel brings 5 GB of CUDA libraries, which only an NVIDIA GPU has a use for.
     if command -v nvidia-smi >/dev/null ||
-        ! install --retries 0 --timeout 20 --index-url https://download.pytorch.org/whl/cpu 2>/dev/null; then
+        ! install --retries 2 --timeout 20 --index-url https://download.pytorch.org/whl/cpu 2>"$home.log"; then
+        [ ! -s "$home.log" ] || echo "The CPU-only wheel could not be had; $home.log says why" >&2
         echo "Taking the default wheel, which is about 5 GB on Linux" >&2
         install || fail "pip could not install torch $version"
     fi

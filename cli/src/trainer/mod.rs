@@ -26,20 +26,23 @@ fn path() -> Result<PathBuf> {
 /// The trainer beside this program, once it has shown that it starts and is of this version.
 pub fn find() -> Result<PathBuf> {
     let trainer = path()?;
-    let answer = Command::new(&trainer).arg("--version").stdin(Stdio::null()).output();
+    let Some(fault) = fault(&trainer)? else { return Ok(trainer) };
+    Err(Error::System(format!(
+        "training needs {}, which {fault}\n  run `tafl install-trainer`; `tafl study --agent heuristic` works without it",
+        trainer.display()
+    )))
+}
+
+fn fault(trainer: &Path) -> Result<Option<String>> {
+    let answer = Command::new(trainer).arg("--version").stdin(Stdio::null()).output();
     interrupt::check()?;
-    let fault = match answer {
-        Ok(answer) if answer.stdout.trim_ascii() == format!("tafl-train {VERSION}").as_bytes() => return Ok(trainer),
+    Ok(Some(match answer {
+        Ok(answer) if answer.stdout.trim_ascii() == format!("tafl-train {VERSION}").as_bytes() => return Ok(None),
         Ok(answer) if answer.status.success() => format!("is not of version {VERSION}"),
         Ok(answer) => format!("cannot use its libtorch: {}", String::from_utf8_lossy(answer.stderr.trim_ascii())),
         Err(_) if !trainer.exists() => "is not installed".to_owned(),
         Err(error) => format!("cannot be run: {error}"),
-    };
-    Err(Error::System(format!(
-        "training needs {}, which {fault}
-  run `tafl install-trainer`; `tafl study --agent heuristic` works without it",
-        trainer.display()
-    )))
+    }))
 }
 
 /// A command that runs the trainer.

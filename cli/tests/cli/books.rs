@@ -93,7 +93,7 @@ fn an_agent_plays_from_its_book_with_the_variety_asked_for() {
     let first_moves = |variety: &str| {
         desk.run(&format!("selfplay --variant brandubh --attackers random:book=brandubh,variety={variety} --defenders random --opening-plies 0 --max-plies 1 --games 200 --out {variety}"));
         assert!(desk.read(&format!("{variety}/run.toml")).contains("book = "));
-        desk.json(&format!("book build {variety} --out {variety}.book"))["moves"].as_u64().unwrap()
+        desk.json(&format!("book build {variety} --out {variety}.book"))["move_count"].as_u64().unwrap()
     };
     assert!(first_moves("0") == 1 && first_moves("1") > 2);
 }
@@ -128,13 +128,11 @@ fn a_book_for_other_rules_or_a_damaged_one_is_refused_by_name_and_kept() {
 fn an_export_has_every_move_and_a_suite_that_all_three_commands_play() {
     let desk = Desk::new();
     let report = desk.json("book export tablut --out book");
-    assert_eq!(report["moves"], desk.table("book/book.csv").len());
+    assert_eq!(report["move_count"], desk.table("book/book.csv").len());
     assert!(desk.read("book/book.otg").contains("\n1b.1.1a. ..... "));
     desk.run("import book/book.otg --out main-line");
     let suite = desk.table("book/suite.csv");
-    assert!(
-        suite.len() > 20 && suite.iter().all(|row| (row["defender_score"].parse::<f64>().unwrap() - 0.5).abs() <= 0.1)
-    );
+    assert!(suite.len() > 20 && suite.iter().all(|row| (row["value"].parse::<f64>().unwrap() - 0.5).abs() <= 0.1));
     let flags = "--variant tablut --openings book/suite.csv --games 20";
     desk.run(&format!("selfplay --attackers random --defenders random {flags} --out run"));
     desk.run(&format!("match random heuristic:depth=1 {flags} --out match"));

@@ -28,11 +28,11 @@ fn cells_are_ranked_and_a_rules_effect_is_their_difference() {
 #[test]
 fn a_grid_that_grows_keeps_its_finished_cells_until_more_games_are_asked_for() {
     let desk = desk_with(GRID);
-    assert_eq!(statuses(&desk), ["to run"; 2]);
+    assert_eq!(statuses(&desk), ["pending"; 2]);
     assert!(!desk.path("out").exists());
     desk.run("experiment grid.toml --out out");
     desk.write("grid.toml", format!("{GRID}king.armed = ['yes', 'no']\n"));
-    assert_eq!(statuses(&desk), ["done", "to run", "done", "to run"]);
+    assert_eq!(statuses(&desk), ["done", "pending", "done", "pending"]);
     assert_eq!(desk.json("experiment grid.toml --out out")["effects"][1]["pairs"], 2);
     desk.write("grid.toml", GRID.replace("200", "300"));
     assert_eq!(desk.json("experiment grid.toml --out out")["cells"][0]["games"], 300);
@@ -75,7 +75,7 @@ fn every_example_lays_out_a_grid_that_can_be_played() {
     assert!(examples.len() >= 4);
     for example in examples {
         let plan = Desk::new().json(&format!("experiment '{}' --dry-run", example.display()));
-        assert!(plan["cells"].as_array().unwrap().iter().all(|cell| cell["status"] == "to run"), "{plan}");
+        assert!(plan["cells"].as_array().unwrap().iter().all(|cell| cell["status"] == "pending"), "{plan}");
     }
 }
 

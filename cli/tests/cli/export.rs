@@ -58,3 +58,12 @@ fn rules_that_opentafl_lacks_get_the_table_alone() {
     assert!(report["otg_files"] == 0 && report["warnings"].to_string().contains("self_capture"));
     assert!(!desk.table("export/positions.csv").is_empty());
 }
+
+#[test]
+fn set_alone_changes_the_rules_that_the_files_give() {
+    let desk = Desk::new();
+    desk.run("selfplay --variant fetlar --attackers random --defenders random --games 2 --max-plies 9 --out run");
+    desk.run("export run --only otg --out otg");
+    assert_eq!(desk.json("import otg --set quiet_limit=50 --out again")["variant"], "fetlar quiet_limit=50");
+    desk.refuses("book build run --set quiet_limit=50 --out run.book", "differ from fetlar quiet_limit=50");
+}

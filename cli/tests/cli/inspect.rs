@@ -60,6 +60,8 @@ fn wrong_input_exits_2_and_is_named() {
         ("search --agent neural:net=typo.toml", "typo.toml: it is not a tafl network"),
         ("search --agent neural --set king.range=2", "no network is built in"),
         ("selfplay --attackers heuristik --out run", "heuristik"),
+        ("engine --agent neural:net=missing.net", "missing.net"),
+        ("study --recipe typo.toml --out run", "typo.toml:1"),
         ("variants fidchell --opentafl", "self_capture"),
     ] {
         desk.refuses(line, cause);
@@ -83,6 +85,15 @@ fn search_gives_its_lines_from_the_defenders_side() {
     );
     assert_eq!((&found["defender_score"], &found["line"][0]), (&json!(1.0), &found["best_move"]));
     assert_eq!(found["lines"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn search_gives_the_same_keys_for_a_move_from_a_book() {
+    let keys = |agent: &str| {
+        let found = Desk::new().json(&format!("search --variant brandubh --agent {agent}"));
+        found.as_object().unwrap().keys().cloned().collect::<Vec<_>>()
+    };
+    assert_eq!(keys("heuristic:depth=1,book=brandubh"), keys("heuristic:depth=1"));
 }
 
 #[test]

@@ -93,6 +93,7 @@ impl Rules {
 
     /// The OpenTafl rules string for these rules, with a warning for each way in which its
     /// repetition or quiet limit differs. Any other difference is an error.
+    #[doc(hidden)]
     pub fn to_opentafl(&self) -> Result<(String, Vec<String>), Error> {
         opentafl::write(self)
     }
@@ -160,7 +161,6 @@ impl Rules {
     }
 
     /// Who wins when `mover` completes a repetition; none if repetition is ignored.
-    #[doc(hidden)]
     #[inline]
     pub fn repetition_winner(&self, mover: Side) -> Option<Winner> {
         match self.0.spec.repetition_result {
@@ -173,7 +173,6 @@ impl Rules {
     }
 
     /// How often a position must come up to be a repetition.
-    #[doc(hidden)]
     #[inline]
     pub fn repetition_count(&self) -> usize {
         self.0.spec.repetition_count.into()

@@ -88,7 +88,7 @@ impl Experiment {
                     let pace =
                         *paces.entry(study.rules.to_toml()).or_insert_with(|| probe(&study.rules, study.max_plies));
                     let (games, seconds) = playing_cost(study, pace)?;
-                    ("to run", games, 60.0 * study.learning_minutes() + seconds / threads as f64)
+                    ("pending", games, 60.0 * study.learning_minutes() + seconds / threads as f64)
                 }
                 Ok(_) if cell.outcome(out).is_ok() => ("done", 0, 0.0),
                 Ok(_) => ("same", 0, 0.0),

@@ -7,6 +7,7 @@ use tafl_agents::{AgentSpec, Entrant};
 use tafl_engine::{Rules, RulesBuilder};
 use tafl_records::internal::{MAX_PLIES, read_text, read_toml};
 use tafl_records::{Error, Result, Span, load_rules};
+use tafl_selfplay::internal::Recipe;
 use toml::{Table, Value};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -64,8 +65,7 @@ fn setting(key: &str, value: &Value, folder: &Path) -> Result<Setting> {
         "agent" => Setting::Agent(text()?.parse::<AgentSpec>()?.text().to_owned()),
         "recipe" if text()? == "default" => Setting::Recipe(String::new()),
         "recipe" => {
-            // Only the trainer knows a recipe's keys.
-            read_toml::<Table>(&folder.join(text()?), u32::MAX)?;
+            Recipe::load(Some(&folder.join(text()?)))?;
             Setting::Recipe(read_text(&folder.join(text()?))?)
         }
         "seed" => Setting::Seed(

@@ -118,7 +118,13 @@ impl Experiment {
     fn claim(&self, out: &Path) -> Result<Folder> {
         let folder = Folder::claim(out, PLAN)?;
         if folder.file(PLAN).exists() {
-            Experiment::saved(out)?;
+            let is_dropped = |old: &&Cell| old.outcome(out).is_ok() && self.cells.iter().all(|cell| cell.id != old.id);
+            let dropped = Experiment::saved(out)?.cells.iter().filter(is_dropped).count();
+            if dropped > 0 {
+                Progress::hidden().note(&format!(
+                    "warning: {dropped} finished cells are not in this grid; they stay in `cells`, but leave the tables"
+                ));
+            }
         }
         folder.write(PLAN, serde_json::json!(self).to_string())?;
         std::fs::create_dir_all(out.join("cells")).map_err(Error::io(out))?;

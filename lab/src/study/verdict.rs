@@ -146,10 +146,10 @@ impl<'a> Evidence<'a> {
         let scores = score_text([top.defender_score, Some(low), Some(high)]);
         let text = match top.defender_score {
             Some(_) => format!(
-                "In the strongest play here ({}, {} games) the defenders score {scores}, or {} as the federation writes it. {meaning}",
+                "In the strongest play here ({}, {} games) the defenders score {scores}{}. {meaning}",
                 top.rung,
                 top.games,
-                top.ratio_text()
+                top.ratio_clause()
             ),
             None => format!("None of the strongest players' {} games was finished.", top.games),
         };

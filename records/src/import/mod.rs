@@ -18,6 +18,7 @@ use xxhash_rust::xxh3::Xxh3;
 use crate::internal::{MAX_PLIES, Row, RunWriter};
 use crate::table::Table;
 use crate::text::{MAX_ROW_BYTES, Text};
+use crate::variant::with_overrides;
 use crate::{Error, GameRecord, Manifest, Openings, Result, Schedule, Span};
 
 const BAD_GAMES_LISTED: usize = 20;
@@ -32,6 +33,8 @@ pub struct Import {
     pub rules: Rules,
     /// Whether `rules` stand even where a file gives its own.
     pub overrides_files: bool,
+    /// Otherwise, the keys of a file's own rules to change, each as `key=value`.
+    pub overrides: Vec<String>,
     /// Whether to leave bad games out, rather than refuse them all.
     pub skip_bad: bool,
 }
@@ -98,7 +101,7 @@ impl ImportReport {
 impl Import {
     /// An import that refuses bad games, and uses `rules` where a file has none.
     pub fn new(files: Vec<PathBuf>, rules: &Rules) -> Import {
-        Import { files, rules: rules.clone(), overrides_files: false, skip_bad: false }
+        Import { files, rules: rules.clone(), overrides_files: false, overrides: Vec::new(), skip_bad: false }
     }
 
     /// Writes whatever `out` still lacks. `on_game` is called for each game of each reading, and can
@@ -186,7 +189,14 @@ impl Import {
 
     /// The first good game settles the rules of the run.
     fn replay(&self, game: &WrittenGame, report: &mut ImportReport) -> Result<GameRecord, Fault> {
-        let rules = game.rules.as_ref().filter(|_| !self.overrides_files).unwrap_or(&self.rules);
+        let rules = match game.rules.as_ref().filter(|_| !self.overrides_files) {
+            Some(own) => &with_overrides(own, &self.overrides).map_err(|error| Fault {
+                line: game.line,
+                ply: None,
+                cause: error.to_string(),
+            })?,
+            None => &self.rules,
+        };
         if report.games > 0 && *rules != report.rules {
             let keys = rules.differing_keys(&report.rules).join(", ");
             let cause =
@@ -198,7 +208,9 @@ impl Import {
         }
         if let Some(own) = game.rules.as_ref().filter(|own| report.warnings.is_empty() && !own.same_board_game(rules)) {
             let keys = own.differing_keys(rules).join(", ");
-            report.warnings.push(format!("--variant stands in for a file's own rules, which differ in {keys}"));
+            report
+                .warnings
+                .push(format!("--variant or --set stands in for a file's own rules, which differ in {keys}"));
         }
         game.replay(rules, report.games)
     }

@@ -11,9 +11,9 @@ use tafl_agents::Network;
 use tafl_engine::Rules;
 use tafl_records::internal::{Folder, read_toml, to_csv, write_atomically};
 use tafl_records::{Error, Result};
+use tafl_selfplay::internal::Recipe;
 
 use super::progress::{Generation, plot};
-use crate::recipe::Recipe;
 
 const FILE: &str = "checkpoint.toml";
 const FORMAT: u32 = 1;

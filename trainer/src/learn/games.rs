@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use tafl_agents::{Limit, Network, Request, Searcher};
 use tafl_engine::{Dice, Game, MoveList, Position, Side};
-use tafl_selfplay::internal::{interrupt, random_opening};
+use tafl_selfplay::internal::{Recipe, interrupt, random_opening};
 
-use crate::recipe::Recipe;
 use crate::samples::Sample;
 use crate::targets::{Step, is_evaluated, targets};
 

@@ -8,11 +8,10 @@ use std::sync::{Arc, mpsc};
 use tafl_agents::Network;
 use tafl_engine::{Dice, Position, Side};
 use tafl_records::{Error, Result};
-use tafl_selfplay::internal::interrupt;
+use tafl_selfplay::internal::{Recipe, interrupt};
 
 use super::games::{Fixture, Harvest, play};
 use crate::model::{Loss, Model};
-use crate::recipe::Recipe;
 use crate::samples::{Batcher, Sample, Window};
 
 const RESTART_POSITIONS: usize = 4000;

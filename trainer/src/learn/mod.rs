@@ -16,9 +16,8 @@ use tafl_agents::Network;
 use tafl_console::training::Learn;
 use tafl_engine::Dice;
 use tafl_records::Result;
-use tafl_selfplay::internal::{Progress, interrupt};
+use tafl_selfplay::internal::{Progress, Recipe, interrupt};
 
-use crate::recipe::Recipe;
 use crate::{device, start};
 
 /// Generations grow to their full size over this many, since the early ones change the most.
@@ -152,14 +151,15 @@ pub fn run(flags: &Learn) -> Result<()> {
         budget.bar.note(&last.describe());
     }
     drop(budget);
-    tafl_console::warn(
+    let warnings = Vec::from_iter(
         (last.best_generation == 0)
             .then_some("no generation beat the network that this started from, so best.net is that one"),
     );
+    tafl_console::warn(&warnings);
     let (best, games) =
         (checkpoint.folder.file("best.net"), state.generations.iter().map(|row| row.games).sum::<u64>());
     flags.fitting.output.print(
-        json!({ "best": best.to_string_lossy(), "best_generation": last.best_generation, "generations": last.generation, "games": games, "seconds": last.seconds, "device": device::name(device) }),
+        json!({ "best": best.to_string_lossy(), "best_generation": last.best_generation, "generations": last.generation, "games": games, "seconds": last.seconds, "device": device::name(device), "warnings": warnings, "out": flags.out.to_string_lossy() }),
         format_args!("{} is generation {} of {}, learned from {games} games", best.display(), last.best_generation, last.generation),
     )
 }
