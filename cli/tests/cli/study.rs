@@ -59,6 +59,7 @@ fn games_that_repeat_are_not_taken_for_precision() {
     desk.write("short.toml", "base = 'brandubh'\nboard = '/5/1t3/2K2/5/5/'\nescape = 'edge'\nfirst = 'defenders'");
     let summary = desk.json("study --variant short.toml --agent heuristic:depth=1 --precision 0.1 --out study");
     assert!(warns(&summary, "games are different") && warns(&summary, "to reach the precision"), "{summary}");
+    assert!(warns(&summary, "The start is a proved win for the defenders"), "{summary}");
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! What a reader of a study should bear in mind.
 
+use tafl_agents::{Proof, Solver};
 use tafl_analysis::internal::{Rung, percent};
+use tafl_engine::{Game, Move, Rules};
 use tafl_records::Openings;
 
 use super::Role;
@@ -9,9 +11,18 @@ use super::verdict::Evidence;
 /// A source of doubt that moves a bound by less than this is not worth a sentence.
 const NOTABLE: f64 = 0.02;
 
+/// A set-up can be lost before it starts, as when the attackers already stand in a ring.
+fn proved_start(rules: &Rules) -> Option<String> {
+    let mut solver = Solver::new(9);
+    (solver.nodes, solver.megabytes) = (500_000, 1);
+    let Proof { winner, line, .. } = solver.solve(&Game::new(rules)).proof?;
+    let line: Vec<String> = line.iter().map(Move::to_string).collect();
+    Some(format!("The start is a proved win for the {winner}: {}", line.join(" ")))
+}
+
 impl Evidence<'_> {
     pub fn cautions(&self) -> Vec<String> {
-        let (study, top, mut cautions) = (self.study, self.top(), Vec::new());
+        let (study, top, mut cautions) = (self.study, self.top(), Vec::from_iter(proved_start(&self.study.rules)));
         let score = |rung: &Rung| rung.defender_score.map_or("nothing".to_owned(), percent);
         match self.network_score().zip(self.second_opinion()) {
             Some((strength, _)) if strength < 0.5 => cautions.push(format!(
