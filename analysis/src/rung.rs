@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use tafl_engine::{Reason, Winner};
 
-use crate::Tally;
+use crate::Counter;
 use crate::internal::{Pool, federation_ratio, percent, rounded, score_text};
 use crate::pool::{Names, Pairing};
 
@@ -112,9 +112,9 @@ impl Pool {
     }
 
     pub(crate) fn rung_of(&self, name: &str, pairings: Vec<Names>) -> Rung {
-        let (mut tally, mut reasons, mut plies) = (Tally::default(), BTreeMap::<_, u64>::new(), 0);
+        let counter = Counter::merged(self.pairings_of(&pairings).map(|pairing| &pairing.counter));
+        let (tally, mut reasons, mut plies) = (counter.tally(), BTreeMap::<_, u64>::new(), 0);
         for pairing in self.pairings_of(&pairings) {
-            tally += *pairing.counter.tally();
             for (&(_, reason), &(games, their_plies)) in &pairing.endings {
                 *reasons.entry(reason).or_default() += games;
                 plies += their_plies;
@@ -133,7 +133,7 @@ impl Pool {
             defender_wins: tally.count(Winner::Defenders),
             draws: tally.count(Winner::Draw),
             unfinished: tally.count(Winner::Unfinished),
-            distinct_games: self.pairings_of(&pairings).map(|pairing| pairing.counter.distinct_games()).sum(),
+            distinct_games: counter.distinct_games(),
             defender_score,
             ci_low,
             ci_high,

@@ -1,5 +1,6 @@
 //! Counts of results, which know that a repeated game is no new evidence.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use tafl_engine::Winner;
@@ -100,10 +101,14 @@ pub struct Counter {
     copies: Copies,
 }
 
+/// The bit of a counter's hashes that marks a finished game.
+const FINISHED: u64 = 1;
+
 impl Counter {
     /// Counts a game, and says how often it has come up before.
     pub fn add(&mut self, game: &GameRecord) -> u32 {
-        let earlier_copies = self.copies.add(hash_game(game, 0));
+        let mark = if game.winner == Winner::Unfinished { 0 } else { FINISHED };
+        let earlier_copies = self.copies.add(hash_game(game, 0) & !FINISHED | mark);
         self.tally.add(game.winner, earlier_copies);
         earlier_copies
     }
@@ -116,6 +121,23 @@ impl Counter {
     /// How many of them are different.
     pub fn distinct_games(&self) -> u64 {
         self.copies.distinct()
+    }
+
+    /// The games of them all, where one that two of them have is a copy too.
+    pub(crate) fn merged<'a>(counters: impl Iterator<Item = &'a Counter>) -> Cow<'a, Counter> {
+        let merge = |mut all: Cow<'a, Counter>, more: Cow<'a, Counter>| {
+            let Counter { tally, copies } = all.to_mut();
+            *tally += more.tally;
+            for (&hash, &count) in &more.copies.0 {
+                let earlier = copies.0.entry(hash).or_default();
+                if hash & FINISHED != 0 {
+                    tally.squared_copies += 2 * u64::from(*earlier) * u64::from(count);
+                }
+                *earlier += count;
+            }
+            all
+        };
+        counters.map(Cow::Borrowed).reduce(merge).unwrap_or_default()
     }
 }
 
@@ -139,4 +161,29 @@ impl Copies {
 pub(crate) fn hash_game(game: &GameRecord, seed: u64) -> u64 {
     let moves: Vec<[u8; 2]> = game.played.iter().map(|made| made.mv().to_bits().to_le_bytes()).collect();
     xxh3_64_with_seed(moves.as_flattened(), seed ^ game.winner as u64)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn counter(winners: &[Winner]) -> Counter {
+        let mut counter = Counter::default();
+        for &winner in winners {
+            let mut game = GameRecord::new(0, "a", "b");
+            game.winner = winner;
+            counter.add(&game);
+        }
+        counter
+    }
+
+    #[test]
+    fn games_that_two_pairings_share_are_copies() {
+        use Winner::{Attackers, Defenders, Draw, Unfinished};
+        let games = [Attackers, Attackers, Unfinished, Draw, Attackers, Defenders, Unfinished, Attackers, Draw];
+        let parts: Vec<Counter> = games.chunks(3).map(counter).collect();
+        let merged = Counter::merged(parts.iter());
+        assert_eq!(merged.tally().parts(), (counter(&games).tally().parts().0, 16 + 4 + 1));
+        assert_eq!(merged.distinct_games(), 4);
+    }
 }

@@ -1,7 +1,5 @@
 //! What the games were like: their lengths, endings and openings.
 
-use std::collections::HashMap;
-
 use maud::{Markup, html};
 use tafl_engine::{Move, Position, Rules, Winner};
 
@@ -41,22 +39,25 @@ fn histogram(pool: &Pool, rung: &Rung) -> Markup {
 
 /// The commonest openings of `depth` plies that the rung's players met.
 fn commonest(pool: &Pool, rung: &Rung, depth: usize) -> Vec<Opening> {
-    let mut merged: HashMap<u64, Opening> = HashMap::new();
-    for (&key, opening) in
-        pool.pairings_of(&rung.pairings).filter_map(|pairing| pairing.openings.0.get(depth - 1)).flatten()
-    {
-        merged.entry(key).and_modify(|known| known.tally += opening.tally).or_insert(*opening);
+    // Random games have nearly an opening each, so they are not copied.
+    let trees = pool.pairings_of(&rung.pairings).filter_map(|pairing| pairing.openings.0.get(depth - 1));
+    let mut all: Vec<(&u64, &Opening)> = trees.flatten().collect();
+    all.sort_by_key(|(key, _)| **key);
+    let mut commonest: Vec<Opening> = Vec::new();
+    for alike in all.chunk_by(|a, b| a.0 == b.0) {
+        let mut opening = *alike[0].1;
+        alike[1..].iter().for_each(|(_, more)| opening.tally += more.tally);
+        commonest.push(opening);
+        commonest.sort_by(|a, b| {
+            b.tally
+                .games()
+                .cmp(&a.tally.games())
+                .then_with(|| order(&a.moves).cmp(order(&b.moves)))
+                .then(a.random_plies.cmp(&b.random_plies))
+        });
+        commonest.truncate(OPENINGS_SHOWN);
     }
-    let mut openings: Vec<Opening> = merged.into_values().collect();
-    openings.sort_by(|a, b| {
-        b.tally
-            .games()
-            .cmp(&a.tally.games())
-            .then_with(|| order(&a.moves).cmp(order(&b.moves)))
-            .then(a.random_plies.cmp(&b.random_plies))
-    });
-    openings.truncate(OPENINGS_SHOWN);
-    openings
+    commonest
 }
 
 fn opening_figure(rules: &Rules, opening: &Opening, depth: usize, rung: &Rung) -> Markup {
