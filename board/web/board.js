@@ -53,7 +53,9 @@ export class Board {
     if (isNew && view.last) this.#slide(view.last.from, view.last.to);
     const open = view.open_goals?.length ?? 0;
     const { king, goal } = this.variant;
-    byId("open").textContent = view.ending ? "The game is over" : `The ${king} has ${open || "no"} open ${goal}${open === 1 ? "" : "s"}`;
+    byId("open").textContent = view.ending
+      ? "The game is over"
+      : `The ${king} has ${open || "no"} open ${goal}${open === 1 ? "" : "s"}`;
     byId("open").classList.toggle("alarm", open > 0);
   }
 

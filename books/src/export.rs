@@ -16,6 +16,8 @@ use crate::ranking::TRUSTED_GAMES;
 use crate::{Listed, main_lines};
 
 const TABLE: &str = "book.csv";
+/// Games from a suite smaller than this mostly repeat.
+const FEW_OPENINGS: usize = 20;
 
 /// What to write.
 pub struct Export {
@@ -67,8 +69,11 @@ impl Export {
         let (rows, suite) = self.walk(book)?;
         folder.write(TABLE, to_csv(rows)?)?;
         let mut report = ExportReport { openings: suite.len(), warnings: Vec::new() };
-        if suite.is_empty() {
-            report.warnings.push("no line of the book is near even; raise --even-within, or grow the book".to_owned());
+        if suite.len() < FEW_OPENINGS {
+            let count = suite.len();
+            report
+                .warnings
+                .push(format!("few lines of the book are near even ({count}); raise --even-within, or grow the book"));
         }
         folder.write("suite.csv", to_csv(suite)?)?;
         let (writer, start) = (OtgWriter::nearest(book.rules())?, Position::start(book.rules()));

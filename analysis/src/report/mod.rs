@@ -18,6 +18,11 @@ pub struct Page {
     sections: Vec<Markup>,
 }
 
+/// Text whose flags are set as code, since a browser would break a line after their dashes.
+fn prose(text: &str) -> Markup {
+    html! { @for word in text.split_inclusive(' ') { @if word.starts_with("--") { code { (word.trim_end()) } " " } @else { (word) } } }
+}
+
 impl Page {
     /// What a folder's report is called.
     pub const FILE: &str = "report.html";
@@ -39,7 +44,7 @@ impl Page {
                     (board::diagram(&Position::start(rules), &[]))
                     figcaption { (rules.name()) ": the " (rules.first()) " start" }
                 }
-                div { h2 { (headline) } @for paragraph in paragraphs { p { (paragraph) } } }
+                div { h2 { (headline) } @for paragraph in paragraphs { p { (prose(paragraph)) } } }
             }
         });
     }
@@ -47,7 +52,11 @@ impl Page {
     /// A list of things to bear in mind, if there are any.
     pub fn cautions(&mut self, cautions: &[String]) {
         if !cautions.is_empty() {
-            self.section("Bear in mind", "", html! { ul.cautions { @for caution in cautions { li { (caution) } } } });
+            self.section(
+                "Bear in mind",
+                "",
+                html! { ul.cautions { @for caution in cautions { li { (prose(caution)) } } } },
+            );
         }
     }
 

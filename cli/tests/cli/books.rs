@@ -147,6 +147,7 @@ fn an_export_has_every_move_and_a_suite_that_all_three_commands_play() {
     assert_eq!((openings("run").len(), openings("match").len()), (20, 10));
     assert!(openings("run").iter().all(|opening| suite.iter().any(|row| row["moves"] == *opening)));
     desk.refuses("selfplay --variant brandubh --openings book/suite.csv --out other", "suite.csv:2");
+    assert!(desk.json("book export copenhagen-lite --out few")["warnings"].to_string().contains("--even-within"));
     desk.write("book/book.csv", "mine");
     desk.refuses("book export tablut --out book", "did not write this");
 }
