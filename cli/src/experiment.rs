@@ -16,7 +16,7 @@ use crate::trainer;
 #[derive(Args)]
 #[command(after_help = "Example:\n  tafl experiment grid.toml --out out/grid")]
 pub struct Experiment {
-    /// A TOML file with a [grid]
+    /// A TOML file with a `[grid]`
     file: PathBuf,
     /// The folder for the results, and a study for each cell
     #[arg(long, value_name = "DIR", required_unless_present = "dry_run")]
