@@ -29,7 +29,9 @@ test-real-games:
 test-slurm:
 	@$(WITH_LIBTORCH) scripts/with-slurm.sh cargo test $(EVERYTHING) --test slurm
 
-test-board: build board/node_modules
+# `cargo build` would compile the program again, with its dependencies' features as they are without the tests.
+test-board: board/node_modules
+	@$(CARGO) test $(EVERYTHING) --no-run
 	TAFL="$(abspath $(TARGET))/release/tafl" npm --prefix board test
 
 test-install:
