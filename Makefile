@@ -7,7 +7,7 @@ NOTEBOOKS_OUT ?= notebooks
 
 TARGET := $(or $(CARGO_TARGET_DIR),target)
 PYTHON := $(TARGET)/python
-WITH_LIBTORCH := LIBTORCH="$$(cli/src/trainer/libtorch.sh)" && export LIBTORCH &&
+WITH_LIBTORCH := LIBTORCH="$$(apps/cli/src/trainer/libtorch.sh)" && export LIBTORCH &&
 CARGO := $(WITH_LIBTORCH) cargo
 # One profile for everything, so that the bindings to libtorch are compiled once.
 EVERYTHING := --release --locked --workspace --features libtorch
@@ -27,18 +27,18 @@ test-real-games:
 	@export TAFL_REAL_GAMES="$(abspath $(GAMES))" && $(CARGO) test $(EVERYTHING) --test real_games
 
 test-slurm:
-	@$(WITH_LIBTORCH) scripts/with-slurm.sh cargo test $(EVERYTHING) --test slurm
+	@$(WITH_LIBTORCH) .ci/with-slurm.sh cargo test $(EVERYTHING) --test slurm
 
 # `cargo build` would compile the program again, with its dependencies' features as they are without the tests.
-test-board: board/node_modules
+test-board: apps/board/node_modules
 	@$(CARGO) test $(EVERYTHING) --no-run
-	TAFL="$(abspath $(TARGET))/release/tafl" npm --prefix board test
+	TAFL="$(abspath $(TARGET))/release/tafl" npm --prefix apps/board test
 
 test-install:
-	CARGO_TARGET_DIR="$(abspath $(TARGET))" scripts/test-install.sh
+	CARGO_TARGET_DIR="$(abspath $(TARGET))" .ci/test-install.sh
 
-board/node_modules: board/package-lock.json
-	npm --prefix board ci && touch $@
+apps/board/node_modules: apps/board/package-lock.json
+	npm --prefix apps/board ci && touch $@
 
 $(PYTHON)/ready: notebooks/requirements.txt
 	python3 -m venv $(PYTHON) && $(PYTHON)/bin/pip install --quiet --no-compile -r $< && touch $@
@@ -52,10 +52,10 @@ notebooks: $(PYTHON)/ready
 results: build $(PYTHON)/ready
 	$(PYTHON)/bin/python notebooks/results.py --tafl "$(TARGET)/release/tafl" --games "$(GAMES)" $(ONLY)
 
-lint: board/node_modules $(PYTHON)/ready
+lint: apps/board/node_modules $(PYTHON)/ready
 	cargo fmt --all --check
 	@$(CARGO) clippy $(EVERYTHING) --all-targets --test real_games --test slurm -- --deny warnings
-	npm --prefix board run lint
+	npm --prefix apps/board run lint
 	$(PYTHON)/bin/ruff format --check notebooks
 	$(PYTHON)/bin/ruff check notebooks
 	$(PYTHON)/bin/mypy --strict notebooks

@@ -52,9 +52,11 @@ impl InstallTrainer {
     }
 
     fn cargo_build(&self) -> Result<Command> {
-        let source = self.source.as_deref().or(Path::new(OWN_PACKAGE).parent()).unwrap_or(Path::new("."));
+        // In a clone this package is `apps/cli`; unpacked, it stands beside the others.
+        let own_source = Path::new(OWN_PACKAGE).ancestors().nth(if OWN_PACKAGE.ends_with(VERSION) { 1 } else { 2 });
+        let source = self.source.as_deref().or(own_source).unwrap_or(Path::new("."));
         let source = absolute(source).map_err(Error::io(source))?;
-        let (in_clone, unpacked) = (source.join("trainer"), source.join(format!("tafl-train-{VERSION}")));
+        let (in_clone, unpacked) = (source.join("apps/train"), source.join(format!("tafl-train-{VERSION}")));
         let mut cargo = Command::new("cargo");
         cargo.args(["build", "--release", "--features", "libtorch"]).stdout(Stdio::null());
         if in_clone.join("Cargo.toml").is_file() {

@@ -1,4 +1,4 @@
-//! Experiments on a real Slurm. `scripts/with-slurm.sh` starts one; without it, this fails.
+//! Experiments on a real Slurm. `.ci/with-slurm.sh` starts one; without it, this fails.
 
 #[allow(dead_code)]
 #[path = "cli/support.rs"]

@@ -1,4 +1,4 @@
-//! The program by itself, far from any trainer. `scripts/test-install.sh` tests a real install.
+//! The program by itself, far from any trainer. `.ci/test-install.sh` tests a real install.
 
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after } from "node:test";
 
-export const program = process.env.TAFL ?? resolve(import.meta.dirname, "../../target/release/tafl");
+export const program = process.env.TAFL ?? resolve(import.meta.dirname, "../../../target/release/tafl");
 export const desk = mkdtempSync(join(tmpdir(), "tafl-board-"));
 after(() => rmSync(desk, { recursive: true }));
 

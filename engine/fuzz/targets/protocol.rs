@@ -4,9 +4,9 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-#[path = "../../cli/src/engine/clock.rs"]
+#[path = "../../../apps/cli/src/engine/clock.rs"]
 mod clock;
-#[path = "../../cli/src/engine/session.rs"]
+#[path = "../../../apps/cli/src/engine/session.rs"]
 mod session;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

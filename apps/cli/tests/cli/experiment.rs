@@ -70,7 +70,7 @@ fn a_wrong_file_is_refused_before_any_work() {
 
 #[test]
 fn every_example_lays_out_a_grid_that_can_be_played() {
-    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../data/experiments");
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../data/experiments");
     let examples: Vec<_> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(examples.len() >= 4);
     for example in examples {
