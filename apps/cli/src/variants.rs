@@ -3,8 +3,8 @@
 use clap::Args;
 use serde_json::json;
 use tafl_console::flags::OutputFlag;
-use tafl_data::PRESETS;
 use tafl_engine::{Position, Rules};
+use tafl_presets::PRESETS;
 use tafl_records::{Result, load_rules};
 
 /// List the presets, or print one as a rules file to edit

@@ -66,8 +66,8 @@ fn the_quiet_limit_saves_a_lost_position() {
 
 #[test]
 fn every_line_can_be_played_on_every_preset_and_any_number_of_threads() {
-    for (preset, threads) in tafl_data::PRESETS.iter().zip([1, 3].into_iter().cycle()) {
-        let game = Game::new(&Rules::preset(preset.name).unwrap());
+    for (rules, threads) in Rules::presets().zip([1, 3].into_iter().cycle()) {
+        let game = Game::new(&rules);
         let mut request = Request::new(Limit::Depth(5));
         (request.lines, request.threads) = (4, threads);
         let lines = search(&game, &request).variations;
@@ -168,4 +168,9 @@ fn a_search_has_its_networks_thrift_unless_it_is_given_another() {
     };
     assert_eq!(search(None), search(Some(network.thrift_under(&rules))));
     assert_ne!(search(None), search(Some(0.0)));
+}
+
+#[test]
+fn every_preset_has_a_network() {
+    assert!(Rules::presets().all(|rules| tafl_agents::Network::built_in(&rules).is_some()));
 }

@@ -35,7 +35,7 @@ fn cross(size: usize) -> String {
 }
 
 fn any_rules() -> impl Strategy<Value = Rules> {
-    let preset = proptest::sample::select(tafl_data::PRESETS);
+    let preset = proptest::sample::select(tafl_presets::PRESETS);
     (preset, proptest::sample::subsequence(TWEAKS, 0..4), proptest::option::of(2..10usize)).prop_map(
         |(preset, tweaks, half)| {
             let mut builder = RulesBuilder::preset(preset.name).unwrap();

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use tafl_data::Preset;
 use tafl_engine::internal::RulesFile;
 use tafl_engine::{Rules, RulesBuilder};
+use tafl_presets::Preset;
 
 use crate::internal::read_text;
 use crate::{Error, Result};

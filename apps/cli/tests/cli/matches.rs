@@ -29,8 +29,8 @@ fn a_sequential_test_stops_at_the_same_game_however_it_is_run() {
 
 #[test]
 fn every_preset_has_a_network_that_beats_the_heuristic() {
-    assert!(tafl_data::PRESETS.iter().map(|preset| preset.network.len()).sum::<usize>() < 8_000_000);
-    for name in tafl_data::PRESETS.iter().map(|preset| preset.name) {
+    assert!(tafl_data::NETWORKS.iter().map(|(_, file)| file.len()).sum::<usize>() < 8_000_000);
+    for name in tafl_presets::PRESETS.iter().map(|preset| preset.name) {
         let result =
             Desk::new().json(&format!("match neural:nodes=1000 heuristic:nodes=1000 --variant {name} --games 60"));
         assert!(result["score"].as_f64().unwrap() > 0.5, "{name}: {result}");

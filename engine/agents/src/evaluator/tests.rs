@@ -64,8 +64,7 @@ impl<E: Evaluator> WithIsa for Follow<'_, E> {
 
 #[test]
 fn following_the_moves_gives_what_starting_afresh_does() {
-    for (preset, king_radius) in tafl_data::PRESETS.iter().zip([18, 3, 0, 1].into_iter().cycle()) {
-        let rules = Rules::preset(preset.name).unwrap();
+    for (rules, king_radius) in Rules::presets().zip([18, 3, 0, 1].into_iter().cycle()) {
         InstructionSet::best()
             .dispatch(Follow(Heuristic::new(&rules, &heuristic::weights(heuristic::family(&rules))), &rules));
         InstructionSet::best().dispatch(Follow(Accumulator::new(random_network(&rules, king_radius, 64)), &rules));

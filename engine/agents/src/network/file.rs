@@ -55,11 +55,10 @@ impl Network {
 
     /// The built-in network for these rules, if there is one.
     pub fn built_in(rules: &Rules) -> Option<Network> {
-        let mut presets: Vec<_> = tafl_data::PRESETS.iter().collect();
-        presets.sort_by_key(|preset| preset.name != rules.name());
-        let fits =
-            |preset: &&tafl_data::Preset| Rules::preset(preset.name).is_ok_and(|known| known.same_board_game(rules));
-        presets.into_iter().filter(fits).find_map(|preset| Network::from_bytes(preset.network).ok())
+        let mut networks = tafl_data::NETWORKS.to_vec();
+        networks.sort_by_key(|(name, _)| *name != rules.name());
+        let fits = |(name, _): &(&str, &[u8])| Rules::preset(name).is_ok_and(|preset| preset.same_board_game(rules));
+        networks.into_iter().filter(fits).find_map(|(_, bytes)| Network::from_bytes(bytes).ok())
     }
 
     /// Reads the contents of a network file.

@@ -1,6 +1,6 @@
 //! From a preset, a rules file or a rules string, through overrides, to checked rules.
 
-use tafl_data::{PRESETS, Preset};
+use tafl_presets::{PRESETS, Preset};
 use toml::Value;
 use toml::de::{DeTable, DeValue};
 

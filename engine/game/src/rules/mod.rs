@@ -42,7 +42,7 @@ impl Rules {
 
     /// Every preset, the default first.
     pub fn presets() -> impl Iterator<Item = Rules> {
-        tafl_data::PRESETS.iter().map(|preset| Rules::preset(preset.name).expect("the tests play every preset"))
+        tafl_presets::PRESETS.iter().map(|preset| Rules::preset(preset.name).expect("the tests play every preset"))
     }
 
     /// The rules that [`Rules::to_toml`] wrote.
