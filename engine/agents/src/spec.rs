@@ -6,7 +6,6 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use tafl_engine::Error;
-use tafl_engine::internal::did_you_mean;
 
 use crate::external::{External, Protocol};
 use crate::search::MAX_DEPTH;
@@ -153,7 +152,7 @@ impl<'a> Options<'a> {
     fn finish(self) -> Result<(), Error> {
         let Some((key, _)) = self.given.first() else { return Ok(()) };
         let known = self.asked_for.join(", ");
-        Err(Error::new(format!("unknown option `{key}`; it takes {known}{}", did_you_mean(key, self.asked_for))))
+        Err(Error::new(format!("unknown option `{key}`; it takes {known}")).suggesting(key, self.asked_for))
     }
 }
 
@@ -174,7 +173,7 @@ fn parse(text: &str) -> Result<AgentSpec, Error> {
         "otep" => Kind::External(options.external(Protocol::Otep)?),
         "uci" => Kind::External(options.external(Protocol::Uci)?),
         _ => {
-            return Err(Error::new(format!("the agents are {}{}", NAMES.join(", "), did_you_mean(name, NAMES))));
+            return Err(Error::new(format!("the agents are {}", NAMES.join(", "))).suggesting(name, NAMES));
         }
     };
     let book = if matches!(kind, Kind::External(_)) { None } else { options.book()? };

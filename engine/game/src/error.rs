@@ -14,9 +14,26 @@ impl Error {
     }
 
     /// The same error, opened by the place where it was found.
-    #[doc(hidden)]
     pub fn at(self, place: impl Display) -> Error {
         Error(format!("{place}: {}", self.0))
+    }
+
+    /// The same error, closed by the known word that is nearest to `typed`, if any is near.
+    pub fn suggesting<'a>(self, typed: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
+        let typed = excerpt(typed).to_lowercase();
+        let likenesses = known.into_iter().map(|word| (strsim::jaro_winkler(&typed, word), word));
+        match likenesses.filter(|(likeness, _)| *likeness > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)) {
+            Some((_, word)) => Error(format!("{}\n  did you mean `{word}`?", self.0)),
+            None => self,
+        }
+    }
+
+    /// Refuses a file whose format is past the newest that this program reads.
+    pub fn check_format(format: i64, newest: u32) -> Result<(), Error> {
+        if format > newest.into() {
+            return Err(Error(format!("format {format} needs a newer tafl; this one reads up to {newest}")));
+        }
+        Ok(())
     }
 }
 
@@ -24,17 +41,6 @@ macro_rules! fail {
     ($($message:tt)*) => { return Err($crate::Error::new(format!($($message)*))) };
 }
 pub(crate) use fail;
-
-/// A line to append to a message, naming the known word nearest to `typed`; empty if none is near.
-pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let typed = excerpt(typed).to_lowercase();
-    known
-        .into_iter()
-        .map(|word| (strsim::jaro_winkler(&typed, word), word))
-        .filter(|(likeness, _)| *likeness > 0.8)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map_or(String::new(), |(_, word)| format!("\n  did you mean `{word}`?"))
-}
 
 /// As much of a user's text as is worth quoting back.
 pub(crate) fn excerpt(text: &str) -> String {

@@ -43,7 +43,6 @@ pub use symmetry::Symmetry;
 /// What the toolkit's other crates need. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::error::did_you_mean;
     pub use crate::rules::RulesFile;
     pub use crate::square::{Bits, Line};
 }

@@ -115,11 +115,7 @@ pub fn read_toml<T: DeserializeOwned>(path: &Path, newest_format: u32) -> Result
         Error::input(format_args!("{}:{line}", path.display()), error.message())
     };
     let table: toml::Table = text.parse().map_err(located)?;
-    match table.get("format").and_then(toml::Value::as_integer) {
-        Some(format) if format > newest_format.into() => Err(Error::input(
-            path.display(),
-            format_args!("format {format} needs a newer tafl; this one reads up to {newest_format}"),
-        )),
-        _ => toml::from_str(&text).map_err(located),
-    }
+    let format = table.get("format").and_then(toml::Value::as_integer).unwrap_or(1);
+    tafl_engine::Error::check_format(format, newest_format).map_err(|error| error.at(path.display()))?;
+    toml::from_str(&text).map_err(located)
 }

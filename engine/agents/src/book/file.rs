@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{Book, BookMove};
 
 const MAGIC: &str = "tafl book ";
-const FORMAT: &str = "1";
+const FORMAT: u32 = 1;
 const NO_SCORE: u16 = u16::MAX;
 const SCORE_SCALE: f64 = 65_534.0;
 const MAX_BYTES: u64 = 1 << 30;
@@ -107,10 +107,7 @@ impl Book {
         let (body, checksum) = rest.split_last_chunk::<8>().ok_or_else(|| damaged("it is cut short"))?;
         let mut parts = body.splitn(3, |&byte| byte == b'\n');
         let [format, header, rows] = std::array::from_fn(|_| parts.next().unwrap_or_default());
-        let format = String::from_utf8_lossy(format);
-        if format != FORMAT && format.parse::<u32>().is_ok() {
-            return Err(Error::new(format!("format {format} needs a newer tafl; this one reads {FORMAT}")));
-        }
+        Error::check_format(String::from_utf8_lossy(format).parse().map_err(damaged)?, FORMAT)?;
         let end = bytes.len() - checksum.len();
         // A fuzzer could never get past the checksum to what lies behind it.
         if xxh3_64(&bytes[..end]).to_le_bytes() != *checksum && !cfg!(fuzzing) {

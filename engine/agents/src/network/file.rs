@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::{Network, OUTPUT_BITS};
 use crate::vector::UNIT_BITS;
 
-const FORMAT: &str = "1";
+const FORMAT: u32 = 1;
 const NAMES: [&str; 4] = ["hidden.weight", "hidden.bias", "output.weight", "output.bias"];
 /// Three times the widest network on the largest board.
 const MAX_BYTES: u64 = 64 << 20;
@@ -67,10 +67,8 @@ impl Network {
         let entry = |key: &str| {
             header.metadata().as_ref().and_then(|map| map.get(key)).ok_or_else(|| damaged(format_args!("no `{key}`")))
         };
-        let format = entry("tafl_format")?;
-        if format != FORMAT {
-            return Err(Error::new(format!("format {format:.20} needs a newer tafl; this one reads {FORMAT}")));
-        }
+        let format: std::num::NonZeroU32 = entry("tafl_format")?.parse().map_err(damaged)?;
+        Error::check_format(format.get().into(), FORMAT)?;
         let file = SafeTensors::deserialize(bytes).map_err(damaged)?;
         let mut tensors: [&[u8]; 4] = [&[]; 4];
         for (tensor, name) in tensors.iter_mut().zip(NAMES) {
@@ -93,7 +91,7 @@ impl Network {
         let (rules, inputs) = (self.rules.to_toml(), serde_json::json!(self.inputs.set()).to_string());
         let (tensors, thrift) = (self.tensor_bytes(), self.thrift_text());
         let metadata = [
-            ("tafl_format", FORMAT.to_owned()),
+            ("tafl_format", FORMAT.to_string()),
             ("checksum", checksum([&rules, &inputs, &thrift], tensors.each_ref().map(Vec::as_slice))),
             ("rules", rules),
             ("inputs", inputs),

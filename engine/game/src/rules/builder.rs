@@ -8,10 +8,9 @@ use super::spec::Spec;
 use super::{Rules, opentafl};
 use crate::Error;
 use crate::error::{excerpt, fail};
-use crate::internal::did_you_mean;
 
 /// The version of the rules file that this program writes, and the newest that it reads.
-pub(super) const FORMAT: i64 = 1;
+pub(super) const FORMAT: u32 = 1;
 
 /// A rules file that is valid TOML; [`RulesBuilder::apply`] checks its keys.
 #[derive(Debug)]
@@ -44,9 +43,8 @@ impl RulesFile {
                 ("base", _) => {
                     fail!("{origin}:{line}: `base` names a preset or a rules file, in quotes")
                 }
-                ("format", Value::Integer(1..=FORMAT)) => {}
-                ("format", Value::Integer(1..)) => {
-                    fail!("{origin}:{line}: format {value} needs a newer tafl; this one reads up to {FORMAT}")
+                ("format", &Value::Integer(format @ 1..)) => {
+                    Error::check_format(format, FORMAT).map_err(|error| error.at(format_args!("{origin}:{line}")))?
                 }
                 ("format", _) => fail!("{origin}:{line}: `format` is a whole number, such as {FORMAT}"),
                 _ => file.entries.push((line, key, value)),
@@ -87,8 +85,8 @@ impl RulesBuilder {
     /// Starts from a preset.
     pub fn preset(name: &str) -> Result<RulesBuilder, Error> {
         let Some(preset) = Preset::named(name) else {
-            let hint = did_you_mean(name, PRESETS.iter().map(|preset| preset.name));
-            fail!("unknown variant `{}`; `tafl variants` lists the presets{hint}", excerpt(name));
+            let error = Error::new(format!("unknown variant `{}`; `tafl variants` lists the presets", excerpt(name)));
+            return Err(error.suggesting(name, PRESETS.iter().map(|preset| preset.name)));
         };
         let mut builder = RulesBuilder::from_toml(preset.text, preset.name)?;
         builder.0.name = preset.name.to_owned();

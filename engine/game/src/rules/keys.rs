@@ -6,7 +6,6 @@ use toml::Value;
 
 use super::spec::{Armed, Escape, Pieces, RepetitionResult, Spec, Zone};
 use crate::error::{excerpt, fail};
-use crate::internal::did_you_mean;
 use crate::layout::Layout;
 use crate::{Error, Piece, Side, Square};
 
@@ -214,8 +213,8 @@ impl Spec {
         match keys.iter_mut().find(|(name, _)| name.eq_ignore_ascii_case(key)) {
             Some((name, setting)) => setting.read(value).map_err(|error| error.at(format_args!("`{name}`"))),
             None => {
-                let hint = did_you_mean(key, keys.iter().map(|(name, _)| name.as_str()));
-                fail!("unknown key `{}`{hint}", excerpt(key))
+                let error = Error::new(format!("unknown key `{}`", excerpt(key)));
+                Err(error.suggesting(key, keys.iter().map(|(name, _)| name.as_str())))
             }
         }
     }

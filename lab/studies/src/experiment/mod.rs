@@ -78,13 +78,9 @@ impl Experiment {
         let path = out.join(PLAN);
         let (bytes, damaged) =
             (std::fs::read(&path).map_err(Error::io(&path))?, |error| Error::input(path.display(), error));
-        match serde_json::from_slice(&bytes).map_err(damaged)? {
-            Version { format: ..=FORMAT } => serde_json::from_slice(&bytes).map_err(damaged),
-            Version { format } => Err(Error::input(
-                path.display(),
-                format_args!("format {format} needs a newer tafl; this one reads up to {FORMAT}"),
-            )),
-        }
+        let Version { format } = serde_json::from_slice(&bytes).map_err(damaged)?;
+        tafl_engine::Error::check_format(format.into(), FORMAT).map_err(|error| error.at(path.display()))?;
+        serde_json::from_slice(&bytes).map_err(damaged)
     }
 
     /// Whether any cell that `out` lacks has to be learned.
