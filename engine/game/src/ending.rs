@@ -1,20 +1,37 @@
 //! How a game ends.
 
-use crate::Side;
-use crate::named::named_enum;
+use serde::{Deserialize, Serialize};
+use strum::{Display, IntoStaticStr, VariantArray};
 
-named_enum! {
-    /// Who won.
-    pub enum Winner {
-        /// The attackers.
-        Attackers = "attackers",
-        /// The defenders.
-        Defenders = "defenders",
-        /// Neither, by the rules or by agreement.
-        Draw = "draw",
-        /// Nobody knows: the game goes on, or was cut off.
-        Unfinished = "unfinished",
-    }
+use crate::Side;
+
+/// Who won.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Winner {
+    /// The attackers.
+    Attackers,
+    /// The defenders.
+    Defenders,
+    /// Neither, by the rules or by agreement.
+    Draw,
+    /// Nobody knows: the game goes on, or was cut off.
+    Unfinished,
 }
 
 impl Winner {
@@ -38,37 +55,52 @@ impl From<Side> for Winner {
     }
 }
 
-named_enum! {
-    /// Why a game stopped.
-    #[non_exhaustive]
-    pub enum Reason {
-        /// The king reached a goal.
-        Escape = "escape",
-        /// The king sits on the rim in a fort that cannot be broken.
-        ExitFort = "exit-fort",
-        /// The king was taken.
-        KingCaptured = "king-captured",
-        /// An unbroken ring holds every defender.
-        Encircled = "encircled",
-        /// The side to move could not.
-        NoMoves = "no-moves",
-        /// A position came up too often.
-        Repetition = "repetition",
-        /// Too many plies passed without a capture.
-        QuietLimit = "quiet-limit",
-        /// The loser gave up.
-        Resigned = "resigned",
-        /// The loser's clock ran out.
-        Timeout = "timeout",
-        /// The loser's program hung, died or broke the rules.
-        Forfeit = "forfeit",
-        /// The players agreed on the result.
-        Agreed = "agreed",
-        /// A referee set the result.
-        Adjudicated = "adjudicated",
-        /// The game was cut off, unfinished.
-        MoveCap = "move-cap",
-    }
+/// Why a game stopped.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Reason {
+    /// The king reached a goal.
+    Escape,
+    /// The king sits on the rim in a fort that cannot be broken.
+    ExitFort,
+    /// The king was taken.
+    KingCaptured,
+    /// An unbroken ring holds every defender.
+    Encircled,
+    /// The side to move could not.
+    NoMoves,
+    /// A position came up too often.
+    Repetition,
+    /// Too many plies passed without a capture.
+    QuietLimit,
+    /// The loser gave up.
+    Resigned,
+    /// The loser's clock ran out.
+    Timeout,
+    /// The loser's program hung, died or broke the rules.
+    Forfeit,
+    /// The players agreed on the result.
+    Agreed,
+    /// A referee set the result.
+    Adjudicated,
+    /// The game was cut off, unfinished.
+    MoveCap,
 }
 
 /// The result of a game and its cause.

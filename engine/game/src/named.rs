@@ -1,43 +1,39 @@
 //! Enums whose values users write as words.
 
-/// Declares an enum that prints, parses and serialises as the given words.
-macro_rules! named_enum {
-    ($(#[$meta:meta])* $vis:vis enum $name:ident { $($(#[$doc:meta])* $value:ident = $word:literal,)* }) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
-        $vis enum $name {
-            $($(#[$doc])* #[serde(rename = $word)] $value,)*
-        }
+use strum::VariantArray;
 
+use crate::error::excerpt;
+use crate::{Error, Piece, Reason, Side, Winner};
+
+/// The value with this name, in any case. The error lists the names.
+pub(crate) fn parse<T: VariantArray + Copy + Into<&'static str>>(text: &str) -> Result<T, Error> {
+    let found = T::VARIANTS.iter().find(|&&value| value.into().eq_ignore_ascii_case(text.trim()));
+    found.copied().ok_or_else(|| {
+        let names: Vec<&str> = T::VARIANTS.iter().map(|&value| value.into()).collect();
+        Error::new(format!("`{}` is not one of {}", excerpt(text), names.join(", ")))
+    })
+}
+
+/// Offers strum's work without its traits, so that users of this crate need not depend on it.
+macro_rules! public_names {
+    ($($name:ident),*) => {$(
         impl $name {
             /// Every value, in order.
-            pub const ALL: &'static [$name] = &[$($name::$value),*];
+            pub const ALL: &'static [$name] = $name::VARIANTS;
 
             /// The word for it in files and on the command line.
             pub fn name(self) -> &'static str {
-                match self {
-                    $($name::$value => $word,)*
-                }
-            }
-        }
-
-        impl std::fmt::Display for $name {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.pad(self.name())
+                self.into()
             }
         }
 
         impl std::str::FromStr for $name {
-            type Err = $crate::Error;
+            type Err = Error;
 
-            fn from_str(text: &str) -> Result<Self, Self::Err> {
-                let found = Self::ALL.iter().find(|value| value.name().eq_ignore_ascii_case(text.trim()));
-                found.copied().ok_or_else(|| {
-                    let text = $crate::error::excerpt(text);
-                    $crate::Error::new(format!("`{text}` is not one of {}", [$($word),*].join(", ")))
-                })
+            fn from_str(text: &str) -> Result<$name, Error> {
+                parse(text)
             }
         }
-    };
+    )*};
 }
-pub(crate) use named_enum;
+public_names!(Side, Piece, Winner, Reason);

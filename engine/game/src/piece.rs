@@ -1,15 +1,31 @@
 //! The two sides and the three kinds of piece.
 
-use crate::named::named_enum;
+use serde::{Deserialize, Serialize};
+use strum::{Display, IntoStaticStr, VariantArray};
 
-named_enum! {
-    /// One of the two players.
-    pub enum Side {
-        /// They start at the rim and hunt the king.
-        Attackers = "attackers",
-        /// They start in the middle with their king.
-        Defenders = "defenders",
-    }
+/// One of the two players.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Side {
+    /// They start at the rim and hunt the king.
+    Attackers,
+    /// They start in the middle with their king.
+    Defenders,
 }
 
 impl Side {
@@ -35,16 +51,35 @@ impl std::ops::Not for Side {
     }
 }
 
-named_enum! {
-    /// A kind of piece.
-    pub enum Piece {
-        /// An attacking man.
-        Attacker = "attackers",
-        /// A defending man.
-        Defender = "defenders",
-        /// The king.
-        King = "king",
-    }
+/// A kind of piece.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Piece {
+    /// An attacking man.
+    #[serde(rename = "attackers")]
+    #[strum(serialize = "attackers")]
+    Attacker,
+    /// A defending man.
+    #[serde(rename = "defenders")]
+    #[strum(serialize = "defenders")]
+    Defender,
+    /// The king.
+    King,
 }
 
 impl Piece {

@@ -52,7 +52,7 @@ macro_rules! word_settings {
         impl Setting for &mut $kind {
             fn read(&mut self, value: &Value) -> Result<(), Error> {
                 let yes_or_no = value.as_bool().map(|yes| if yes { "yes" } else { "no" });
-                **self = yes_or_no.unwrap_or(&word(value)).parse()?;
+                **self = crate::named::parse(yes_or_no.unwrap_or(&word(value)))?;
                 Ok(())
             }
 

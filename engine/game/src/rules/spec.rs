@@ -2,34 +2,35 @@
 
 use std::collections::BTreeMap;
 
+use strum::{Display, IntoStaticStr, VariantArray};
+
 use crate::layout::Layout;
-use crate::named::named_enum;
 use crate::{Piece, Side, Square};
 
-named_enum! {
-    pub(crate) enum Escape {
-        Corner = "corner",
-        Edge = "edge",
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum Escape {
+    Corner,
+    Edge,
 }
 
-named_enum! {
-    pub(crate) enum Armed {
-        Yes = "yes",
-        No = "no",
-        Hammer = "hammer",
-        Anvil = "anvil",
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum Armed {
+    Yes,
+    No,
+    Hammer,
+    Anvil,
 }
 
-named_enum! {
-    pub(crate) enum RepetitionResult {
-        Ignore = "ignore",
-        Draw = "draw",
-        AttackersWin = "attackers-win",
-        MoverWins = "mover-wins",
-        MoverLoses = "mover-loses",
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum RepetitionResult {
+    Ignore,
+    Draw,
+    AttackersWin,
+    MoverWins,
+    MoverLoses,
 }
 
 /// Some of the three kinds of piece.
