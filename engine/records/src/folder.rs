@@ -4,23 +4,24 @@ use std::fs::{self, File, TryLockError};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use atomic_write_file::AtomicWriteFile;
 use serde::Serialize;
 
 use crate::{Error, Result};
 
-const UNFINISHED_SUFFIX: &str = ".partial";
-
 /// Writes a file so that a crash or a full disk leaves its old contents, never half of the new.
 pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
-    let mut partial = path.as_os_str().to_owned();
-    partial.push(UNFINISHED_SUFFIX);
     let write = || {
-        let mut file = File::create(&partial)?;
+        let mut file = AtomicWriteFile::open(path)?;
         file.write_all(contents)?;
-        file.sync_data()?;
-        fs::rename(&partial, path)
+        file.commit()
     };
-    write().map_err(Error::io(path)).inspect_err(|_| drop(fs::remove_file(&partial)))
+    write().map_err(Error::io(path))
+}
+
+/// What Finder leaves, and what a kill leaves of a write of `marker`, in this version or in 0.1.0.
+fn is_litter(name: &str, marker: &str) -> bool {
+    name == ".DS_Store" || name.starts_with(&format!(".{marker}.")) || name == format!("{marker}.partial")
 }
 
 fn lock_for(path: &Path, lock: &File) -> Result<()> {
@@ -76,7 +77,7 @@ impl Folder {
         let lock = File::open(path).ok();
         lock.iter().try_for_each(|lock| lock_for(path, lock))?;
         let mut entries = fs::read_dir(path).map_err(Error::io(path))?.flatten().map(|entry| entry.file_name());
-        let stranger = entries.find(|name| *name != *format!("{marker}{UNFINISHED_SUFFIX}") && name != ".DS_Store");
+        let stranger = entries.find(|name| !is_litter(&name.to_string_lossy(), marker));
         match stranger {
             Some(name) if !path.join(marker).exists() => Err(Error::input(
                 path.display(),
