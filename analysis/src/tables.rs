@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 use tafl_engine::{Move, Reason, Winner};
+use tafl_files::{Folder, as_text, to_csv};
 use tafl_records::Result;
-use tafl_records::internal::{Folder, as_text, to_csv};
 
 use crate::internal::{Pool, rounded};
 use crate::openings::order;
@@ -115,10 +115,8 @@ impl Pool {
         )?;
         folder.write("game_lengths.csv", to_csv(self.game_lengths())?)?;
         folder.write("endings.csv", to_csv(self.endings())?)?;
-        folder.write(
-            "openings.csv",
-            to_csv(self.pairings.iter().flat_map(|(names, pairing)| self.openings(names, pairing)))?,
-        )
+        let openings = self.pairings.iter().flat_map(|(names, pairing)| self.openings(names, pairing));
+        Ok(folder.write("openings.csv", to_csv(openings)?)?)
     }
 
     fn game_lengths(&self) -> impl Iterator<Item = GameLength> {

@@ -5,8 +5,7 @@ use std::path::Path;
 
 use tafl_agents::{Agent, Entrant};
 use tafl_engine::{Dice, Rules};
-use tafl_records::internal::{MAX_PLIES, RunWriter};
-use tafl_records::{AgentEntry, Error, GameRecord, Manifest, Openings, Result, Schedule, Shard};
+use tafl_records::{AgentEntry, Error, GameRecord, MAX_PLIES, Manifest, Openings, Result, RunWriter, Schedule, Shard};
 
 use crate::internal::{Progress, in_order};
 use crate::openings::OpeningMaker;

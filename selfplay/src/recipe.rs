@@ -8,7 +8,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use tafl_agents::Network;
 use tafl_agents::internal::InputSet;
-use tafl_records::internal::read_toml;
+use tafl_files::read_toml;
 use tafl_records::{Error, Result, Span};
 
 const FORMAT: u32 = 1;

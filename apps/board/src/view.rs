@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use tafl_engine::{Ending, Game, Piece, Position, Reason, Rules, Side, Undo, Winner, WrittenMove};
-use tafl_records::internal::OtgWriter;
+use tafl_formats::OtgWriter;
 use tafl_records::{Error, GameRecord, Result};
 
 pub(crate) const MAX_PLIES: usize = 5000;

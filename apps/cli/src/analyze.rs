@@ -6,7 +6,7 @@ use clap::{Args, value_parser};
 use serde_json::json;
 use tafl_analysis::internal::{Options, Page, Pool};
 use tafl_console::flags::OutputFlag;
-use tafl_records::internal::Folder;
+use tafl_files::Folder;
 use tafl_records::{Error, Result, Run};
 use tafl_selfplay::internal::{Progress, interrupt};
 

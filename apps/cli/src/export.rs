@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 use serde_json::json;
 use tafl_agents::AgentSpec;
 use tafl_console::flags::{OutputFlag, ThreadsFlag};
-use tafl_records::internal::OtgWriter;
+use tafl_formats::OtgWriter;
 use tafl_records::{Error, Result, Run};
 
 use crate::agents::prepare_or_strongest;

@@ -31,7 +31,7 @@ pub struct Import {
 
 impl Import {
     pub fn run(self) -> Result<()> {
-        let mut import = tafl_records::internal::Import::new(self.files, &self.variant.rules(None)?);
+        let mut import = tafl_formats::Import::new(self.files, &self.variant.rules(None)?);
         (import.overrides_files, import.overrides) = (self.variant.variant.is_some(), self.variant.set);
         import.skip_bad = self.skip_bad;
         let progress = Progress::counter("games checked, then written:");

@@ -8,8 +8,8 @@ use tafl_agents::AgentSpec;
 use tafl_analysis::internal::Page;
 use tafl_console::flags::{CapFlag, OpeningFlags, OutputFlag, VariantFlags, WorkFlags, positive};
 use tafl_console::training::DeviceFlag;
+use tafl_files::read_text;
 use tafl_lab::{Effort, Workshop};
-use tafl_records::internal::read_text;
 use tafl_records::{Error, Result, Span};
 use tafl_selfplay::internal::Recipe;
 

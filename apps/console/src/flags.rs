@@ -2,8 +2,8 @@
 
 use clap::{Args, value_parser};
 use tafl_engine::{Game, Position, Rules, Side};
-use tafl_records::internal::{MAX_PLIES, read_suite, with_overrides};
-use tafl_records::{Error, Openings, Result, Span, load_rules};
+use tafl_formats::read_suite;
+use tafl_records::{Error, MAX_PLIES, Openings, Result, Span, load_rules, with_overrides};
 
 const DEFAULT_VARIANT: &str = "copenhagen-lite";
 

@@ -5,7 +5,7 @@ use tafl_agents::Network;
 use tafl_agents::internal::Inputs;
 use tafl_console::training::Train;
 use tafl_engine::{Dice, MoveList, Position, Side};
-use tafl_records::internal::{FileLock, write_atomically};
+use tafl_files::{FileLock, write_atomically};
 use tafl_records::{Error, GameRecord, Manifest, Result, Run};
 use tafl_selfplay::internal::{Progress, Recipe, interrupt};
 

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use tafl_engine::Rules;
 use tafl_records::GameRecord;
-use tafl_records::internal::{Import, OtgWriter};
+use tafl_formats::{Import, OtgWriter};
 
 static RULES: LazyLock<Rules> = LazyLock::new(|| Rules::preset("brandubh-walker").unwrap());
 static WRITER: LazyLock<OtgWriter> = LazyLock::new(|| OtgWriter::new(&RULES).unwrap());

@@ -1,6 +1,5 @@
 //! Errors, sorted by whose fault they are.
 
-use std::io::ErrorKind;
 use std::path::Path;
 
 /// Why a job could not be done.
@@ -23,19 +22,21 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     /// The user's fault, at this place.
-    #[doc(hidden)]
     pub fn input(place: impl std::fmt::Display, cause: impl std::fmt::Display) -> Error {
         Error::Input(format!("{place}: {cause}"))
     }
 
     /// For `map_err`: a failure to read or write `path`.
-    #[doc(hidden)]
     pub fn io(path: &Path) -> impl Fn(std::io::Error) -> Error {
-        use ErrorKind::*;
-        move |error| match error.kind() {
-            NotFound | PermissionDenied | AlreadyExists | NotADirectory | IsADirectory | ReadOnlyFilesystem
-            | InvalidData | InvalidInput | InvalidFilename => Error::input(path.display(), error),
-            _ => Error::System(format!("{}: {error}", path.display())),
+        move |error| tafl_files::Error::io(path)(error).into()
+    }
+}
+
+impl From<tafl_files::Error> for Error {
+    fn from(error: tafl_files::Error) -> Error {
+        match error {
+            tafl_files::Error::Input(message) => Error::Input(message),
+            tafl_files::Error::System(message) => Error::System(message),
         }
     }
 }

@@ -3,9 +3,8 @@
 use std::fmt::Write;
 
 use tafl_engine::{Error, Position, Reason, Undo, Winner, WrittenMove};
+use tafl_files::{as_text, from_text, whole_number};
 use xxhash_rust::xxh3::xxh3_64;
-
-use crate::table::{as_text, from_text};
 
 pub(crate) const FILE: &str = "games.csv";
 pub(crate) const COLUMNS: [&str; 11] = [
@@ -81,7 +80,6 @@ impl GameRecord {
     }
 
     /// Its line of `games.csv`.
-    #[doc(hidden)]
     pub fn to_row(&self) -> Row {
         let GameRecord { number, winner, opening_plies, .. } = self;
         let (attackers, defenders) = (quoted(&self.attackers), quoted(&self.defenders));
@@ -187,17 +185,4 @@ impl GameRecord {
             _ => Ok(()),
         }
     }
-}
-
-/// Spreadsheets and pandas may have turned `12` into `12.0` or `1.2E+01`.
-pub(crate) fn whole_number(column: &str, cell: &str) -> Result<u64, Error> {
-    let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..1e15).contains(number);
-    // `1.000` is a thousand in some countries.
-    let is_grouped =
-        || cell.rsplit_once(['.', ',']).is_some_and(|(_, end)| end.len() == 3 && !end.contains(['e', 'E']));
-    let decimal = || cell.replace(',', ".").parse().ok().filter(|number| is_whole(number) && !is_grouped());
-    cell.parse()
-        .ok()
-        .or_else(|| Some(decimal()? as u64))
-        .ok_or_else(|| Error::new(format!("{column}: `{cell:.20}` is not a whole number")))
 }

@@ -98,7 +98,6 @@ pub struct AgentEntry {
 
 impl AgentEntry {
     /// An entry for an agent, and its network and book if it has them.
-    #[doc(hidden)]
     pub fn new(name: &str, network: Option<String>, book: Option<String>) -> AgentEntry {
         AgentEntry { name: name.to_owned(), network, book }
     }
@@ -109,7 +108,6 @@ impl Manifest {
     pub(crate) const FORMAT: u32 = 1;
 
     /// A whole run with seed 0, four random opening plies and a cap of 500.
-    #[doc(hidden)]
     pub fn new(rules: &Rules, schedule: Schedule, agents: Vec<AgentEntry>, games: u64) -> Manifest {
         Manifest {
             format: Manifest::FORMAT,
@@ -132,7 +130,6 @@ impl Manifest {
     }
 
     /// Whether games of the same number are the same game in the two runs.
-    #[doc(hidden)]
     pub fn same_games(&self, other: &Manifest) -> bool {
         self.likeness(other).iter().all(|(_, same)| *same)
     }

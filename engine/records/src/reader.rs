@@ -3,11 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use tafl_engine::Position;
+use tafl_files::{Table, Text, read_toml};
 
 use crate::game::{self, COLUMNS};
-use crate::internal::read_toml;
-use crate::table::Table;
-use crate::text::Text;
 use crate::{Error, GameRecord, Manifest, Result, Schedule, manifest};
 
 /// A run on disk.
@@ -34,7 +32,6 @@ impl Run {
     }
 
     /// The same run, under the name of `rules` if they are its own.
-    #[doc(hidden)]
     pub fn renamed(mut self, rules: &tafl_engine::Rules) -> Run {
         if self.manifest.rules == *rules {
             self.manifest.rules = rules.clone();
@@ -100,15 +97,15 @@ impl Games {
         };
         match GameRecord::from_cells(cells.each_ref().map(|cell| cell.trim()), start) {
             _ if table.ended_mid_line() && columns.iter().any(|&column| column >= table.width()) => Ok(None),
-            Ok(game) if game.number >= manifest.games || !manifest.shard.holds(game.number) => {
-                Err(table.fault(format_args!("game {} is not one of those that run.toml describes", game.number)))
-            }
+            Ok(game) if game.number >= manifest.games || !manifest.shard.holds(game.number) => Err(table
+                .fault(format_args!("game {} is not one of those that run.toml describes", game.number))
+                .into()),
             Ok(game) if ![&game.attackers, &game.defenders].into_iter().all(is_entered) => {
-                Err(table.fault("its agents are not those of run.toml"))
+                Err(table.fault("its agents are not those of run.toml").into())
             }
             Ok(game) => Ok(Some(game)),
             Err(_) if table.ended_mid_line() => Ok(None),
-            Err(cause) => Err(table.fault(cause)),
+            Err(cause) => Err(table.fault(cause).into()),
         }
     }
 }

@@ -34,13 +34,11 @@ impl Shard {
     }
 
     /// The number of the game in this row of the shard.
-    #[doc(hidden)]
     pub fn game(self, row: u64) -> u64 {
         self.index + row * self.count
     }
 
     /// Whether the game of this number is in the shard.
-    #[doc(hidden)]
     pub fn holds(self, game: u64) -> bool {
         game % self.count == self.index
     }

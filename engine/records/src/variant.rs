@@ -6,8 +6,8 @@ use tafl_engine::internal::RulesFile;
 use tafl_engine::{Rules, RulesBuilder};
 use tafl_presets::Preset;
 
-use crate::internal::read_text;
 use crate::{Error, Result};
+use tafl_files::read_text;
 
 const MAX_BASES: usize = 16;
 

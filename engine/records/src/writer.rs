@@ -4,9 +4,10 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
+use tafl_files::Folder;
+
 use crate::game::{self, COLUMNS};
-use crate::internal::{Folder, Row};
-use crate::{Error, GameRecord, Manifest, Result, Run, manifest};
+use crate::{Error, GameRecord, Manifest, Result, Row, Run, manifest};
 
 /// Appends games to a run.
 #[derive(Debug)]

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use tafl_agents::Book;
 use tafl_engine::Rules;
-use tafl_records::internal::{FileLock, write_atomically};
+use tafl_files::{FileLock, write_atomically};
 use tafl_records::{AgentEntry, Error, Result, Run};
 
 use crate::Growth;
@@ -45,9 +45,9 @@ impl Build {
         let (mut tree, mut origin) = self.open(out)?;
         let games = add_runs(&mut tree, &self.runs, self.max_plies, &mut origin.counted)?;
         let seconds = origin.seconds;
-        let mut save = |tree: &Tree, seconds| {
+        let mut save = |tree: &Tree, seconds| -> Result<()> {
             origin.seconds = seconds;
-            write_atomically(out, tree.to_book(serde_json::json!(origin).to_string()).as_bytes())
+            Ok(write_atomically(out, tree.to_book(serde_json::json!(origin).to_string()).as_bytes())?)
         };
         match &self.growth {
             // Time is left out of a book that is to be the same on every run.

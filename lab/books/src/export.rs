@@ -8,7 +8,8 @@ use std::path::Path;
 use serde::Serialize;
 use tafl_agents::Book;
 use tafl_engine::{Game, Position, Side};
-use tafl_records::internal::{Folder, MAX_SUITE_OPENINGS, OtgWriter, to_csv};
+use tafl_files::{Folder, to_csv};
+use tafl_formats::{MAX_SUITE_OPENINGS, OtgWriter};
 use tafl_records::{Error, Result};
 use tafl_selfplay::internal::interrupt;
 

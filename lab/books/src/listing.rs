@@ -6,7 +6,7 @@ use serde::Serialize;
 use tafl_agents::{Book, BookMove};
 use tafl_analysis::internal::score_text;
 use tafl_engine::{Position, Side, Undo, Winner, WrittenMove};
-use tafl_records::internal::Branch;
+use tafl_formats::Branch;
 
 use crate::ranking::tally;
 

@@ -10,7 +10,8 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use tafl_agents::Entrant;
-use tafl_records::internal::{Folder, OtgWriter, read_toml};
+use tafl_files::{Folder, read_toml};
+use tafl_formats::OtgWriter;
 use tafl_records::{AgentEntry, Error, GameRecord, Result, Run};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -85,9 +86,9 @@ impl Export {
         let mut table = self.judge.as_ref().map(|_| open_table(&folder, &mut state)).transpose()?;
         let (progress, mut saved) = (Progress::new("exporting", "games", state.games, report.games), Instant::now());
         let table_failed = |error| Error::io(&folder.file(TABLE))(error);
-        let save = |table: &Option<File>, state: &State| {
+        let save = |table: &Option<File>, state: &State| -> Result<()> {
             table.iter().try_for_each(File::sync_data).map_err(table_failed)?;
-            folder.write_toml(FILE, state)
+            Ok(folder.write_toml(FILE, state)?)
         };
         while state.games < report.games {
             let batch: Vec<GameRecord> = games.by_ref().take(GAMES_AT_ONCE).collect::<Result<_>>()?;
@@ -130,7 +131,7 @@ impl Export {
         let rules = run.manifest().rules.clone();
         let mut state = State { format: FORMAT, has_otg, games: 0, hash: String::new(), table_bytes: 0, judge, rules };
         if !folder.file(FILE).exists() {
-            return folder.write_toml(FILE, &state).map(|()| state);
+            return Ok(folder.write_toml(FILE, &state).map(|()| state)?);
         }
         let old: State = read_toml(&folder.file(FILE), FORMAT)?;
         games.take(old.games as usize).try_for_each(|game| game.map(|game| state.count(&game)))?;

@@ -4,8 +4,8 @@ use clap::Args;
 use serde_json::{Value, json};
 use tafl_books::{Listed, main_lines};
 use tafl_console::flags::{MovesFlags, OutputFlag};
+use tafl_formats::Branch;
 use tafl_records::Result;
-use tafl_records::internal::Branch;
 
 use super::{BookFlags, TreeFlags};
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tafl_agents::Network;
 use tafl_engine::Rules;
-use tafl_records::internal::{Folder, read_toml, to_csv, write_atomically};
+use tafl_files::{Folder, read_toml, to_csv, write_atomically};
 use tafl_records::{Error, Result};
 use tafl_selfplay::internal::Recipe;
 

@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 
 pub use results::Results;
 use serde::{Deserialize, Serialize};
-use tafl_records::internal::{Folder, write_atomically};
+use tafl_files::Folder;
+use tafl_files::write_atomically;
 use tafl_records::{Error, Result};
 use tafl_selfplay::internal::Progress;
 
@@ -62,7 +63,10 @@ impl Cell {
         let _ = std::fs::remove_file(self.error_file(out));
         match study.run(&self.folder(out), workshop) {
             Err(Error::Interrupted) => Err(Error::Interrupted),
-            Err(error) => write_atomically(&self.error_file(out), error.to_string().as_bytes()).and(Err(error)),
+            Err(error) => {
+                write_atomically(&self.error_file(out), error.to_string().as_bytes())?;
+                Err(error)
+            }
             Ok(_) => Ok(()),
         }
     }

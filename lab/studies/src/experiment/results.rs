@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 use tafl_analysis::internal::{Axis, Estimate, Page, Rung, percent, score_text};
-use tafl_records::internal::{Folder, as_text, to_csv};
+use tafl_files::{Folder, as_text, to_csv};
 use tafl_records::{Error, Result};
 
 use super::effects::{Effect, Observation, effects};

@@ -4,7 +4,7 @@ use std::path::{Path, absolute};
 use std::process::Command;
 
 use serde_json::{Value, json};
-use tafl_records::internal::write_atomically;
+use tafl_files::write_atomically;
 use tafl_records::{Error, Result};
 
 use super::{Experiment, PLAN};

@@ -1,7 +1,7 @@
 //! How a study's networks learned.
 
 use serde::Deserialize;
-use tafl_records::internal::Folder;
+use tafl_files::Folder;
 use tafl_records::{Error, Result};
 
 use super::{Study, learning};

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use tafl_agents::{AgentSpec, Network};
 use tafl_engine::Dice;
+use tafl_files::Folder;
 use tafl_records::Result;
-use tafl_records::internal::Folder;
 
 use super::{LEARNING_SHARE, Study, Workshop};
 

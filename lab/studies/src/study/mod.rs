@@ -19,7 +19,10 @@ pub(crate) use play::Quota;
 use serde::{Deserialize, Serialize};
 use tafl_analysis::internal::{Options, Page, Pool, Rung};
 use tafl_engine::Rules;
-use tafl_records::internal::{Folder, as_text, read_toml, to_csv};
+use tafl_files::Folder;
+use tafl_files::as_text;
+use tafl_files::read_toml;
+use tafl_files::to_csv;
 use tafl_records::{Openings, Result, Run};
 use tafl_selfplay::internal::interrupt;
 use verdict::{Evidence, Verdict};
@@ -187,6 +190,6 @@ impl Study {
             ])?;
             state.seconds_played = seconds_played;
         }
-        folder.write_toml(FILE, &state).map(|()| state)
+        Ok(folder.write_toml(FILE, &state).map(|()| state)?)
     }
 }

@@ -6,8 +6,8 @@ use std::time::Instant;
 
 use tafl_analysis::Counter;
 use tafl_analysis::internal::trials_for;
+use tafl_files::Folder;
 use tafl_records::Result;
-use tafl_records::internal::Folder;
 use tafl_selfplay::Plan;
 use tafl_selfplay::internal::Progress;
 use xxhash_rust::xxh3::xxh3_64;

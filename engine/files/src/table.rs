@@ -16,7 +16,7 @@ pub fn as_text(name: &str) -> Cow<'_, str> {
 }
 
 /// The inverse of [`as_text`].
-pub(crate) fn from_text(cell: &str) -> &str {
+pub fn from_text(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|name| name.trim_start().starts_with(FORMULA_STARTS)).unwrap_or(cell)
 }
 
@@ -36,7 +36,7 @@ pub fn to_csv<T: Serialize + Default>(rows: impl IntoIterator<Item = T>) -> Resu
 }
 
 /// A table whose cells are parted by commas, semicolons, tabs or bars, read a row at a time.
-pub(crate) struct Table {
+pub struct Table {
     path: PathBuf,
     reader: csv::Reader<Text>,
     row: csv::ByteRecord,
@@ -103,4 +103,17 @@ impl Table {
 
 fn unquoted(line: &[u8]) -> impl Iterator<Item = &u8> {
     line.split(|&byte| byte == b'"').step_by(2).flatten()
+}
+
+/// Spreadsheets and pandas may have turned `12` into `12.0` or `1.2E+01`.
+pub fn whole_number(column: &str, cell: &str) -> Result<u64, tafl_engine::Error> {
+    let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..1e15).contains(number);
+    // `1.000` is a thousand in some countries.
+    let is_grouped =
+        || cell.rsplit_once(['.', ',']).is_some_and(|(_, end)| end.len() == 3 && !end.contains(['e', 'E']));
+    let decimal = || cell.replace(',', ".").parse().ok().filter(|number| is_whole(number) && !is_grouped());
+    cell.parse()
+        .ok()
+        .or_else(|| Some(decimal()? as u64))
+        .ok_or_else(|| tafl_engine::Error::new(format!("{column}: `{cell:.20}` is not a whole number")))
 }

@@ -3,10 +3,8 @@
 use std::path::Path;
 
 use tafl_engine::{Game, Rules};
-
-use crate::table::Table;
-use crate::text::Text;
-use crate::{Error, Result};
+use tafl_files::{Table, Text};
+use tafl_records::{Error, Result};
 
 /// The most openings in a suite. With the next, it keeps `run.toml`, which holds them, within its size.
 pub const MAX_SUITE_OPENINGS: usize = 1000;
@@ -32,11 +30,11 @@ pub fn read_suite(path: &Path, rules: &Rules) -> Result<Vec<String>> {
         }
         game.play_written(&text).map_err(|error| table.fault(format_args!("in {}, {error}", rules.name())))?;
         if game.ending().is_some() {
-            return Err(table.fault("this opening ends the game"));
+            return Err(table.fault("this opening ends the game").into());
         } else if game.played().len() > MAX_OPENING_PLIES || suite.len() == MAX_SUITE_OPENINGS {
-            return Err(table.fault(format_args!(
-                "a suite has at most {MAX_SUITE_OPENINGS} openings of {MAX_OPENING_PLIES} plies"
-            )));
+            return Err(table
+                .fault(format_args!("a suite has at most {MAX_SUITE_OPENINGS} openings of {MAX_OPENING_PLIES} plies"))
+                .into());
         }
         suite.push(game.played().iter().map(|made| made.mv().to_string()).collect::<Vec<_>>().join(" "));
     }

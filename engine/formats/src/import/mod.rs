@@ -12,14 +12,12 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use tafl_engine::{Rules, Winner};
+use tafl_files::{MAX_ROW_BYTES, Table, Text};
+use tafl_records::{
+    Error, GameRecord, MAX_PLIES, Manifest, Openings, Result, Row, RunWriter, Schedule, Span, with_overrides,
+};
 use written::{Fault, WrittenGame};
 use xxhash_rust::xxh3::Xxh3;
-
-use crate::internal::{MAX_PLIES, Row, RunWriter};
-use crate::table::Table;
-use crate::text::{MAX_ROW_BYTES, Text};
-use crate::variant::with_overrides;
-use crate::{Error, GameRecord, Manifest, Openings, Result, Schedule, Span};
 
 const BAD_GAMES_LISTED: usize = 20;
 
@@ -161,7 +159,7 @@ impl Import {
             read_games(file, Text::open(file)?, |game| match self.replay(&game, &mut report) {
                 Ok(record) => {
                     let row = record.to_row();
-                    hasher.update(row.0.as_bytes());
+                    hasher.update(row.as_ref());
                     report.games += 1;
                     report.by_winner[record.winner as usize] += 1;
                     each(game, Some((record.number, &row)))

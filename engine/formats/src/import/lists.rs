@@ -3,11 +3,10 @@
 use std::collections::VecDeque;
 
 use tafl_engine::WrittenMove;
+use tafl_files::{Table, from_text, whole_number};
+use tafl_records::Result;
 
 use super::written::{WrittenGame, result_word, split_number};
-use crate::Result;
-use crate::game::whole_number;
-use crate::table::{Table, from_text};
 
 /// How many rows are looked at to tell a game on each line from a turn on each line.
 const ROWS_SAMPLED: usize = 50;

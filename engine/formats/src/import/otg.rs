@@ -99,7 +99,10 @@ impl<'a> Tags<'a> {
 }
 
 /// Hands over the main line of each game.
-pub(super) fn read(text: &str, each: &mut impl FnMut(WrittenGame) -> crate::Result<()>) -> crate::Result<()> {
+pub(super) fn read(
+    text: &str,
+    each: &mut impl FnMut(WrittenGame) -> tafl_records::Result<()>,
+) -> tafl_records::Result<()> {
     let (mut open, mut pending, mut is_variation) = (None::<(Tags, WrittenGame)>, Tags::default(), false);
     for (token, line) in tokens(text).chain([(Token::Word(""), 0)]) {
         match token {

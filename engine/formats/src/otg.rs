@@ -1,8 +1,7 @@
 //! Writing games as OpenTafl's `.otg` records.
 
 use tafl_engine::{Game, Piece, Reason, Rules, Undo, Winner};
-
-use crate::{GameRecord, Result};
+use tafl_records::{GameRecord, Result};
 
 /// Writes the games of one variant.
 #[derive(Clone, Debug)]

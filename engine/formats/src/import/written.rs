@@ -3,9 +3,7 @@
 use std::fmt::Display;
 
 use tafl_engine::{Ending, Game, Reason, Rules, Side, Winner, WrittenMove};
-
-use crate::GameRecord;
-use crate::internal::MAX_PLIES;
+use tafl_records::{GameRecord, MAX_PLIES};
 
 /// What a player is called where the file has no name.
 const NAMELESS: &str = "imported";

@@ -12,11 +12,11 @@ use crate::{Error, Result};
 
 const MAX_SETTINGS_BYTES: usize = 1 << 20;
 /// Twice what the longest game takes.
-pub(crate) const MAX_ROW_BYTES: usize = 4 << 20;
+pub const MAX_ROW_BYTES: usize = 4 << 20;
 const HEAD_BYTES: u64 = 1 << 16;
 
 /// A stream of UTF-8 with plain line endings, which refuses a row past the limit.
-pub(crate) struct Text {
+pub struct Text {
     source: Box<dyn Read + Send>,
     /// What [`Text::head`] read ahead.
     ahead: VecDeque<u8>,
@@ -116,6 +116,6 @@ pub fn read_toml<T: DeserializeOwned>(path: &Path, newest_format: u32) -> Result
     };
     let table: toml::Table = text.parse().map_err(located)?;
     let format = table.get("format").and_then(toml::Value::as_integer).unwrap_or(1);
-    tafl_engine::Error::check_format(format, newest_format).map_err(|error| error.at(path.display()))?;
+    tafl_engine::Error::check_format(format, newest_format).map_err(|error| Error::input(path.display(), error))?;
     toml::from_str(&text).map_err(located)
 }

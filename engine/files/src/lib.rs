@@ -1,0 +1,13 @@
+//! Text and tables as people save them, and output that survives a crash.
+//!
+//! This crate serves the toolkit's other crates, and may change in any release.
+
+mod error;
+mod folder;
+mod table;
+mod text;
+
+pub use error::{Error, Result};
+pub use folder::{FileLock, Folder, write_atomically};
+pub use table::{Table, as_text, from_text, to_csv, whole_number};
+pub use text::{MAX_ROW_BYTES, Text, read_text, read_toml};

@@ -1,0 +1,11 @@
+//! Other programs' files: games to import, OpenTafl's records, and suites of openings.
+//!
+//! This crate serves the toolkit's other crates, and may change in any release.
+
+mod import;
+mod otg;
+mod suite;
+
+pub use import::{BadGame, Import, ImportReport};
+pub use otg::{Branch, OtgWriter};
+pub use suite::{MAX_SUITE_OPENINGS, read_suite};
