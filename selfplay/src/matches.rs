@@ -3,8 +3,7 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use tafl_analysis::internal::ratings;
-use tafl_analysis::{MatchScore, Sprt};
+use tafl_analysis::{MatchScore, Sprt, ratings};
 use tafl_records::{Error, GameRecord, Result, Schedule};
 
 use crate::Plan;

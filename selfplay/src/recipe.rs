@@ -6,8 +6,7 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use tafl_agents::Network;
-use tafl_agents::internal::InputSet;
+use tafl_evaluation::{InputSet, Weights};
 use tafl_files::read_toml;
 use tafl_records::{Error, Result, Span};
 
@@ -52,7 +51,7 @@ impl Default for Recipe {
         let InputSet { king_radius, line_ends, king_sights } = InputSet::default();
         Recipe {
             format: FORMAT,
-            width: Network::USUAL_WIDTH,
+            width: Weights::USUAL_WIDTH,
             king_radius,
             line_ends,
             king_sights,
@@ -89,7 +88,7 @@ impl Recipe {
     }
 
     pub fn check(&self) -> Result<(), String> {
-        Network::check_width(self.width).map_err(|error| error.to_string())?;
+        Weights::check_width(self.width).map_err(|error| error.to_string())?;
         let ranges = [
             ("king_radius", self.king_radius.into(), 0.0, 18.0),
             ("nodes", self.nodes as f64, 1.0, 1e8),
@@ -122,7 +121,7 @@ impl Recipe {
     }
 
     /// A network that is carried on keeps its own shape.
-    pub fn shaped_like(self, network: &Network) -> Recipe {
+    pub fn shaped_like(self, network: &Weights) -> Recipe {
         let InputSet { king_radius, line_ends, king_sights } = network.inputs().set();
         Recipe { width: network.width(), king_radius, line_ends, king_sights, ..self }
     }

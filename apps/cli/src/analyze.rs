@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 use serde_json::json;
-use tafl_analysis::internal::{Options, Page, Pool};
 use tafl_console::flags::OutputFlag;
 use tafl_files::Folder;
 use tafl_records::{Error, Result, Run};
+use tafl_reports::{Options, Page, Pool};
 use tafl_selfplay::internal::{Progress, interrupt};
 
 /// Write a report, and the tables of win rates, game lengths, endings and openings

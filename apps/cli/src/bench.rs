@@ -6,10 +6,10 @@ use std::time::Instant;
 
 use clap::{Args, value_parser};
 use serde_json::json;
-use tafl_agents::internal::{InputSet, InstructionSet};
 use tafl_agents::{Limit, Network, Request, Searcher};
 use tafl_console::flags::{OutputFlag, VariantFlags};
 use tafl_engine::{Dice, Game, Position, Rules};
+use tafl_evaluation::{InputSet, InstructionSet, Weights};
 use tafl_records::Result;
 use tafl_selfplay::internal::{interrupt, random_opening};
 
@@ -38,9 +38,8 @@ impl Bench {
         let built_in = Network::built_in(&rules);
         let (kind, depth) =
             if built_in.is_some() { ("built-in", SEARCH_DEPTH) } else { ("untrained", UNTRAINED_DEPTH) };
-        let network = Arc::new(
-            built_in.map_or_else(|| Network::untrained(&rules, InputSet::default(), Network::USUAL_WIDTH, 0), Ok)?,
-        );
+        let untrained = || Weights::untrained(&rules, InputSet::default(), Weights::USUAL_WIDTH, 0).map(Network::from);
+        let network = Arc::new(built_in.map_or_else(untrained, Ok)?);
         let positions: Vec<Game> =
             (0..24).map(|index| random_opening(&rules, index, &mut Dice::new(index as u64))).collect();
 

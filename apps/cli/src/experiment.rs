@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
-use tafl_analysis::internal::Page;
 use tafl_console::flags::{OutputFlag, ThreadsFlag};
 use tafl_console::training::DeviceFlag;
 use tafl_lab::{Results, Workshop};
 use tafl_records::{Error, Result};
+use tafl_reports::Page;
 
 use crate::trainer;
 

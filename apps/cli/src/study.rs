@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 use tafl_agents::AgentSpec;
-use tafl_analysis::internal::Page;
 use tafl_console::flags::{CapFlag, OpeningFlags, OutputFlag, VariantFlags, WorkFlags, positive};
 use tafl_console::training::DeviceFlag;
 use tafl_files::read_text;
 use tafl_lab::{Effort, Workshop};
 use tafl_records::{Error, Result, Span};
+use tafl_reports::Page;
 use tafl_selfplay::internal::Recipe;
 
 use crate::trainer;

@@ -1,8 +1,7 @@
 //! The network in libtorch, and one step of fitting it.
 
-use tafl_agents::Network;
-use tafl_agents::internal::{InputSet, Parameters};
 use tafl_engine::Rules;
+use tafl_evaluation::{InputSet, Parameters, Weights};
 use tafl_records::{Error, Result};
 use tafl_selfplay::internal::Recipe;
 use tch::nn::{self, OptimizerConfig};
@@ -61,7 +60,7 @@ fn values(tensor: &Tensor) -> Vec<f32> {
 }
 
 impl Model {
-    pub fn new(network: &Network, recipe: &Recipe, device: Device) -> Result<Model> {
+    pub fn new(network: &Weights, recipe: &Recipe, device: Device) -> Result<Model> {
         let store = nn::VarStore::new(device);
         let (parameters, width) = (network.parameters(), network.width() as i64);
         let variable = |name, values: &[f32], shape: &[i64]| {
@@ -128,7 +127,7 @@ impl Model {
     }
 
     /// The network as the search will have it. Parameters that have left its range are pulled back.
-    pub fn quantised(&mut self) -> Result<Network> {
+    pub fn quantised(&mut self) -> Result<Weights> {
         let limit = f64::from(Parameters::LIMIT);
         let tensors =
             [&mut self.hidden_weights, &mut self.hidden_bias, &mut self.output_weights, &mut self.output_bias];
@@ -137,7 +136,7 @@ impl Model {
         if output_bias.iter().any(|bias| bias.is_nan()) {
             return Err(Error::Input("training diverged; lower `learning_rate` in the recipe".to_owned()));
         }
-        Ok(Network::quantise(
+        Ok(Weights::quantise(
             &self.rules,
             self.inputs,
             &Parameters { hidden_weights, hidden_bias, output_weights, output_bias },
@@ -185,7 +184,7 @@ mod tests {
     #[test]
     fn the_quantised_network_is_within_two_points_of_libtorchs_and_half_a_point_on_average() {
         let (mut model, positions, batch) = fitted();
-        let network = Arc::new(model.quantised().unwrap());
+        let network = Arc::new(tafl_agents::Network::from(model.quantised().unwrap()));
         let exact: Vec<f64> =
             model.predict(&batch).iter().map(|&logit| 1.0 / (1.0 + f64::from(-logit).exp())).collect();
         assert!(exact.iter().any(|&score| score < 0.2) && exact.iter().any(|&score| score > 0.8));

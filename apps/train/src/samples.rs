@@ -1,7 +1,7 @@
 //! Positions with their targets, and the batches made of them.
 
-use tafl_agents::internal::Inputs;
 use tafl_engine::{Dice, Position, Rules, Side};
+use tafl_evaluation::Inputs;
 
 #[derive(Clone)]
 pub struct Sample {

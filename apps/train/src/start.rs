@@ -2,20 +2,24 @@
 
 use std::path::Path;
 
-use tafl_agents::Network;
 use tafl_engine::Rules;
+use tafl_evaluation::Weights;
 use tafl_records::{Error, Result};
 use tafl_selfplay::internal::Recipe;
 
 /// A network of the recipe's shape that knows nothing.
-pub fn blank(rules: &Rules, recipe: &Recipe, seed: u64) -> Result<Network> {
-    Ok(Network::untrained(rules, recipe.inputs(), recipe.width, seed)?)
+pub fn blank(rules: &Rules, recipe: &Recipe, seed: u64) -> Result<Weights> {
+    Ok(Weights::untrained(rules, recipe.inputs(), recipe.width, seed)?)
+}
+
+pub fn built_in(rules: &Rules) -> Option<Weights> {
+    tafl_agents::Network::built_in(rules).map(|network| network.as_ref().clone())
 }
 
 /// The network that `--from` names, taken over for `rules`.
-pub fn named(from: &Path, rules: &Rules) -> Result<Network> {
+pub fn named(from: &Path, rules: &Rules) -> Result<Weights> {
     let preset = Rules::preset(&from.to_string_lossy()).ok().filter(|_| !from.is_file());
-    let network = preset.as_ref().and_then(Network::built_in).map_or_else(|| Network::load(from), Ok)?;
+    let network = preset.as_ref().and_then(built_in).map_or_else(|| Weights::load(from), Ok)?;
     let (flag, theirs, ours) = (format!("--from {}", from.display()), network.rules().size(), rules.size());
     if theirs != ours {
         let cause = format!(
@@ -30,6 +34,6 @@ pub fn named(from: &Path, rules: &Rules) -> Result<Network> {
 }
 
 /// The same weights, marked as trained for `rules`.
-pub fn adopt(network: &Network, rules: &Rules) -> Result<Network> {
-    Ok(Network::quantise(rules, network.inputs().set(), &network.parameters())?)
+pub fn adopt(network: &Weights, rules: &Rules) -> Result<Weights> {
+    Ok(Weights::quantise(rules, network.inputs().set(), &network.parameters())?)
 }

@@ -1,10 +1,9 @@
 //! `tafl train`: fitting a network to recorded games.
 
 use serde_json::json;
-use tafl_agents::Network;
-use tafl_agents::internal::Inputs;
 use tafl_console::training::Train;
 use tafl_engine::{Dice, MoveList, Position, Side};
+use tafl_evaluation::{Inputs, Weights};
 use tafl_files::{FileLock, write_atomically};
 use tafl_records::{Error, GameRecord, Manifest, Result, Run};
 use tafl_selfplay::internal::{Progress, Recipe, interrupt};
@@ -141,8 +140,8 @@ fn open_runs(flags: &Train) -> Result<Vec<Run>> {
             "an earlier run has the same games, by its settings and seed; name it once",
         ));
     }
-    let is_own = |old: Network| old.origin() == origin(&runs) && old.rules().same_board_game(rules);
-    if flags.out.exists() && !Network::load(&flags.out).is_ok_and(is_own) {
+    let is_own = |old: Weights| old.origin() == origin(&runs) && old.rules().same_board_game(rules);
+    if flags.out.exists() && !Weights::load(&flags.out).is_ok_and(is_own) {
         return Err(Error::input(
             flags.out.display(),
             "this was not trained on these runs, and will not be overwritten; choose another --out",

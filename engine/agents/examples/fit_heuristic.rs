@@ -5,10 +5,10 @@
 //! Each round plays games with the present weights, then fits the terms to temporal-difference
 //! targets by logistic regression.
 
-use tafl_agents::internal::heuristic::terms::{self, Tally, Terms, WHOLE_RING};
-use tafl_agents::internal::heuristic::{FAMILIES, WEIGHT_PER_LOGIT};
 use tafl_agents::{Limit, Request, Searcher};
 use tafl_engine::{Dice, Game, Rules, RulesBuilder, Side};
+use tafl_evaluation::heuristic::terms::{self, Tally, Terms, WHOLE_RING};
+use tafl_evaluation::heuristic::{FAMILIES, WEIGHT_PER_LOGIT};
 
 const WEIGHTS_FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/heuristic/weights.csv");
 const LAMBDA: f64 = 0.9;
@@ -164,7 +164,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         // Most of the earlier samples stay, which steadies the fit.
         samples.retain(|_| dice.chance(0.75));
         for rules in &variants {
-            let mut searcher = Searcher::with_weights(rules, &rounded(&weights));
+            let mut searcher = Searcher::from(tafl_evaluation::Heuristic::with_weights(rules, &rounded(&weights)));
             (0..games / variants.len()).for_each(|_| samples.extend(play(rules, &mut searcher, nodes, &mut dice)));
         }
         (0..2).for_each(|_| improve(&mut weights, &samples));

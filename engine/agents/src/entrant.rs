@@ -32,8 +32,7 @@ impl Entrant {
     }
 
     /// A search over `network`, or over the heuristic if there is none.
-    #[doc(hidden)]
-    pub fn searching(name: &str, rules: &Rules, network: Option<Arc<Network>>, request: Request) -> Entrant {
+    fn searching(name: &str, rules: &Rules, network: Option<Arc<Network>>, request: Request) -> Entrant {
         Entrant {
             name: name.to_owned(),
             source: Source::Search(rules.clone(), network, request),
@@ -48,7 +47,6 @@ impl Entrant {
     }
 
     /// As [`Entrant::prepare`], with a network to use in place of the built-in one.
-    #[doc(hidden)]
     pub fn prepare_with(spec: &AgentSpec, rules: &Rules, network: Option<Arc<Network>>) -> Result<Entrant, Error> {
         let name = spec.text();
         let prepare = || match &spec.kind {
@@ -82,7 +80,6 @@ impl Entrant {
     }
 
     /// The same entrant under another name.
-    #[doc(hidden)]
     pub fn renamed(self, name: &str) -> Entrant {
         Entrant { name: name.to_owned(), ..self }
     }
@@ -98,7 +95,6 @@ impl Entrant {
     }
 
     /// The network that it plays with.
-    #[doc(hidden)]
     pub fn network(&self) -> Option<&Arc<Network>> {
         match &self.source {
             Source::Search(_, network, _) => network.as_ref(),
@@ -107,7 +103,6 @@ impl Entrant {
     }
 
     /// The book that it plays from.
-    #[doc(hidden)]
     pub fn book(&self) -> Option<&Arc<Book>> {
         self.book.as_ref().map(|book| &book.0)
     }

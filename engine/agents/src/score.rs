@@ -1,11 +1,8 @@
 //! The search's scores: log-odds of winning for the side to move, in fixed point.
 
 use tafl_engine::Side;
+use tafl_evaluation::{MAX_EVAL, PER_LOGIT};
 
-/// Points for one unit of log-odds.
-pub(crate) const PER_LOGIT: i32 = 256;
-/// No evaluation goes past this.
-pub(crate) const MAX_EVAL: i32 = 8000;
 /// A win now; a win in `n` plies is `WIN - n`.
 pub(crate) const WIN: i32 = 30_000;
 /// Scores from here up are wins that the search has seen to the end.

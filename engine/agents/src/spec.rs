@@ -38,13 +38,11 @@ impl AgentSpec {
     }
 
     /// Whether it is `neural` and names no network of its own.
-    #[doc(hidden)]
     pub fn needs_network(&self) -> bool {
         matches!(self.kind, Kind::Neural { net: None, .. })
     }
 
     /// Opens the network and the book that it names, for a caller that does not know the rules yet.
-    #[doc(hidden)]
     pub fn check_files(&self) -> Result<(), Error> {
         if let Kind::Neural { net: Some(path), .. } = &self.kind {
             Network::load(path)?;
@@ -53,17 +51,14 @@ impl AgentSpec {
     }
 
     /// Whether the same dice always give the same move.
-    #[doc(hidden)]
     pub fn is_repeatable(&self) -> bool {
-        !matches!(self.kind, Kind::External(_))
-            && !self.request().is_some_and(|request| matches!(request.limit, Limit::Time(_)))
+        !matches!(self.kind, Kind::External(_)) && !matches!(self.limit(), Some(Limit::Time(_)))
     }
 
-    /// What it asks of its search, if it is `heuristic` or `neural`.
-    #[doc(hidden)]
-    pub fn request(&self) -> Option<&Request> {
+    /// How long it searches, if it is `heuristic` or `neural`.
+    pub fn limit(&self) -> Option<Limit> {
         match &self.kind {
-            Kind::Heuristic(request) | Kind::Neural { request, .. } => Some(request),
+            Kind::Heuristic(request) | Kind::Neural { request, .. } => Some(request.limit),
             Kind::Random | Kind::External(_) => None,
         }
     }

@@ -2,7 +2,9 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use tafl_engine::{Dice, Move, MoveList, Piece, Position, Rules, RulesBuilder, Side, Square, Symmetry, WrittenMove};
+use tafl_engine::{
+    Dice, Move, MoveList, Orientation, Piece, Position, Rules, RulesBuilder, Side, Square, Symmetry, WrittenMove,
+};
 
 const TWEAKS: &[(&str, &str)] = &[
     ("king.armed", "hammer"),
@@ -100,9 +102,10 @@ proptest! {
             prop_assert_eq!(&image.transformed(symmetry.inverse()), &position);
             prop_assert_eq!(image.legal_moves().len(), position.legal_moves().len());
             prop_assert_eq!(after(&image, symmetry.mv(mv, rules.size())), after(&position, mv).transformed(symmetry));
-            let (hash, to_canonical) = image.image_hashes().min_by_key(|image| image.0).unwrap();
-            prop_assert_eq!(hash, position.canonical_hash());
-            prop_assert_eq!(hash, image.transformed(to_canonical).hash());
+            let least_hash = rules.symmetries().iter().map(|&symmetry| image.transformed(symmetry).hash()).min();
+            prop_assert_eq!(least_hash, Some(position.canonical_hash()));
+            let folded = Orientation::of(&image).fold(symmetry.mv(mv, rules.size()));
+            prop_assert!(Orientation::of(&position).unfold(folded).contains(&mv));
         }
     }
 

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use tafl_engine::{Error, Position, Reason, Undo, Winner, WrittenMove};
 use tafl_files::{as_text, from_text, whole_number};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 pub(crate) const FILE: &str = "games.csv";
 pub(crate) const COLUMNS: [&str; 11] = [
@@ -77,6 +77,12 @@ impl GameRecord {
             scores: Vec::new(),
             note: String::new(),
         }
+    }
+
+    /// A hash of its moves and its winner, which copies of one game share.
+    pub fn fingerprint(&self) -> u64 {
+        let moves: Vec<[u8; 2]> = self.played.iter().map(|made| made.mv().to_bits().to_le_bytes()).collect();
+        xxh3_64_with_seed(moves.as_flattened(), self.winner as u64)
     }
 
     /// Its line of `games.csv`.

@@ -6,8 +6,7 @@
 
 use std::collections::HashMap;
 
-use tafl_agents::internal::Orientation;
-use tafl_engine::{Game, Move, Side};
+use tafl_engine::{Game, Move, Orientation, Side};
 
 use crate::tree::{DECIDED, Node, Tree};
 

@@ -1,10 +1,9 @@
 //! Counting the games of runs into a book.
 
 use serde::{Deserialize, Serialize};
-use tafl_agents::internal::Orientation;
 use tafl_agents::{AgentSpec, Book};
 use tafl_analysis::Counter;
-use tafl_engine::Position;
+use tafl_engine::{Orientation, Position};
 use tafl_records::{AgentEntry, Error, GameRecord, Manifest, Result, Run, Shard};
 use tafl_selfplay::internal::{Progress, interrupt};
 use xxhash_rust::xxh3::xxh3_64;

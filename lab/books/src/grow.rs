@@ -3,9 +3,8 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use tafl_agents::internal::Orientation;
 use tafl_agents::{Book, Entrant, Request, Searcher, Solver, Variation};
-use tafl_engine::{Dice, Game, Position, Side};
+use tafl_engine::{Dice, Game, Orientation, Position, Side};
 use tafl_records::{Error, Result};
 use tafl_selfplay::internal::{Progress, in_order, interrupt};
 

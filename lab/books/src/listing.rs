@@ -4,9 +4,9 @@ use std::collections::{HashSet, VecDeque};
 
 use serde::Serialize;
 use tafl_agents::{Book, BookMove};
-use tafl_analysis::internal::score_text;
 use tafl_engine::{Position, Side, Undo, Winner, WrittenMove};
 use tafl_formats::Branch;
+use tafl_reports::score_text;
 
 use crate::ranking::tally;
 
@@ -35,7 +35,7 @@ pub struct Listed {
 impl Listed {
     pub(crate) fn new(entry: &BookMove, made: &Undo) -> Listed {
         let (tally, mover) = (tally(entry), made.piece().side());
-        let [defender_score, ci_low, ci_high] = tally.score_columns();
+        let [defender_score, ci_low, ci_high] = tafl_reports::score_columns(&tally);
         let value = entry.value.map(|value| if mover == Side::Defenders { value } else { 1.0 - value });
         Listed {
             mv: WrittenMove::from(made).to_string(),

@@ -3,9 +3,8 @@
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
-use tafl_agents::internal::Orientation;
 use tafl_agents::{Book, BookMove};
-use tafl_engine::{Position, Rules, Side};
+use tafl_engine::{Orientation, Position, Rules, Side};
 
 use crate::ranking;
 

@@ -79,17 +79,16 @@ impl Session {
 
     fn set_up(&self, rules_string: &str) -> Result<Table, Error> {
         let rules = RulesBuilder::opentafl(rules_string)?.build()?;
-        let entrant = match &self.agent {
-            Some(spec) => Entrant::prepare(spec, &rules)?,
-            None => Entrant::searching(
-                "",
-                &rules,
-                Network::built_in(&rules).map(Arc::new),
-                Request::new(Limit::Time(TIME_WITHOUT_CLOCK)),
-            ),
+        let (searcher, mut request) = match &self.agent {
+            Some(spec) => {
+                let searcher = Entrant::prepare(spec, &rules)?.searcher();
+                searcher.ok_or_else(|| Error::new("--agent must be heuristic or neural"))?
+            }
+            None => {
+                let neural = Network::built_in(&rules).map(|network| Searcher::neural(Arc::new(network)));
+                (neural.unwrap_or_else(|| Searcher::heuristic(&rules)), Request::new(Limit::Time(TIME_WITHOUT_CLOCK)))
+            }
         };
-        let (searcher, mut request) =
-            entrant.searcher().ok_or_else(|| Error::new("--agent must be heuristic or neural"))?;
         request.threads = self.threads;
         Ok(Table {
             game: Game::new(&rules),

@@ -99,7 +99,7 @@ impl Checkpoint {
     /// Writes the files that are for the user, and removes networks that are no longer needed.
     pub fn publish(&self, state: &State) -> Result<()> {
         let last = state.last();
-        let best = Arc::unwrap_or_clone(self.network(last.best_generation)?);
+        let best = Network::as_ref(&*self.network(last.best_generation)?).clone();
         self.folder.write("best.net", best.with_thrift(state.thrift()).to_bytes())?;
         self.folder.write_toml("recipe.toml", &state.recipe)?;
         self.folder.write("progress.csv", to_csv(state.generations.iter().cloned())?)?;

@@ -46,6 +46,7 @@ pub fn play(fixture: Fixture, recipe: &Recipe) -> Harvest {
     };
     let mut request = Request::new(Limit::Nodes(recipe.nodes));
     request.noise = recipe.noise;
+    let inputs = Network::as_ref(&network).inputs();
     let mut own = Searcher::neural(network.clone());
     let mut earlier = opponent.map(|(network, side)| (Searcher::neural(network), side));
     let (mut steps, mut samples, mut offers, mut scratch) = (Vec::new(), Vec::new(), Vec::new(), MoveList::new());
@@ -64,7 +65,7 @@ pub fn play(fixture: Fixture, recipe: &Recipe) -> Harvest {
 
         let is_skipped = recipe.skip_captures && game.played().last().is_some_and(|made| made.is_capture());
         steps.push(Step { score: is_own.then_some(score), is_random });
-        samples.push((is_calm && !is_skipped).then(|| Sample::new(&network.inputs(), &position)));
+        samples.push((is_calm && !is_skipped).then(|| Sample::new(&inputs, &position)));
         if is_calm && dice.chance(RESTART_OFFERS) {
             offers.push((position, score));
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tafl_agents::{Entrant, Limit, Network, Request};
+use tafl_agents::{Entrant, Network};
 use tafl_analysis::MatchScore;
 use tafl_records::{Result, Span};
 use tafl_selfplay::{Plan, play_match};
@@ -30,17 +30,18 @@ pub fn run(
 ) -> Result<Results> {
     let rules = network.rules();
     let entrant = |network: Option<&Arc<Network>>, nodes| {
-        Entrant::searching("", rules, network.cloned(), Request::new(Limit::Nodes(nodes)))
+        let kind = if network.is_some() { "neural" } else { "heuristic" };
+        Entrant::prepare_with(&format!("{kind}:nodes={nodes}").parse()?, rules, network.cloned())
     };
     let play = |opponent: Entrant, games: u64| -> Result<MatchScore> {
-        let mut plan = Plan::round_robin(rules, vec![entrant(Some(network), NODES), opponent], games);
+        let mut plan = Plan::round_robin(rules, vec![entrant(Some(network), NODES)?, opponent], games);
         (plan.manifest.seed, plan.manifest.max_plies, plan.manifest.openings.plies, plan.threads) =
             (seed, MAX_PLIES, Span::new(2, 6), threads);
         Ok(play_match(&plan, None, None)?.matches.swap_remove(0).1)
     };
     Ok(Results {
-        against_heuristic: play(entrant(None, NODES), (games / 100).max(if is_last { 60 } else { 20 }))?,
-        against_strong_heuristic: play(entrant(None, STRONG_NODES), (games / 300).max(if is_last { 30 } else { 10 }))?,
-        against_best: play(entrant(Some(best), NODES), (games / 40).max(if is_last { 200 } else { 30 }))?,
+        against_heuristic: play(entrant(None, NODES)?, (games / 100).max(if is_last { 60 } else { 20 }))?,
+        against_strong_heuristic: play(entrant(None, STRONG_NODES)?, (games / 300).max(if is_last { 30 } else { 10 }))?,
+        against_best: play(entrant(Some(best), NODES)?, (games / 40).max(if is_last { 200 } else { 30 }))?,
     })
 }

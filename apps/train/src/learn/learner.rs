@@ -67,10 +67,11 @@ impl Learner {
         tch::set_num_threads(fitting_threads as i32);
         // One more than is left, since fitting pauses between rounds.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads + 1 - fitting_threads).build();
+        let weights = Network::as_ref(&network);
         Ok(Learner {
             recipe: Arc::new(recipe.clone()),
-            model: Model::new(&network, recipe, device)?,
-            batcher: Batcher::new(network.rules(), &network.inputs()),
+            model: Model::new(weights, recipe, device)?,
+            batcher: Batcher::new(network.rules(), &weights.inputs()),
             network,
             window: Window::new(recipe.window),
             positions_seen: 0,
@@ -159,7 +160,7 @@ impl Learner {
             let batch = self.batcher.batch(samples, dice);
             loss.add(&batch, &self.model.step(&batch, rate));
         }
-        self.network = Arc::new(self.model.quantised()?);
+        self.network = Arc::new(self.model.quantised()?.into());
         Ok(())
     }
 }

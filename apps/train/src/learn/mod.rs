@@ -15,6 +15,7 @@ use serde_json::json;
 use tafl_agents::Network;
 use tafl_console::training::Learn;
 use tafl_engine::Dice;
+use tafl_evaluation::Weights;
 use tafl_records::Result;
 use tafl_selfplay::internal::{Progress, Recipe, interrupt};
 
@@ -79,7 +80,7 @@ fn open(flags: &Learn) -> Result<(Checkpoint, State)> {
         Some(from) => Some(start::named(from, &rules)?),
         None => flags
             .from_built_in
-            .then(|| Network::built_in(&rules))
+            .then(|| start::built_in(&rules))
             .flatten()
             .map(|built_in| start::adopt(&built_in, &rules))
             .transpose()?,
@@ -88,11 +89,11 @@ fn open(flags: &Learn) -> Result<(Checkpoint, State)> {
     if flags.from_built_in && from.is_some() {
         recipe.learning_rate = POLISHING_RATE;
     }
-    let fingerprint = from.as_ref().map(Network::fingerprint);
+    let fingerprint = from.as_ref().map(Weights::fingerprint);
     let (checkpoint, state) = Checkpoint::open(&flags.out)?;
     if let Some(state) = state.filter(|state| !state.generations.is_empty() || checkpoint.has_network(0)) {
         let recipe = if state.from.is_some() {
-            recipe.shaped_like(&*checkpoint.network(state.last().generation)?)
+            recipe.shaped_like(Network::as_ref(&*checkpoint.network(state.last().generation)?))
         } else {
             recipe
         };
@@ -107,7 +108,7 @@ fn open(flags: &Learn) -> Result<(Checkpoint, State)> {
     }
     let network = from.map_or_else(|| start::blank(&rules, &recipe, seed), Ok)?;
     let state = State::new(&rules, recipe.shaped_like(&network), seed, fingerprint);
-    checkpoint.save(&state, &network).map(|()| (checkpoint, state))
+    checkpoint.save(&state, &network.into()).map(|()| (checkpoint, state))
 }
 
 pub fn run(flags: &Learn) -> Result<()> {

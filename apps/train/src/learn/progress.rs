@@ -1,9 +1,9 @@
 //! `progress.csv` and its plot.
 
 use serde::{Deserialize, Serialize};
-use tafl_analysis::internal::{Panel, line_chart};
 use tafl_engine::Side::{Attackers, Defenders};
 use tafl_records::Result;
+use tafl_reports::{Panel, line_chart};
 
 use super::gauntlet::Results;
 use super::learner::Activity;

@@ -65,12 +65,10 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
 
 impl Book {
     /// The most moves that a book may hold.
-    #[doc(hidden)]
     pub const MAX_MOVES: usize = 20_000_000;
 
     /// A book of these positions' moves, best first, each known and turned as its
-    /// [`Orientation`](super::Orientation) says.
-    #[doc(hidden)]
+    /// [`Orientation`](tafl_engine::Orientation) says.
     pub fn new(rules: &Rules, origin: String, mut positions: Vec<(u64, Vec<BookMove>)>) -> Book {
         let header = serde_json::json!(Header { rules: rules.to_toml(), origin: origin.clone() });
         let mut bytes = format!("{MAGIC}{FORMAT}\n{header}\n").into_bytes();
@@ -119,13 +117,11 @@ impl Book {
     }
 
     /// The contents of its file.
-    #[doc(hidden)]
     pub fn as_bytes(&self) -> &[u8] {
         &self.bytes
     }
 
     /// A hash of it, by which a run records the book that played.
-    #[doc(hidden)]
     pub fn fingerprint(&self) -> String {
         self.bytes[self.rows.end..].iter().rev().map(|byte| format!("{byte:02x}")).collect()
     }

@@ -1,15 +1,13 @@
 //! Looking moves up in an opening book. The `tafl-books` crate makes books.
 
 mod file;
-mod orientation;
 mod player;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-pub use orientation::Orientation;
 pub(crate) use player::BookAgent;
-use tafl_engine::{Error, Move, Position, Rules, Side, Winner};
+use tafl_engine::{Error, Move, Orientation, Position, Rules, Side, Winner};
 
 /// A move of a book. Scores are the expected score of the side that plays it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,24 +16,18 @@ pub struct BookMove {
     /// It stands for its mirror images too, where the position has any.
     pub mv: Move,
     /// What an agent chooses by. It never plays a move that has none.
-    #[doc(hidden)]
     pub merit: Option<f64>,
     /// What one search of the position gave it.
-    #[doc(hidden)]
     pub searched: Option<f64>,
     /// Its searched score, or the one backed up by minimax from the book's later positions.
     pub value: Option<f64>,
     /// How many plies ahead `value` looks.
-    #[doc(hidden)]
     pub depth: u8,
     /// Who is proved to win after it, and within how many plies, itself included.
-    #[doc(hidden)]
     pub proof: Option<(Side, u8)>,
     /// The games in which it was played, by [`Winner`].
-    #[doc(hidden)]
     pub games: [u32; 4],
     /// Over its distinct finished games, the sum of the square of how often each came up.
-    #[doc(hidden)]
     pub squared_copies: u64,
 }
 
@@ -56,7 +48,6 @@ impl BookMove {
     }
 
     /// A move of which nothing is known.
-    #[doc(hidden)]
     pub fn new(mv: Move) -> BookMove {
         BookMove {
             mv,
@@ -87,7 +78,6 @@ impl Book {
     }
 
     /// The book in a file, or else the built-in one of the preset with this name.
-    #[doc(hidden)]
     pub fn named(name: &std::path::Path) -> Result<Book, Error> {
         match Rules::preset(&name.to_string_lossy()).ok().filter(|_| !name.is_file()) {
             Some(preset) => Book::built_in(&preset).ok_or_else(|| {
@@ -103,7 +93,6 @@ impl Book {
     }
 
     /// What its maker noted about how it was made.
-    #[doc(hidden)]
     pub fn origin(&self) -> &str {
         &self.origin
     }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use tafl_engine::{Dice, Game};
+use tafl_engine::{Dice, Game, Orientation};
 
-use super::{Book, BookMove, Orientation};
+use super::{Book, BookMove};
 use crate::{Agent, Choice, Forfeit, Score};
 
 pub(crate) struct BookAgent {

@@ -1,14 +1,13 @@
 //! The inner nodes: principal-variation search with pruning and reductions.
 
 use tafl_engine::{Move, Side};
+use tafl_evaluation::{Evaluator, Isa, MAX_EVAL, MAX_PLY};
 
 use super::picker::{Stage, Wanted};
 use super::table::{Bound, Entry};
+use super::tuning;
 use super::worker::{Crisis, Worker};
-use super::{MAX_PLY, tuning};
-use crate::evaluator::Evaluator;
-use crate::score::{DECISIVE, INFINITY, MAX_EVAL, WIN};
-use crate::vector::Isa;
+use crate::score::{DECISIVE, INFINITY, WIN};
 
 impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
     #[inline(always)]

@@ -1,14 +1,12 @@
 //! The search past its depth: only captures, the king's threats and their answers.
 
 use tafl_engine::{Move, Side};
+use tafl_evaluation::{Evaluator, Isa, MAX_PLY};
 
-use super::MAX_PLY;
 use super::picker::{Stage, Wanted};
 use super::tuning::{CAPTURE_GAIN, CAPTURE_PLIES, THREAT_PLIES};
 use super::worker::{Crisis, Worker};
-use crate::evaluator::Evaluator;
 use crate::score::WIN;
-use crate::vector::Isa;
 
 impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
     /// Scores a position `past` plies beyond the horizon.

@@ -6,6 +6,8 @@ mod horizon;
 mod picker;
 mod root;
 mod table;
+#[cfg(test)]
+mod tests;
 mod thrift;
 mod trail;
 mod tuning;
@@ -18,15 +20,11 @@ use std::time::{Duration, Instant};
 use history::History;
 use table::Table;
 use tafl_engine::{Dice, Game, Move, Rules};
+use tafl_evaluation::{Accumulator, Evaluator, Heuristic, InstructionSet, Isa, WithIsa};
 use worker::{Budget, Memory, Worker};
 
-use crate::evaluator::Evaluator;
-use crate::heuristic::{self, Heuristic};
-use crate::network::Accumulator;
-use crate::vector::{InstructionSet, Isa, WithIsa};
 use crate::{Network, Score};
 
-pub(crate) const MAX_PLY: usize = 96;
 pub(crate) const MAX_DEPTH: u32 = 60;
 
 /// How long to search. The first ply is always searched whole.
@@ -123,19 +121,16 @@ pub struct Searcher {
 impl Searcher {
     /// A search over the hand-written evaluation.
     pub fn heuristic(rules: &Rules) -> Searcher {
-        Searcher::with_weights(rules, &heuristic::weights(heuristic::family(rules)))
-    }
-
-    /// The same with other weights, for the `fit_heuristic` example.
-    #[doc(hidden)]
-    pub fn with_weights(rules: &Rules, weights: &[i32]) -> Searcher {
-        Searcher::over(Heuristic::new(rules, weights), InstructionSet::best())
+        Heuristic::new(rules).into()
     }
 
     /// A search over a network. [`Network::check_rules`] says whether it suits a game; searching a
     /// board of another size panics.
     pub fn neural(network: Arc<Network>) -> Searcher {
-        Searcher { network: Some(network.clone()), ..Searcher::over(Accumulator::new(network), InstructionSet::best()) }
+        Searcher {
+            network: Some(network.clone()),
+            ..Searcher::over(Accumulator::new(network.0.clone()), InstructionSet::best())
+        }
     }
 
     pub(crate) fn over<E: Evaluator>(evaluator: E, instructions: InstructionSet) -> Searcher {
@@ -192,6 +187,12 @@ impl Searcher {
             depth: depth as i32,
             seed: dice.bits(),
         })
+    }
+}
+
+impl From<Heuristic> for Searcher {
+    fn from(heuristic: Heuristic) -> Searcher {
+        Searcher::over(heuristic, InstructionSet::best())
     }
 }
 

@@ -1,12 +1,11 @@
 //! Iterative deepening over the root's moves.
 
 use tafl_engine::{Dice, Game, Move};
+use tafl_evaluation::{Evaluator, Isa};
 
 use super::worker::Worker;
 use super::{Analysis, Request, Variation, tuning};
-use crate::evaluator::Evaluator;
 use crate::score::{DECISIVE, INFINITY, Score};
-use crate::vector::Isa;
 
 struct RootMove {
     mv: Move,

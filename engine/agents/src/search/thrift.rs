@@ -1,8 +1,7 @@
 //! The attackers' care for their men, without which they trade down to endings that nobody can win.
 
 use tafl_engine::{Position, Side};
-
-use crate::score::{MAX_EVAL, PER_LOGIT};
+use tafl_evaluation::{MAX_EVAL, PER_LOGIT};
 
 const FRACTION_BITS: u32 = 8;
 

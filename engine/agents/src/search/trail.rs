@@ -2,7 +2,8 @@
 
 use tafl_engine::{Game, Position, Winner};
 
-use crate::score::{MAX_EVAL, WIN};
+use crate::score::WIN;
+use tafl_evaluation::MAX_EVAL;
 
 const FILTER: usize = 4096;
 

@@ -4,16 +4,15 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use tafl_engine::{Move, Position, Side, Undo};
+use tafl_evaluation::{Evaluator, Isa, MAX_PLY};
 
+use super::Task;
 use super::history::History;
 use super::picker::Picker;
 use super::table::Table;
 use super::thrift::Thrift;
 use super::trail::Trail;
-use super::{MAX_PLY, Task};
-use crate::evaluator::Evaluator;
 use crate::score::WIN;
-use crate::vector::Isa;
 
 /// What a thread keeps from one search to the next.
 pub(super) struct Memory<E> {

@@ -43,8 +43,7 @@ impl Position {
     }
 
     /// The hash of its image under each of the variant's symmetries.
-    #[doc(hidden)]
-    pub fn image_hashes(&self) -> impl Iterator<Item = (u64, Symmetry)> {
+    pub(crate) fn image_hashes(&self) -> impl Iterator<Item = (u64, Symmetry)> {
         let symmetries = self.rules.symmetries();
         let mut hashes = [side(self.side); 8];
         self.pieces().for_each(|(square, kind)| {

@@ -55,7 +55,7 @@ fn playing_cost(study: &Study, pace: Pace) -> Result<(u64, f64)> {
                 Quota::Seconds(_) => 0.0,
             };
         let spec = &level.pairings[0][0].spec;
-        let per_move = match spec.request().map(|request| request.limit) {
+        let per_move = match spec.limit() {
             Some(Limit::Nodes(nodes)) => nodes as f64 * pace.seconds_per_node,
             Some(Limit::Depth(depth)) => 60.0 * 3f64.powi(depth as i32) * pace.seconds_per_node,
             Some(Limit::Time(time)) => time.as_secs_f64(),

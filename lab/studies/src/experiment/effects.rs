@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
-use tafl_analysis::internal::rounded;
+use tafl_reports::rounded;
 
 use crate::{mean, t95};
 
@@ -103,7 +103,6 @@ pub(super) fn effects(factors: &[String], cells: &[Observation]) -> Vec<Effect> 
 
 #[cfg(test)]
 mod tests {
-    use tafl_analysis::internal::wilson;
     use tafl_engine::Dice;
 
     use super::*;
@@ -117,7 +116,7 @@ mod tests {
             let observe = |(index, levels): (usize, _)| {
                 let truth = 0.5 + 0.1 * (index / 4) as f64 + quirk * dice.normal();
                 let score = mean((0..200).map(|_| f64::from(dice.chance(truth))));
-                let interval = wilson(score, 200.0);
+                let interval = tafl_analysis::Interval::wilson(score, 200.0);
                 Observation {
                     study: &names[index],
                     levels,

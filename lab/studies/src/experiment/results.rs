@@ -4,9 +4,9 @@ use std::fmt;
 
 use serde::Serialize;
 use serde_json::{Map, Value, json};
-use tafl_analysis::internal::{Axis, Estimate, Page, Rung, percent, score_text};
 use tafl_files::{Folder, as_text, to_csv};
 use tafl_records::{Error, Result};
+use tafl_reports::{Axis, Estimate, Page, Rung, percent, score_text};
 
 use super::effects::{Effect, Observation, effects};
 use super::{Cell, Experiment};

@@ -1,9 +1,9 @@
 //! What a reader of a study should bear in mind.
 
 use tafl_agents::{Proof, Solver};
-use tafl_analysis::internal::{Rung, percent};
 use tafl_engine::{Game, Move, Rules};
 use tafl_records::Openings;
+use tafl_reports::{Rung, percent};
 
 use super::Role;
 use super::verdict::Evidence;

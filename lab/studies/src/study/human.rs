@@ -6,7 +6,7 @@
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tafl_analysis::internal::{Rung, rounded, score_text};
+use tafl_reports::{Rung, rounded, score_text};
 
 use crate::{mean, t95};
 

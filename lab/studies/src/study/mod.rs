@@ -17,13 +17,16 @@ pub(crate) use ladder::Role;
 pub use learning::Lesson;
 pub(crate) use play::Quota;
 use serde::{Deserialize, Serialize};
-use tafl_analysis::internal::{Options, Page, Pool, Rung};
 use tafl_engine::Rules;
 use tafl_files::Folder;
 use tafl_files::as_text;
 use tafl_files::read_toml;
 use tafl_files::to_csv;
 use tafl_records::{Openings, Result, Run};
+use tafl_reports::Options;
+use tafl_reports::Page;
+use tafl_reports::Pool;
+use tafl_reports::Rung;
 use tafl_selfplay::internal::interrupt;
 use verdict::{Evidence, Verdict};
 

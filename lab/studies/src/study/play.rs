@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use tafl_analysis::Counter;
-use tafl_analysis::internal::trials_for;
 use tafl_files::Folder;
 use tafl_records::Result;
 use tafl_selfplay::Plan;
@@ -39,7 +38,9 @@ impl Study {
             if matches!(level.role, Role::Cross { .. }) { CROSS_SHARE } else { 1.0 } / level.pairings.len() as f64;
         match (self.effort.games, self.effort.precision) {
             (Some(games), _) => Quota::Games((games as f64 * share).ceil() as u64),
-            (_, Some(precision)) => Quota::EffectiveGames((trials_for(precision) * share).ceil()),
+            (_, Some(precision)) => {
+                Quota::EffectiveGames((tafl_analysis::Interval::trials_for(precision) * share).ceil())
+            }
             _ => Quota::Seconds(seconds),
         }
     }

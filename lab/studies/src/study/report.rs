@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use tafl_analysis::internal::{Page, Panel, Pool, Rung};
 use tafl_records::Result;
+use tafl_reports::{Page, Panel, Pool, Rung};
 
 use super::history::{Generation, History};
 use super::verdict::Evidence;

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 use tafl_analysis::Interval;
-use tafl_analysis::internal::{Finding, Pool, Rung, federation_ratio, percent, rounded, score_text};
 use tafl_records::Openings;
+use tafl_reports::{Finding, Pool, Rung, federation_ratio, percent, rounded, score_text};
 
 use super::history::History;
 use super::human::{self, HumanEstimate};

@@ -1,0 +1,21 @@
+//! Tables, plots and pages, from games that a [`Pool`] has counted.
+//!
+//! This crate serves the toolkit's other crates, and may change in any release.
+
+mod figures;
+mod finding;
+mod openings;
+mod page;
+mod plot;
+mod pool;
+mod rung;
+mod summary;
+mod tables;
+
+pub use figures::{federation_ratio, percent, rounded, score_columns, score_text};
+pub use finding::Finding;
+pub use page::{Axis, Estimate, Page};
+pub use plot::{Panel, line_chart};
+pub use pool::{Options, Pool};
+pub use rung::Rung;
+pub use tables::WinRate;

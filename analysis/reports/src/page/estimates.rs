@@ -1,0 +1,88 @@
+//! Tables in which each row has an estimate, drawn with its interval.
+
+use maud::{Markup, html};
+
+use crate::{Finding, Page};
+
+const WIDTH: f64 = 260.0;
+const HEIGHT: f64 = 22.0;
+
+/// What the estimates of a table measure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Axis {
+    /// The defenders' score.
+    Score,
+    /// A change in it.
+    Change,
+}
+
+/// A row of such a table.
+#[derive(Clone, Debug)]
+pub struct Estimate {
+    /// Its first cell.
+    pub label: String,
+    /// The estimate and its bounds, which are drawn next.
+    pub value: [Option<f64>; 3],
+    /// The rest of its cells.
+    pub cells: Vec<String>,
+}
+
+struct Scale {
+    centre: f64,
+    reach: f64,
+}
+
+impl Scale {
+    fn x(&self, value: f64) -> f64 {
+        (5.0 * WIDTH * (1.0 + (value - self.centre) / self.reach)).round() / 10.0
+    }
+
+    fn bar(&self, axis: Axis, value: [Option<f64>; 3]) -> Markup {
+        let (middle, fair) = (HEIGHT / 2.0, [Finding::FAIR.low, Finding::FAIR.high].map(|score| self.x(score)));
+        html! {
+            svg viewBox=(format!("0 0 {WIDTH} {HEIGHT}")) aria-hidden="true" {
+                rect width=(WIDTH) height=(HEIGHT) fill="#f6f4ef" {}
+                @if axis == Axis::Score { rect x=(fair[0]) width=(fair[1] - fair[0]) height=(HEIGHT) fill="#dcefdc" {} }
+                line x1=(WIDTH / 2.0) x2=(WIDTH / 2.0) y2=(HEIGHT) stroke="#999" {}
+                @if let [Some(value), Some(low), Some(high)] = value {
+                    g class=(if low > self.centre { "defenders" } else if high < self.centre { "attackers" } else { "draw" }) {
+                        rect x=(self.x(low)) y=(middle - 1.5) width=(self.x(high) - self.x(low)) height="3" {}
+                        circle cx=(self.x(value)) cy=(middle) r="4.5" {}
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Page {
+    /// A table of estimates. `columns` names the label and the cells.
+    pub fn estimates(&mut self, title: &str, note: &str, columns: &[&str], axis: Axis, rows: &[Estimate]) {
+        let furthest = rows.iter().flat_map(|row| row.value).flatten().map(f64::abs).fold(0.1, f64::max);
+        let scale = match axis {
+            Axis::Score => Scale { centre: 0.5, reach: 0.5 },
+            Axis::Change => Scale { centre: 0.0, reach: (10.0 * furthest).ceil() / 10.0 },
+        };
+        let ticks = [(-1.0, "start", " attackers"), (0.0, "middle", ""), (1.0, "end", " defenders")];
+        let table = html! {
+            div.scroll { table {
+                thead { tr {
+                    th { (columns[0]) }
+                    th { svg viewBox=(format!("0 0 {WIDTH} 14")) {
+                        @for (end, anchor, side) in ticks {
+                            @let value = scale.centre + end * scale.reach;
+                            text x=(scale.x(value)) y="11" text-anchor=(anchor) { (format!("{:.0}{side}", 100.0 * value)) }
+                        }
+                    } }
+                    @for column in &columns[1..] { th { (column) } }
+                } }
+                tbody { @for row in rows { tr {
+                    th scope="row" { (row.label) }
+                    td { (scale.bar(axis, row.value)) }
+                    @for cell in &row.cells { td { (cell) } }
+                } } }
+            } }
+        };
+        self.section(title, note, table);
+    }
+}

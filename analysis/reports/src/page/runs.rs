@@ -1,0 +1,78 @@
+//! The report on any set of runs.
+
+use std::cmp::Reverse;
+
+use tafl_records::{Manifest, Openings, Schedule};
+
+use crate::pool::Names;
+use crate::{Finding, Page, Pool, Rung, score_text};
+use tafl_analysis::Interval;
+
+/// Imported games can have a pairing for every two players.
+const MOST_PAIRINGS: usize = 24;
+
+/// What the games say of the variant, which is nothing unless the sides were equally well played.
+fn verdict(all: &Rung, runs: &[&Manifest]) -> (String, Vec<String>) {
+    let ratio = all.ratio_clause();
+    let mut paragraphs =
+        vec![format!("Over {} games the defenders score {}{ratio}.", all.games, score_text(all.score()))];
+    let is_level =
+        |run: &&Manifest| run.schedule != Schedule::Selfplay || run.agents.windows(2).all(|pair| pair[0] == pair[1]);
+    let is_steered = |run: &&Manifest| run.openings.even || !run.openings.suite.is_empty();
+    let is_mixed = runs.iter().any(|run| run.agents != runs[0].agents);
+    let obstacle = match () {
+        () if !runs.iter().all(is_level) => {
+            Some("The two sides had different players, so this compares the players as much as the sides.")
+        }
+        () if runs.iter().any(is_steered) => {
+            Some("The openings were evened or chosen, so this is not the variant's own balance.")
+        }
+        () if is_mixed => Some("That is a mixture of different players' games. Read each row below."),
+        () => None,
+    };
+    if runs.iter().any(|run| run.imported.is_none() && run.openings != Openings::none()) {
+        paragraphs.push(
+            "The games began with moves that the players did not choose, which is not the real start.".to_owned(),
+        );
+    }
+    let headline = match (obstacle, all.score()) {
+        (None, [Some(score), Some(low), Some(high)]) => {
+            let low = low - (score - all.score_if_attackers_win_unfinished);
+            let high = high + (all.score_if_defenders_win_unfinished - score);
+            format!("{}, between these players", Finding::of(Interval { low, high }, all.share(all.draws)).words())
+        }
+        _ => "No verdict on the variant".to_owned(),
+    };
+    paragraphs.extend(obstacle.map(str::to_owned));
+    paragraphs.push("Balance depends on skill. To see it at several levels, run `tafl study`.".to_owned());
+    (headline, paragraphs)
+}
+
+impl Pool {
+    /// `report.html`, with a part for each variant.
+    pub fn report(&self) -> String {
+        let mut page = Page::new("Tafl games");
+        page.cautions(&self.run_warnings());
+        let names: Vec<Names> = self.pairings.keys().cloned().collect();
+        for names in names.chunk_by(|a, b| a[0] == b[0]) {
+            let runs: Vec<&Manifest> =
+                self.runs.iter().map(|run| &run.0).filter(|run| run.rules.name() == names[0][0]).collect();
+            let pairing =
+                |names: &Names| self.rung_of(&format!("{} against {}", names[1], names[2]), vec![names.clone()]);
+            let (all, mut rungs) =
+                (self.rung_of("all these games", names.to_vec()), names.iter().map(pairing).collect::<Vec<_>>());
+            rungs.sort_by_key(|rung| Reverse(rung.games));
+            rungs.truncate(MOST_PAIRINGS);
+            let (headline, paragraphs) = verdict(&all, &runs);
+            page.verdict(&runs[0].rules, &headline, &paragraphs);
+            page.cautions(&rungs.iter().flat_map(Rung::cautions).collect::<Vec<_>>());
+            let note =
+                if names.len() > rungs.len() { "Those with the most games; win_rates.csv has them all." } else { "" };
+            page.ladder("Attackers against defenders", note, &rungs);
+            page.lengths(self, &rungs);
+            page.openings(self, &runs[0].rules, &all);
+            page.rules(&runs[0].rules);
+        }
+        page.finish()
+    }
+}

@@ -1,0 +1,75 @@
+//! A value network, as agents and users hold it.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use tafl_engine::{Error, Position, Rules};
+use tafl_evaluation::Weights;
+
+use crate::Score;
+
+/// A quantised network, and the rules that it was trained for. Clones share one copy.
+#[derive(Clone)]
+pub struct Network(pub(crate) Arc<Weights>);
+
+impl Network {
+    /// Reads a network file. Errors name it.
+    pub fn load(path: &Path) -> Result<Network, Error> {
+        Weights::load(path).map(Network::from)
+    }
+
+    /// Reads the contents of a network file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Network, Error> {
+        Weights::from_bytes(bytes).map(Network::from)
+    }
+
+    /// The built-in network for these rules, if there is one.
+    pub fn built_in(rules: &Rules) -> Option<Network> {
+        let mut networks = tafl_data::NETWORKS.to_vec();
+        networks.sort_by_key(|(name, _)| *name != rules.name());
+        let fits = |(name, _): &(&str, &[u8])| Rules::preset(name).is_ok_and(|preset| preset.same_board_game(rules));
+        networks.into_iter().filter(fits).find_map(|(_, bytes)| Network::from_bytes(bytes).ok())
+    }
+
+    /// The contents of its file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.0.to_bytes()
+    }
+
+    /// A hash of its weights and thrift, by which a run records the network that played it.
+    pub fn fingerprint(&self) -> String {
+        self.0.fingerprint()
+    }
+
+    /// The rules that it was trained for.
+    pub fn rules(&self) -> &Rules {
+        self.0.rules()
+    }
+
+    /// The [thrift](crate::Request::thrift) that it plays with. Under a quiet limit it has none.
+    pub fn thrift_under(&self, rules: &Rules) -> f64 {
+        self.0.thrift_under(rules)
+    }
+
+    /// Whether it was trained for these rules. If not, the error says which it was trained for.
+    pub fn check_rules(&self, rules: &Rules) -> Result<(), Error> {
+        self.0.check_rules(rules)
+    }
+
+    /// Its opinion of a position on a board of its size, with no search.
+    pub fn evaluate(self: &Arc<Self>, position: &Position) -> Score {
+        Score(self.0.evaluate(position))
+    }
+}
+
+impl From<Weights> for Network {
+    fn from(weights: Weights) -> Network {
+        Network(Arc::new(weights))
+    }
+}
+
+impl AsRef<Weights> for Network {
+    fn as_ref(&self) -> &Weights {
+        &self.0
+    }
+}

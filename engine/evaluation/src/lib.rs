@@ -1,0 +1,17 @@
+//! What a position is worth: the heuristic, the network, and the vector code under them. Nothing here
+//! knows of the search, which follows an [`Evaluator`] down its tree.
+//!
+//! This crate serves the toolkit's other crates, and may change in any release.
+
+mod evaluator;
+pub mod heuristic;
+mod line_ends;
+mod network;
+#[cfg(test)]
+mod tests;
+mod vector;
+
+pub use evaluator::{Evaluator, MAX_EVAL, MAX_PLY, PER_LOGIT};
+pub use heuristic::Heuristic;
+pub use network::{Accumulator, InputSet, Inputs, Parameters, Weights};
+pub use vector::{InstructionSet, Isa, WithIsa};

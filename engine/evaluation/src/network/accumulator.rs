@@ -1,0 +1,157 @@
+//! The hidden layer, kept up to date move by move.
+
+use std::sync::Arc;
+
+use tafl_engine::{Position, Undo};
+
+use super::inputs::Switch;
+use super::{OUTPUT_BITS, Weights, king_sights};
+use crate::evaluator::{Evaluator, MAX_EVAL, MAX_PLY, PER_LOGIT};
+use crate::line_ends::LineEnds;
+use crate::vector::{Block, Isa, UNIT_BITS};
+
+/// More rows than a move can switch: a king's move on a full board shifts every man.
+const MOST_ROWS: usize = 1024;
+
+/// Inputs to add or to subtract.
+#[derive(Clone)]
+struct Rows {
+    inputs: [u16; MOST_ROWS],
+    len: usize,
+}
+
+impl Rows {
+    #[inline(always)]
+    fn push_if(&mut self, input: usize, wanted: bool) {
+        self.inputs[self.len % MOST_ROWS] = input as u16;
+        self.len += usize::from(wanted);
+    }
+}
+
+#[derive(Clone)]
+struct Changes {
+    on: Rows,
+    off: Rows,
+}
+
+impl Switch for Changes {
+    #[inline(always)]
+    fn on(&mut self, input: usize) {
+        self.on.push_if(input, true);
+    }
+
+    #[inline(always)]
+    fn off(&mut self, input: usize) {
+        self.off.push_if(input, true);
+    }
+
+    #[inline(always)]
+    fn swap(&mut self, old: usize, new: usize) {
+        self.off.push_if(old, old != new);
+        self.on.push_if(new, old != new);
+    }
+}
+
+#[derive(Clone)]
+pub struct Accumulator {
+    network: Arc<Weights>,
+    /// Blocks in one hidden layer.
+    blocks: usize,
+    /// A hidden layer for each ply; the present one starts at `top`.
+    stack: Vec<Block>,
+    top: usize,
+    ends: LineEnds,
+    /// The king's sights at each ply.
+    sights: Vec<king_sights::Active>,
+    changes: Changes,
+}
+
+impl Accumulator {
+    pub fn new(network: Arc<Weights>) -> Accumulator {
+        let blocks = network.hidden_bias.len();
+        let rows = Rows { inputs: [0; MOST_ROWS], len: 0 };
+        let changes = Changes { on: rows.clone(), off: rows };
+        let ends = LineEnds::new(network.rules.size());
+        let (stack, sights) = (vec![Block::ZERO; blocks * (MAX_PLY + 2)], Vec::with_capacity(MAX_PLY + 2));
+        Accumulator { network, ends, sights, blocks, stack, top: 0, changes }
+    }
+
+    #[inline(always)]
+    fn king_sights(&self, position: &Position) -> king_sights::Active {
+        match (self.network.inputs.king_sights, position.king()) {
+            (Some(sights), Some(king)) => sights.active(position, king),
+            _ => Default::default(),
+        }
+    }
+
+    /// Writes the next layer, `N` blocks at a time so that they stay in registers.
+    #[inline(always)]
+    fn apply<const N: usize>(&mut self) {
+        let (weights, _) = self.network.hidden_weights.as_chunks::<N>();
+        let (stack, _) = self.stack.as_chunks_mut::<N>();
+        let (stride, top) = (self.blocks / N, self.top / N);
+        let Changes { on, off } = &self.changes;
+        for part in 0..stride {
+            let mut units = stack[top + part];
+            for &input in &on.inputs[..on.len] {
+                let row = &weights[usize::from(input) * stride + part];
+                (0..N).for_each(|block| units[block].add(&row[block]));
+            }
+            for &input in &off.inputs[..off.len] {
+                let row = &weights[usize::from(input) * stride + part];
+                (0..N).for_each(|block| units[block].subtract(&row[block]));
+            }
+            stack[top + stride + part] = units;
+        }
+    }
+}
+
+impl Evaluator for Accumulator {
+    fn reset(&mut self, position: &Position) {
+        self.top = 0;
+        self.ends.reset(position);
+        self.sights.clear();
+        self.sights.push(self.king_sights(position));
+        let units = &mut self.stack[..self.blocks];
+        units.copy_from_slice(&self.network.hidden_bias);
+        self.network.inputs.for_each_active(position, |input| {
+            let row = &self.network.hidden_weights[input * self.blocks..];
+            units.iter_mut().zip(row).for_each(|(units, weights)| units.add(weights));
+        });
+    }
+
+    #[inline(always)]
+    fn push(&mut self, position: &Position, made: &Undo) {
+        (self.changes.on.len, self.changes.off.len) = (0, 0);
+        self.network.inputs.changes(position, made, &mut self.ends, &mut self.changes);
+        let (old, new) = (self.sights[self.sights.len() - 1], self.king_sights(position));
+        self.sights.push(new);
+        if old != new {
+            old.into_iter().zip(new).for_each(|(old, new)| self.changes.swap(old.into(), new.into()));
+        }
+        if self.blocks.is_multiple_of(2) {
+            self.apply::<2>()
+        } else {
+            self.apply::<1>()
+        }
+        self.top += self.blocks;
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) {
+        self.top -= self.blocks;
+        self.sights.pop();
+        if self.network.inputs.set().line_ends {
+            self.ends.pop();
+        }
+    }
+
+    #[inline(always)]
+    fn evaluate(&self, isa: impl Isa, position: &Position) -> i32 {
+        let head = position.side_to_move() as usize;
+        let weights = &self.network.output_weights[head * self.blocks..][..self.blocks];
+        let sum = isa.activate_and_weigh(&self.stack[self.top..][..self.blocks], weights);
+        let logit = sum.wrapping_add(i32::from(self.network.output_bias[head]) << UNIT_BITS);
+        (logit / ((1 << (UNIT_BITS + OUTPUT_BITS)) / PER_LOGIT)).clamp(-MAX_EVAL, MAX_EVAL)
+    }
+}

@@ -1,0 +1,116 @@
+//! A network on disk: a safetensors file with its rules and format in the metadata.
+
+use std::collections::HashMap;
+use std::io::Read;
+use std::path::Path;
+
+use safetensors::tensor::{Dtype, SafeTensors, TensorView};
+use tafl_engine::{Error, Rules};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::{OUTPUT_BITS, Weights};
+use crate::vector::UNIT_BITS;
+
+const FORMAT: u32 = 1;
+const NAMES: [&str; 4] = ["hidden.weight", "hidden.bias", "output.weight", "output.bias"];
+/// Three times the widest network on the largest board.
+const MAX_BYTES: u64 = 64 << 20;
+
+fn checksum(metadata: [&str; 3], tensors: [&[u8]; 4]) -> String {
+    let mut hasher = Xxh3::new();
+    metadata.map(str::as_bytes).into_iter().chain(tensors).for_each(|bytes| hasher.update(bytes));
+    format!("{:016x}", hasher.digest())
+}
+
+/// The metadata comes out of a hash map in any order, and one network should be one file.
+fn sort_header(mut file: Vec<u8>) -> Vec<u8> {
+    if let Some(Ok(mut header)) =
+        serde_json::Deserializer::from_slice(&file[8..]).into_iter::<serde_json::Value>().next()
+    {
+        header.sort_all_objects();
+        let sorted = header.to_string();
+        file[8..][..sorted.len()].copy_from_slice(sorted.as_bytes());
+    }
+    file
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::new(format!("it is not a tafl network, or is damaged ({cause})"))
+}
+
+impl Weights {
+    /// Reads a network file. Errors name it.
+    pub fn load(path: &Path) -> Result<Weights, Error> {
+        let read = || {
+            let mut bytes = Vec::new();
+            let file = std::fs::File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
+            match file {
+                Err(error) => Err(Error::new(error.to_string())),
+                Ok(length) if length as u64 > MAX_BYTES => Err(Error::new("a network is at most 64 MB")),
+                Ok(_) => Weights::from_bytes(&bytes),
+            }
+        };
+        read().map_err(|error| error.at(format_args!("network {}", path.display())))
+    }
+
+    /// Reads the contents of a network file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Weights, Error> {
+        let (_, header) = SafeTensors::read_metadata(bytes).map_err(damaged)?;
+        let entry = |key: &str| {
+            header.metadata().as_ref().and_then(|map| map.get(key)).ok_or_else(|| damaged(format_args!("no `{key}`")))
+        };
+        let format: std::num::NonZeroU32 = entry("tafl_format")?.parse().map_err(damaged)?;
+        Error::check_format(format.get().into(), FORMAT)?;
+        let file = SafeTensors::deserialize(bytes).map_err(damaged)?;
+        let mut tensors: [&[u8]; 4] = [&[]; 4];
+        for (tensor, name) in tensors.iter_mut().zip(NAMES) {
+            *tensor = file.tensor(name).map_err(damaged)?.data();
+        }
+        let thrift = entry("thrift").map_or("", String::as_str);
+        // A fuzzer could never get past the checksum to what lies behind it.
+        if checksum([entry("rules")?, entry("inputs")?, thrift], tensors) != *entry("checksum")? && !cfg!(fuzzing) {
+            return Err(damaged("its checksum is wrong"));
+        }
+        let values = tensors.map(|bytes| bytes.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect());
+        let inputs = serde_json::from_str(entry("inputs")?).map_err(damaged)?;
+        let network = Weights::from_tensors(Rules::from_toml(entry("rules")?)?, inputs, values)?;
+        let thrift = if thrift.is_empty() { 0.0 } else { thrift.parse().map_err(damaged)? };
+        Ok(network.with_thrift(thrift).with_origin(entry("origin").cloned().unwrap_or_default()))
+    }
+
+    /// The contents of its file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let (rules, inputs) = (self.rules.to_toml(), serde_json::json!(self.inputs.set()).to_string());
+        let (tensors, thrift) = (self.tensor_bytes(), self.thrift_text());
+        let metadata = [
+            ("tafl_format", FORMAT.to_string()),
+            ("checksum", checksum([&rules, &inputs, &thrift], tensors.each_ref().map(Vec::as_slice))),
+            ("rules", rules),
+            ("inputs", inputs),
+            ("thrift", thrift),
+            ("origin", self.origin.clone()),
+            ("hidden_scale", (1 << UNIT_BITS).to_string()),
+            ("output_scale", (1 << OUTPUT_BITS).to_string()),
+        ];
+        let shapes = [vec![self.inputs.count(), self.width()], vec![self.width()], vec![2, self.width()], vec![2]];
+        let views = shapes
+            .into_iter()
+            .zip(&tensors)
+            .map(|(shape, bytes)| TensorView::new(Dtype::I16, shape, bytes).expect("shapes were checked"));
+        let metadata = HashMap::from(metadata.map(|(key, value)| (key.to_owned(), value)));
+        sort_header(safetensors::serialize(NAMES.into_iter().zip(views), Some(metadata)).expect("the header is small"))
+    }
+
+    /// A hash of its weights and thrift, by which a run records the network that played it.
+    pub fn fingerprint(&self) -> String {
+        checksum(["", "", &self.thrift_text()], self.tensor_bytes().each_ref().map(Vec::as_slice))
+    }
+
+    fn thrift_text(&self) -> String {
+        if self.thrift > 0.0 { self.thrift.to_string() } else { String::new() }
+    }
+
+    fn tensor_bytes(&self) -> [Vec<u8>; 4] {
+        self.tensors().map(|values| values.into_iter().flat_map(i16::to_le_bytes).collect())
+    }
+}
