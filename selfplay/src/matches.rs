@@ -13,7 +13,6 @@ use crate::Plan;
 #[non_exhaustive]
 pub struct MatchResult {
     /// For every two entrants, by index, the match from the first one's side.
-    #[doc(hidden)]
     pub matches: Vec<([usize; 2], MatchScore)>,
     /// The cause of the first forfeit.
     pub first_forfeit: Option<String>,
@@ -33,6 +32,16 @@ impl MatchResult {
 
 /// Plays a whole [`Plan::round_robin`], until `sprt` has a verdict on its first pairing if there is one.
 pub fn play_match(plan: &Plan, out: Option<&Path>, sprt: Option<Sprt>) -> Result<MatchResult> {
+    watch_match(plan, out, sprt, |_| {})
+}
+
+/// As [`play_match`]. `watch` sees every game in order, those that `out` already holds too.
+pub fn watch_match(
+    plan: &Plan,
+    out: Option<&Path>,
+    sprt: Option<Sprt>,
+    mut watch: impl FnMut(&GameRecord) + Send,
+) -> Result<MatchResult> {
     if plan.manifest.schedule != Schedule::Match || plan.manifest.shard.count() > 1 {
         return Err(Error::Input("only a whole round robin, with no shard, can be scored as a match".to_owned()));
     }
@@ -40,6 +49,7 @@ pub fn play_match(plan: &Plan, out: Option<&Path>, sprt: Option<Sprt>) -> Result
     let mut result = MatchResult { matches, first_forfeit: None };
     let mut first_leg: Option<GameRecord> = None;
     plan.play(out, |game| {
+        watch(game);
         if result.first_forfeit.is_none() && !game.note.is_empty() {
             result.first_forfeit = Some(format!("game {}: {}", game.number, game.note));
         }

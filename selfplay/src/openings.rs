@@ -1,10 +1,8 @@
 //! How games begin: with a line of a suite, random plies, and perhaps more that make the position even.
 
 use tafl_agents::{Limit, Request, Searcher};
-use tafl_engine::{Dice, Game, Move, Rules, Side};
+use tafl_engine::{Dice, Game, Move, Side};
 use tafl_records::{Manifest, Result};
-
-use crate::interrupt;
 
 /// How near to a half an even opening's expected score is.
 const EVEN_WITHIN: f64 = 0.1;
@@ -14,24 +12,6 @@ const MAX_STEERING_PLIES: usize = 40;
 const ATTEMPTS: usize = 8;
 const CALIBRATION_GAMES: u32 = 100;
 const CALIBRATION_PLIES: usize = 150;
-
-/// A game after so many random plies. A move that would end the game is drawn again.
-pub fn random_opening(rules: &Rules, plies: usize, dice: &mut Dice) -> Game {
-    add_random_plies(Game::new(rules), plies, dice)
-}
-
-fn add_random_plies(mut game: Game, plies: usize, dice: &mut Dice) -> Game {
-    let length = game.played().len() + plies;
-    for _ in 0..4 * plies {
-        if let Some(mv) = game.random_move(dice).filter(|_| game.played().len() < length) {
-            game.play_unchecked(mv);
-            if game.ending().is_some() {
-                game.take_back();
-            }
-        }
-    }
-    game
-}
 
 /// The games of a run's suite in an order that its seed fixes, or else the start alone.
 pub(crate) fn starts(manifest: &Manifest) -> Result<Vec<Game>> {
@@ -61,10 +41,10 @@ impl<'a> OpeningMaker<'a> {
     /// The log-odds by which the heuristic underrates the defenders under these rules, for which it
     /// may never have been fitted. Quick games from positions that it calls even correct it, each by
     /// less than the last (the Robbins-Monro method).
-    pub fn calibrate(manifest: &Manifest, starts: &[Game]) -> Result<f64> {
+    pub fn calibrate(manifest: &Manifest, starts: &[Game], check_stop: impl Fn() -> Result<()>) -> Result<f64> {
         let (mut maker, mut dice) = (OpeningMaker::new(manifest, starts, 0.0), Dice::new(manifest.seed));
         for count in (0..CALIBRATION_GAMES).filter(|_| manifest.openings.even) {
-            interrupt::check()?;
+            check_stop()?;
             let game = maker.make(count.into(), &mut dice);
             if let Some(judge) = &mut maker.judge {
                 judge.bias += (judge.play_out(game, &mut dice) - 0.5) * 8.0 / f64::from(count + 4);
@@ -78,11 +58,8 @@ impl<'a> OpeningMaker<'a> {
         let start = &self.starts[(number % self.starts.len() as u64) as usize];
         let mut nearest = (f64::INFINITY, start.clone());
         for _ in 0..ATTEMPTS {
-            let game = add_random_plies(
-                start.clone(),
-                openings.plies.draw(dice).min(max_plies.saturating_sub(start.played().len())),
-                dice,
-            );
+            let plies = openings.plies.draw(dice).min(max_plies.saturating_sub(start.played().len()));
+            let game = start.clone().after_random_plies(plies, dice);
             let Some(judge) = &mut self.judge else { return game };
             judge.steer(game, *max_plies, dice, &mut nearest);
             if nearest.0 <= EVEN_WITHIN {

@@ -7,9 +7,11 @@ use tafl_agents::{Agent, Entrant};
 use tafl_engine::{Dice, Rules};
 use tafl_records::{AgentEntry, Error, GameRecord, MAX_PLIES, Manifest, Openings, Result, RunWriter, Schedule, Shard};
 
-use crate::internal::{Progress, in_order};
 use crate::openings::OpeningMaker;
 use crate::referee::play_game;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use tafl_jobs::in_order;
 
 /// Keeps the dice of openings apart from the dice of games.
 const OPENING_STREAMS: u64 = 1 << 63;
@@ -33,14 +35,11 @@ const OPENING_STREAMS: u64 = 1 << 63;
 /// ```
 #[derive(Clone)]
 pub struct Plan {
-    /// The settings, as `run.toml` will hold them.
-    #[doc(hidden)]
-    pub manifest: Manifest,
     /// How many games to play at once.
     pub threads: usize,
-    /// What to call the progress bar; there is none without it.
-    #[doc(hidden)]
-    pub label: Option<String>,
+    /// Raise this from another thread, and [`Plan::play`] ends with [`Error::Interrupted`].
+    pub stop: Arc<AtomicBool>,
+    pub(crate) manifest: Manifest,
     entrants: Vec<Entrant>,
 }
 
@@ -90,9 +89,19 @@ impl Plan {
         self
     }
 
+    /// The settings, as `run.toml` will hold them.
+    pub fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+
     fn new(rules: &Rules, schedule: Schedule, entrants: Vec<Entrant>, games: u64) -> Plan {
         let manifest = Manifest::new(rules, schedule, entrants.iter().map(agent_entry).collect(), games);
-        Plan { manifest, threads: std::thread::available_parallelism().map_or(1, usize::from), label: None, entrants }
+        Plan {
+            manifest,
+            threads: std::thread::available_parallelism().map_or(1, usize::from),
+            stop: Arc::default(),
+            entrants,
+        }
     }
 
     /// Every two entrants, by index.
@@ -123,9 +132,8 @@ impl Plan {
         let mut writer = out.map(|out| RunWriter::open(out, &self.manifest, |game| flow = watch(game))).transpose()?;
         let done = writer.as_ref().map_or(0, RunWriter::rows);
         let total = if flow.is_break() { done } else { self.manifest.games_in_shard() };
-        let progress =
-            self.label.as_ref().map_or_else(Progress::hidden, |label| Progress::new(label, "games", done, total));
-        let (pairings, bias) = (self.pairings(), OpeningMaker::calibrate(&self.manifest, &starts)?);
+        let check_stop = || if self.stop.load(Relaxed) { Err(Error::Interrupted) } else { Ok(()) };
+        let (pairings, bias) = (self.pairings(), OpeningMaker::calibrate(&self.manifest, &starts, check_stop)?);
         in_order(
             done..total,
             self.threads,
@@ -149,12 +157,12 @@ impl Plan {
                     *max_plies,
                     &mut Dice::stream(*seed, number),
                     &mut record,
+                    check_stop,
                 )?;
                 Ok((out.map(|_| record.to_row()), record))
             },
             |(row, record)| {
                 writer.as_mut().zip(row).map(|(writer, row)| writer.append(&row)).transpose()?;
-                progress.advance();
                 Ok(watch(&record))
             },
         )?;

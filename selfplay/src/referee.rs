@@ -4,8 +4,6 @@ use tafl_agents::{Agent, Forfeit};
 use tafl_engine::{Dice, Ending, Game, Reason, Winner};
 use tafl_records::{GameRecord, Result};
 
-use crate::interrupt;
-
 /// Plays on from an opening, and fills in `record`. The attackers come first in `agents`.
 pub(crate) fn play_game(
     mut game: Game,
@@ -13,6 +11,7 @@ pub(crate) fn play_game(
     max_plies: usize,
     dice: &mut Dice,
     record: &mut GameRecord,
+    check_stop: impl Fn() -> Result<()>,
 ) -> Result<()> {
     let agents = agents.map(|agent| {
         agent.start_game();
@@ -29,7 +28,7 @@ pub(crate) fn play_game(
         }
         let side = game.position().side_to_move();
         let choice = agents[side as usize].choose(&game, dice);
-        interrupt::check()?;
+        check_stop()?;
         let played = choice.and_then(|choice| {
             game.play(choice.mv).map(|()| choice).map_err(|error| Forfeit::new(format!("moved illegally: {error}")))
         });

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tafl_engine::{Move, Reason, Winner};
+use tafl_jobs::{Extent, Job};
 use tafl_records::{Error, Result, Run};
-use tafl_selfplay::internal::{Progress, interrupt};
 
 const PAGE_LENGTH: usize = 50;
 /// Two bytes each.
@@ -35,11 +35,11 @@ pub(crate) struct Filter {
 }
 
 impl Archive {
-    pub fn read(run: &Run, variant: String) -> Result<Archive> {
-        let progress = Progress::new("reading", "games", 0, run.manifest().games_in_shard());
+    pub fn read(run: &Run, variant: String, job: &Job) -> Result<Archive> {
+        let progress = job.begin("reading", 0, Extent::Count(run.manifest().games_in_shard(), "games"));
         let (mut games, mut total) = (Vec::new(), 0);
         for game in run.games()? {
-            let game = interrupt::check().and(game)?;
+            let game = job.check().and(game)?;
             total += game.played.len();
             if total > MAX_MOVES {
                 return Err(Error::input(

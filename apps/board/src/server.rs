@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use tafl_agents::{Book, Network};
 use tafl_engine::Rules;
+use tafl_jobs::Job;
 use tafl_records::{Error, Result, Run};
-use tafl_selfplay::internal::interrupt;
 use tokio::sync::Semaphore;
 
 use crate::archive::Archive;
@@ -40,7 +40,7 @@ fn system(error: std::io::Error) -> Error {
 }
 
 impl Server {
-    pub fn bind(settings: Settings) -> Result<Server> {
+    pub fn bind(settings: Settings, job: &Job) -> Result<Server> {
         let address = settings.address;
         let listener = TcpListener::bind(address).map_err(|error| match error.kind() {
             ErrorKind::AddrInUse => Error::input(
@@ -51,8 +51,10 @@ impl Server {
         })?;
         let mut variants = Variants::presets();
         let chosen = variants.add(&settings.rules, settings.network, settings.book);
-        let archive =
-            settings.run.map(|run| Archive::read(&run, variants.add(&run.manifest().rules, None, None))).transpose()?;
+        let archive = settings
+            .run
+            .map(|run| Archive::read(&run, variants.add(&run.manifest().rules, None, None), job))
+            .transpose()?;
         let app = App {
             first_variant: chosen,
             is_chosen: settings.is_chosen,
@@ -77,14 +79,14 @@ impl Server {
         Ok(format!("http://{address}/"))
     }
 
-    /// Serves until the program is interrupted.
-    pub fn run(self) -> Result<()> {
+    /// Serves until the job is stopped.
+    pub fn run(self, job: &Job) -> Result<()> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(system)?;
         self.listener.set_nonblocking(true).map_err(system)?;
         let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(self.listener) }).map_err(system)?;
         runtime.spawn(axum::serve(listener, router(self.app)).into_future());
         runtime.block_on(async {
-            while interrupt::check().is_ok() {
+            while job.check().is_ok() {
                 tokio::time::sleep(Duration::from_millis(100)).await;
             }
         });

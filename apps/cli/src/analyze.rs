@@ -6,9 +6,9 @@ use clap::{Args, value_parser};
 use serde_json::json;
 use tafl_console::flags::OutputFlag;
 use tafl_files::Folder;
+use tafl_jobs::{Extent, Job};
 use tafl_records::{Error, Result, Run};
 use tafl_reports::{Options, Page, Pool};
-use tafl_selfplay::internal::{Progress, interrupt};
 
 /// Write a report, and the tables of win rates, game lengths, endings and openings
 #[derive(Args)]
@@ -31,7 +31,7 @@ pub struct Analyze {
 }
 
 impl Analyze {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, job: &Job) -> Result<()> {
         let runs = self.runs.iter().map(|path| Run::open(path)).collect::<Result<Vec<Run>>>()?;
         if self.out.join("study.toml").exists() {
             return Err(Error::input(self.out.display(), "this folder holds a study's tables; choose another --out"));
@@ -40,10 +40,13 @@ impl Analyze {
         let mut options = Options::default();
         (options.opening_depth, options.min_games) = (self.opening_depth.into(), self.min_games);
         let mut pool = Pool::new(options);
-        let progress =
-            Progress::new("reading", "games", 0, runs.iter().map(|run| run.manifest().games_in_shard()).sum());
+        let progress = job.begin(
+            "reading",
+            0,
+            Extent::Count(runs.iter().map(|run| run.manifest().games_in_shard()).sum(), "games"),
+        );
         for run in &runs {
-            pool.add_run(run, || interrupt::check().map(|()| progress.advance()))?;
+            pool.add_run(run, || job.check().map(|()| progress.advance()))?;
         }
         drop(progress);
         pool.write_tables(&folder)?;

@@ -10,8 +10,8 @@ use tafl_agents::{Limit, Network, Request, Searcher};
 use tafl_console::flags::{OutputFlag, VariantFlags};
 use tafl_engine::{Dice, Game, Position, Rules};
 use tafl_evaluation::{InputSet, InstructionSet, Weights};
+use tafl_jobs::Job;
 use tafl_records::Result;
-use tafl_selfplay::internal::{interrupt, random_opening};
 
 const SEARCH_DEPTH: u32 = 9;
 /// An untrained network sees every position as even, so little can be pruned.
@@ -33,7 +33,7 @@ pub struct Bench {
 }
 
 impl Bench {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, job: &Job) -> Result<()> {
         let rules = self.variant.rules()?;
         let built_in = Network::built_in(&rules);
         let (kind, depth) =
@@ -41,15 +41,15 @@ impl Bench {
         let untrained = || Weights::untrained(&rules, InputSet::default(), Weights::USUAL_WIDTH, 0).map(Network::from);
         let network = Arc::new(built_in.map_or_else(untrained, Ok)?);
         let positions: Vec<Game> =
-            (0..24).map(|index| random_opening(&rules, index, &mut Dice::new(index as u64))).collect();
+            (0..24).map(|index| Game::new(&rules).after_random_plies(index, &mut Dice::new(index as u64))).collect();
 
         let perft_depth = if rules.size() > 13 { 3 } else { 4 };
-        let (_, moves_made) = self.best_rate(|| Position::start(&rules).perft(perft_depth))?;
-        let (_, random_plies) = self.best_rate(|| random_games(&rules))?;
+        let (_, moves_made) = self.best_rate(job, || Position::start(&rules).perft(perft_depth))?;
+        let (_, random_plies) = self.best_rate(job, || random_games(&rules))?;
         let (heuristic_nodes, heuristic) =
-            self.best_rate(|| search_all(Searcher::heuristic(&rules), &positions, SEARCH_DEPTH))?;
+            self.best_rate(job, || search_all(Searcher::heuristic(&rules), &positions, SEARCH_DEPTH))?;
         let (neural_nodes, neural) =
-            self.best_rate(|| search_all(Searcher::neural(network.clone()), &positions, depth))?;
+            self.best_rate(job, || search_all(Searcher::neural(network.clone()), &positions, depth))?;
 
         let (instructions, signature) = (InstructionSet::best().name(), heuristic_nodes + neural_nodes);
         let json = json!({
@@ -74,12 +74,12 @@ impl Bench {
         self.output.print(json, format_args!("{text}  signature        {signature} nodes"))
     }
 
-    /// What `job` counts, and the most of that a second.
-    fn best_rate(&self, job: impl Fn() -> u64) -> Result<(u64, u64)> {
+    /// What `work` counts, and the most of that a second.
+    fn best_rate(&self, job: &Job, work: impl Fn() -> u64) -> Result<(u64, u64)> {
         (0..self.repeat).try_fold((0, 0), |(_, best), _| {
             let started = Instant::now();
-            let count = job();
-            interrupt::check().map(|()| (count, best.max((count as f64 / started.elapsed().as_secs_f64()) as u64)))
+            let count = work();
+            job.check().map(|()| (count, best.max((count as f64 / started.elapsed().as_secs_f64()) as u64)))
         })
     }
 }

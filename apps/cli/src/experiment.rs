@@ -6,7 +6,8 @@ use clap::Args;
 use serde_json::json;
 use tafl_console::flags::{OutputFlag, ThreadsFlag};
 use tafl_console::training::DeviceFlag;
-use tafl_lab::{Results, Workshop};
+use tafl_jobs::Job;
+use tafl_lab::{Resources, Results};
 use tafl_records::{Error, Result};
 use tafl_reports::Page;
 
@@ -45,20 +46,24 @@ pub struct Experiment {
 }
 
 impl Experiment {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, job: &Job) -> Result<()> {
         let out = self.out.clone().unwrap_or_default();
-        let workshop = Workshop { threads: self.threads.get(), learn: &|lesson| trainer::learn(lesson, self.device) };
+        let resources = Resources {
+            threads: self.threads.get(),
+            job,
+            learn: &|training| trainer::learn(training, self.device, job),
+        };
         if let Some(cell) = &self.cell {
-            return tafl_lab::Experiment::saved(&out)?.run_cell(cell, &out, &workshop);
+            return tafl_lab::Experiment::saved(&out)?.run_cell(cell, &out, &resources);
         } else if self.merge {
             return self.report(&tafl_lab::Experiment::saved(&out)?.merge(&out)?);
         }
         let experiment = tafl_lab::Experiment::load(&self.file)?;
         if !self.dry_run && experiment.needs_trainer(&out) {
-            trainer::find()?;
+            trainer::find(job)?;
         }
         let (json, text) = if self.dry_run {
-            experiment.dry_run(&out, workshop.threads)?
+            experiment.dry_run(&out, resources.threads, job)?
         } else if self.slurm {
             experiment.submit(
                 &out,
@@ -66,9 +71,10 @@ impl Experiment {
                 self.threads.given(),
                 &self.sbatch,
                 &self.device.to_string(),
+                job,
             )?
         } else {
-            return self.report(&experiment.run(&out, &workshop)?);
+            return self.report(&experiment.run(&out, &resources)?);
         };
         self.output.print(json, text)
     }

@@ -7,6 +7,7 @@ use serde_json::json;
 use tafl_agents::AgentSpec;
 use tafl_console::flags::{OutputFlag, ThreadsFlag};
 use tafl_formats::OtgWriter;
+use tafl_jobs::Job;
 use tafl_records::{Error, Result, Run};
 
 use crate::agents::prepare_or_strongest;
@@ -41,7 +42,7 @@ pub struct Export {
 }
 
 impl Export {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, job: &Job) -> Result<()> {
         let run = Run::open(&self.run)?;
         let (rules, mut warnings) = (&run.manifest().rules, Vec::new());
         let otg = match (self.only, OtgWriter::new(rules)) {
@@ -60,9 +61,9 @@ impl Export {
             Some(Part::Otg) => None,
             _ => Some(prepare_or_strongest(self.agent.as_ref(), 1000, rules)?),
         };
-        let mut export = tafl_selfplay::internal::Export::new(otg, judge);
+        let mut export = tafl_reviews::Export::new(otg, judge);
         export.threads = self.threads.get();
-        let report = export.run(&run, &self.out)?;
+        let report = export.run(&run, &self.out, job)?;
         let planned = run.manifest().games_in_shard();
         warnings.extend(
             (report.games < planned).then(|| format!("the run holds only {} of its {planned} games", report.games)),

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 use tafl_console::flags::{OptionalVariantFlags, OutputFlag};
+use tafl_jobs::{Extent, Job};
 use tafl_records::Result;
-use tafl_selfplay::internal::{Progress, interrupt};
 
 use crate::output::results;
 
@@ -30,12 +30,12 @@ pub struct Import {
 }
 
 impl Import {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, job: &Job) -> Result<()> {
         let mut import = tafl_formats::Import::new(self.files, &self.variant.rules(None)?);
         (import.overrides_files, import.overrides) = (self.variant.variant.is_some(), self.variant.set);
         import.skip_bad = self.skip_bad;
-        let progress = Progress::counter("games checked, then written:");
-        let report = import.run(&self.out, || interrupt::check().map(|()| progress.advance()))?;
+        let progress = job.begin("games checked, then written:", 0, Extent::Unknown);
+        let report = import.run(&self.out, || job.check().map(|()| progress.advance()))?;
         drop(progress);
         tafl_console::warn(report.bad_games.iter().map(|game| format!("skipped {game}")));
         tafl_console::warn(&report.warnings);

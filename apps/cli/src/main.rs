@@ -57,25 +57,25 @@ enum Command {
 
 fn main() -> ExitCode {
     let command = Command::parse();
-    tafl_console::run(|| match command {
-        Command::Study(command) => command.run(),
-        Command::Experiment(command) => command.run(),
-        Command::Book(command) => command.run(),
-        Command::Solve(command) => command.run(),
-        Command::Selfplay(command) => command.run(),
-        Command::Analyze(command) => command.run(),
-        Command::Match(command) => command.run(),
-        Command::Train(_) | Command::Learn(_) => trainer::hand_over(),
-        Command::Import(command) => command.run(),
-        Command::Export(command) => command.run(),
-        Command::Search(command) => command.run(),
+    tafl_console::run(|job| match command {
+        Command::Study(command) => command.run(job),
+        Command::Experiment(command) => command.run(job),
+        Command::Book(command) => command.run(job),
+        Command::Solve(command) => command.run(job),
+        Command::Selfplay(command) => command.run(job),
+        Command::Analyze(command) => command.run(job),
+        Command::Match(command) => command.run(job),
+        Command::Train(_) | Command::Learn(_) => trainer::hand_over(job),
+        Command::Import(command) => command.run(job),
+        Command::Export(command) => command.run(job),
+        Command::Search(command) => command.run(job),
         Command::Show(command) => command.run(),
         Command::Perft(command) => command.run(),
         Command::Variants(command) => command.run(),
-        Command::Serve(command) => command.run(),
+        Command::Serve(command) => command.run(job),
         Command::Engine(command) => command.run(),
-        Command::Bench(command) => command.run(),
-        Command::InstallTrainer(command) => command.run(),
+        Command::Bench(command) => command.run(job),
+        Command::InstallTrainer(command) => command.run(job),
         Command::Completions(command) => command.run(Command::command()),
     })
 }

@@ -7,8 +7,9 @@ use serde_json::{Value, json};
 use tafl_agents::AgentSpec;
 use tafl_analysis::{Elo, Hypothesis, MatchScore, Sprt};
 use tafl_engine::{Side, Winner};
+use tafl_jobs::Job;
 use tafl_records::{Error, Result};
-use tafl_selfplay::{MatchResult, Plan, play_match};
+use tafl_selfplay::{MatchResult, Plan, watch_match};
 
 use crate::agents::prepare;
 use crate::play_flags::{MAX_GAMES, PlayFlags};
@@ -34,7 +35,7 @@ pub struct Match {
 }
 
 impl Match {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, job: &Job) -> Result<()> {
         if self.sprt.is_some() && self.agents.len() > 2 {
             return Err(Error::input("--sprt", "it tests two agents, not a round robin"));
         }
@@ -49,7 +50,9 @@ impl Match {
                 .map_err(Error::io(&std::env::temp_dir()))?
                 .keep(),
         };
-        let outcome = play_match(&self.play.apply(Plan::round_robin(&rules, entrants, games))?, Some(&out), self.sprt);
+        let (plan, progress) = self.play.apply(Plan::round_robin(&rules, entrants, games), job)?;
+        let outcome = watch_match(&plan, Some(&out), self.sprt, |_| progress.advance());
+        drop(progress);
         if matches!(outcome, Err(Error::Interrupted)) && self.out.is_none() {
             tafl_console::note(format_args!("to carry on, add --out {}", out.display()));
         }

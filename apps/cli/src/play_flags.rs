@@ -2,6 +2,7 @@
 
 use clap::Args;
 use tafl_console::flags::{CapFlag, OpeningFlags, OutputFlag, VariantFlags, WorkFlags};
+use tafl_jobs::{Extent, Job, Progress};
 use tafl_records::Result;
 use tafl_selfplay::Plan;
 
@@ -25,11 +26,15 @@ pub struct PlayFlags {
 }
 
 impl PlayFlags {
-    pub fn apply(&self, mut plan: Plan) -> Result<Plan> {
-        plan.manifest.openings = self.openings.read(&plan.manifest.rules, plan.manifest.openings.plies)?;
-        plan.manifest.openings.even = self.even_openings;
-        (plan.manifest.seed, plan.manifest.max_plies) = (self.work.seed, self.cap.max_plies());
-        (plan.threads, plan.label) = (self.work.threads(), Some(plan.manifest.rules.name().to_owned()));
-        Ok(plan)
+    /// The plan as the flags have it, and a bar for its games.
+    pub fn apply(&self, plan: Plan, job: &Job) -> Result<(Plan, Box<dyn Progress>)> {
+        let manifest = plan.manifest();
+        let mut openings = self.openings.read(&manifest.rules, manifest.openings.plies)?;
+        openings.even = self.even_openings;
+        let progress = job.begin(manifest.rules.name(), 0, Extent::Count(manifest.games_in_shard(), "games"));
+        let mut plan = plan.with_openings(openings).with_seed(self.work.seed).with_max_plies(self.cap.max_plies());
+        plan.threads = self.work.threads();
+        plan.stop = job.stop_flag();
+        Ok((plan, progress))
     }
 }

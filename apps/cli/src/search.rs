@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use tafl_agents::{AgentSpec, Analysis, Variation};
 use tafl_console::flags::{OutputFlag, PositionFlags};
 use tafl_engine::{Dice, Move, Side};
+use tafl_jobs::Job;
 use tafl_records::{Error, Result};
 
 use crate::agents::{SearchFlags, prepare};
@@ -33,7 +34,7 @@ pub struct Search {
 }
 
 impl Search {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, job: &Job) -> Result<()> {
         let game = self.position.game()?;
         if let Some(ending) = game.ending() {
             return Err(Error::Input(format!(
@@ -57,7 +58,7 @@ impl Search {
         };
         (request.lines, request.threads) = (self.lines.into(), self.work.threads.into());
         // Ctrl-C gives the best line so far.
-        request.stop = tafl_selfplay::internal::interrupt::flag();
+        request.stop = job.stop_flag();
         let analysis = searcher.search(&game, &request, &mut dice);
         let (seconds, side) = (started.elapsed().as_secs_f64(), game.position().side_to_move());
 

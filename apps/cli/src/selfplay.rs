@@ -8,6 +8,7 @@ use clap::{Args, value_parser};
 use serde_json::json;
 use tafl_agents::AgentSpec;
 use tafl_analysis::Tally;
+use tafl_jobs::Job;
 use tafl_records::{Result, Shard};
 use tafl_selfplay::Plan;
 
@@ -41,16 +42,19 @@ pub struct Selfplay {
 }
 
 impl Selfplay {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, job: &Job) -> Result<()> {
         let rules = self.play.variant.rules()?;
         let (attackers, defenders) = (prepare(&self.attackers, &rules)?, prepare(&self.defenders, &rules)?);
-        let plan = self.play.apply(Plan::selfplay(&rules, attackers, defenders, self.games))?.with_shard(self.shard);
+        let plan = Plan::selfplay(&rules, attackers, defenders, self.games).with_shard(self.shard);
+        let (plan, progress) = self.play.apply(plan, job)?;
         let (started, mut tally, mut forfeits) = (Instant::now(), Tally::default(), 0);
         plan.play(Some(&self.out), |game| {
+            progress.advance();
             tally.add(game.winner, 0);
             forfeits += u64::from(game.reason == Some(tafl_engine::Reason::Forfeit));
             ControlFlow::Continue(())
         })?;
+        drop(progress);
         let warnings = Vec::from_iter(
             (forfeits > 0).then(|| format!("{forfeits} games were forfeited; the `note` column says why")),
         );

@@ -8,6 +8,7 @@ use serde_json::json;
 use tafl_agents::{Book, Network};
 use tafl_board::{Server, Settings};
 use tafl_console::flags::{OptionalVariantFlags, OutputFlag, ThreadsFlag};
+use tafl_jobs::Job;
 use tafl_records::{Error, Result, Run};
 
 /// Play and explore games in a browser
@@ -38,7 +39,7 @@ pub struct Serve {
 }
 
 impl Serve {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, job: &Job) -> Result<()> {
         let network = self.net.as_deref().map(Network::load).transpose()?;
         let book = self.book.as_deref().map(Book::named).transpose()?;
         let run = self.run.as_deref().map(Run::open).transpose()?;
@@ -55,11 +56,13 @@ impl Serve {
             .map_err(|error| Error::input("--net", error))?;
         book.iter().try_for_each(|book| book.check_rules(&rules)).map_err(|error| Error::input("--book", error))?;
         let address = SocketAddr::new(self.host, self.port);
-        let server =
-            Server::bind(Settings { address, rules, is_chosen, network, book, run, searches: self.threads.get() })?;
+        let server = Server::bind(
+            Settings { address, rules, is_chosen, network, book, run, searches: self.threads.get() },
+            job,
+        )?;
         let url = server.url()?;
         self.output.print(json!({ "url": url }), &url)?;
         tafl_console::note("Open that address in a browser. Ctrl-C stops the server.");
-        server.run()
+        server.run(job)
     }
 }

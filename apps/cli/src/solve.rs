@@ -6,6 +6,7 @@ use clap::{Args, value_parser};
 use serde_json::json;
 use tafl_agents::Solver;
 use tafl_console::flags::{OutputFlag, PositionFlags, positive};
+use tafl_jobs::Job;
 use tafl_records::Result;
 
 use crate::output::strings;
@@ -30,11 +31,11 @@ pub struct Solve {
 }
 
 impl Solve {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, job: &Job) -> Result<()> {
         let (game, mut solver, started) = (self.position.game()?, Solver::new(self.max_plies.into()), Instant::now());
         (solver.time_cap, solver.megabytes) = (Some(Duration::from_secs_f64(self.seconds)), self.megabytes as usize);
         // Ctrl-C gives what is known so far.
-        solver.stop = tafl_selfplay::internal::interrupt::flag();
+        solver.stop = job.stop_flag();
         let solution = solver.solve(&game);
         let (proof, ruled_out) = (solution.proof.as_ref(), solution.plies_ruled_out);
         let json = json!({

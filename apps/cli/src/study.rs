@@ -8,10 +8,11 @@ use tafl_agents::AgentSpec;
 use tafl_console::flags::{CapFlag, OpeningFlags, OutputFlag, VariantFlags, WorkFlags, positive};
 use tafl_console::training::DeviceFlag;
 use tafl_files::read_text;
-use tafl_lab::{Effort, Workshop};
+use tafl_jobs::Job;
+use tafl_lab::{Effort, Resources};
 use tafl_records::{Error, Result, Span};
 use tafl_reports::Page;
-use tafl_selfplay::internal::Recipe;
+use tafl_trainer::Recipe;
 
 use crate::trainer;
 
@@ -61,7 +62,7 @@ pub struct Study {
 }
 
 impl Study {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, job: &Job) -> Result<()> {
         let (rules, Study { minutes, games, precision, nodes, networks, .. }) = (self.variant.rules()?, &self);
         Recipe::load(self.recipe.as_deref())?;
         let study = tafl_lab::Study {
@@ -90,7 +91,7 @@ impl Study {
                 ));
             }
             0 => drop(crate::agents::prepare(&self.agent, &study.rules)?),
-            _ => drop(trainer::find()?),
+            _ => drop(trainer::find(job)?),
         }
         let (usual, is_ladder) = (Effort::default(), ["neural", "heuristic"].contains(&self.agent.text()));
         let idle = [
@@ -100,8 +101,12 @@ impl Study {
         tafl_console::warn(
             idle.iter().filter(|flag| flag.1).map(|(flag, _)| format!("{flag} does nothing with this --agent")),
         );
-        let workshop = Workshop { threads: self.work.threads(), learn: &|lesson| trainer::learn(lesson, self.device) };
-        let (summary, pool) = study.run(&self.out, &workshop)?;
+        let resources = Resources {
+            threads: self.work.threads(),
+            job,
+            learn: &|training| trainer::learn(training, self.device, job),
+        };
+        let (summary, pool) = study.run(&self.out, &resources)?;
         tafl_console::warn(&summary.warnings);
         let mut json = json!(summary);
         (json["win_rates"], json["out"]) = (json!(pool.win_rates()), json!(self.out.to_string_lossy()));

@@ -3,6 +3,7 @@
 //! This crate serves those two programs alone, and may change in any release.
 
 pub mod flags;
+mod progress;
 pub mod training;
 
 use std::fmt::Display;
@@ -10,21 +11,24 @@ use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 use std::time::Duration;
 
+use tafl_jobs::Job;
 use tafl_records::{Error, Result};
 
 /// How long a job has to stop by itself. Every write survives being cut short, so leaving is safe.
 const STOPPING_TIME: Duration = Duration::from_secs(2);
 
 /// Runs a program's job, and turns its outcome into a message and an exit code.
-pub fn run(job: impl FnOnce() -> Result<()>) -> ExitCode {
+pub fn run(work: impl FnOnce(&Job) -> Result<()>) -> ExitCode {
+    let job = Job::new(progress::Terminal::default());
+    let stopper = job.clone();
     // Without a handler, Ctrl-C simply kills the program, which loses no finished work either.
-    let _ = ctrlc::set_handler(|| {
-        tafl_selfplay::internal::interrupt::raise();
+    let _ = ctrlc::set_handler(move || {
+        stopper.stop();
         std::thread::sleep(STOPPING_TIME);
         note(Error::Interrupted);
         std::process::exit(1);
     });
-    match job() {
+    match work(&job) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             note(format_args!("{}{error}", if matches!(error, Error::Interrupted) { "" } else { "error: " }));

@@ -1,12 +1,6 @@
 //! The program `tafl-train`, to which `tafl` hands whatever needs libtorch.
 
-mod device;
-mod learn;
-mod model;
-mod samples;
-mod start;
-mod targets;
-mod train;
+mod commands;
 
 use std::process::ExitCode;
 
@@ -33,8 +27,8 @@ fn main() -> ExitCode {
         return ExitCode::FAILURE;
     }
     let command = Command::parse();
-    tafl_console::run(|| match command {
-        Command::Train(flags) => train::run(&flags),
-        Command::Learn(flags) => learn::run(&flags),
+    tafl_console::run(|job| match command {
+        Command::Train(flags) => commands::train(flags, job),
+        Command::Learn(flags) => commands::learn(flags, job),
     })
 }

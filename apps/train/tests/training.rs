@@ -38,7 +38,7 @@ fn training_on_a_run_makes_a_network_that_plays_well() {
 }
 
 fn absent_device() -> &'static str {
-    if tch::Cuda::is_available() { "mps" } else { "cuda" }
+    if tafl_libtorch::Libtorch::cuda().is_ok() { "mps" } else { "cuda" }
 }
 
 #[test]

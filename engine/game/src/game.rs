@@ -112,6 +112,20 @@ impl Game {
         self.judge(may_be_repeated);
     }
 
+    /// The game after so many random plies more. A move that would end it is drawn again.
+    pub fn after_random_plies(mut self, plies: usize, dice: &mut Dice) -> Game {
+        let length = self.played.len() + plies;
+        for _ in 0..4 * plies {
+            if let Some(mv) = self.random_move(dice).filter(|_| self.played.len() < length) {
+                self.play_unchecked(mv);
+                if self.ending.is_some() {
+                    self.take_back();
+                }
+            }
+        }
+        self
+    }
+
     /// Takes back the last move, if there is one.
     pub fn take_back(&mut self) -> Option<Move> {
         let undo = self.played.pop()?;

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use tafl_agents::Book;
 use tafl_engine::Rules;
 use tafl_files::{FileLock, write_atomically};
+use tafl_jobs::Job;
 use tafl_records::{AgentEntry, Error, Result, Run};
 
 use crate::Growth;
@@ -35,7 +36,7 @@ pub struct Build {
 
 impl Build {
     /// Does whatever `out` still lacks. Gives the book, and how many games were new to it.
-    pub fn run(&self, out: &Path) -> Result<(Book, u64)> {
+    pub fn run(&self, out: &Path, job: &Job) -> Result<(Book, u64)> {
         if let Some(run) = self.runs.iter().find(|run| run.manifest().rules != self.rules) {
             let keys = run.manifest().rules.differing_keys(&self.rules).join(", ");
             let cause = format!("its rules differ from {} in {keys}; a book is for one variant", self.rules.name());
@@ -43,7 +44,7 @@ impl Build {
         }
         let _lock = FileLock::claim(out)?;
         let (mut tree, mut origin) = self.open(out)?;
-        let games = add_runs(&mut tree, &self.runs, self.max_plies, &mut origin.counted)?;
+        let games = add_runs(&mut tree, &self.runs, self.max_plies, &mut origin.counted, job)?;
         let seconds = origin.seconds;
         let mut save = |tree: &Tree, seconds| -> Result<()> {
             origin.seconds = seconds;
@@ -51,7 +52,7 @@ impl Build {
         };
         match &self.growth {
             // Time is left out of a book that is to be the same on every run.
-            Some(growth) => growth.run(&mut tree, seconds, |tree, spent| {
+            Some(growth) => growth.run(&mut tree, seconds, job, |tree, spent| {
                 save(tree, if growth.minutes.is_some() { spent } else { seconds })
             })?,
             None => save(&tree, seconds)?,
@@ -75,7 +76,7 @@ impl Build {
             return Err(refuse(&format!("book {}: its games were counted with --max-plies {plies}", out.display())));
         }
         if let Some(growth) = &self.growth {
-            let judge = tafl_selfplay::internal::agent_entry(&growth.judge);
+            let judge = tafl_selfplay::agent_entry(&growth.judge);
             // The effort may change, but two evaluations' scores cannot be set against each other.
             if let Some(old) = origin.judge.replace(judge.clone()).filter(|old| old.network != judge.network) {
                 let cause = format!("book {}: it was grown by `{}`, with another evaluation", out.display(), old.name);

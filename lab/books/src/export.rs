@@ -10,8 +10,8 @@ use tafl_agents::Book;
 use tafl_engine::{Game, Position, Side};
 use tafl_files::{Folder, to_csv};
 use tafl_formats::{MAX_SUITE_OPENINGS, OtgWriter};
+use tafl_jobs::Job;
 use tafl_records::{Error, Result};
-use tafl_selfplay::internal::interrupt;
 
 use crate::ranking::TRUSTED_GAMES;
 use crate::{Listed, main_lines};
@@ -55,7 +55,7 @@ struct Opening {
 }
 
 impl Export {
-    pub fn run(&self, book: &Book, out: &Path) -> Result<ExportReport> {
+    pub fn run(&self, book: &Book, out: &Path, job: &Job) -> Result<ExportReport> {
         let folder = Folder::claim(out, TABLE)?;
         let header = to_csv(Vec::<Row>::new())?;
         let mut first_line = vec![0; header.len()];
@@ -67,7 +67,7 @@ impl Export {
                 "tafl did not write this, or it has been edited; choose another --out",
             ));
         }
-        let (rows, suite) = self.walk(book)?;
+        let (rows, suite) = self.walk(book, job)?;
         folder.write(TABLE, to_csv(rows)?)?;
         let mut report = ExportReport { openings: suite.len(), warnings: Vec::new() };
         if suite.len() < FEW_OPENINGS {
@@ -85,12 +85,12 @@ impl Export {
     }
 
     /// Every move, by the shortest road to it; and the even lines, none of which begins another.
-    fn walk(&self, book: &Book) -> Result<(Vec<Row>, Vec<Opening>)> {
+    fn walk(&self, book: &Book, job: &Job) -> Result<(Vec<Row>, Vec<Opening>)> {
         let (mut rows, mut even) = (Vec::new(), Vec::new());
         let mut seen = HashSet::from([Position::start(book.rules()).canonical_hash()]);
         let mut waiting = VecDeque::from([String::new()]);
         while let Some(moves) = waiting.pop_front() {
-            interrupt::check()?;
+            job.check()?;
             let mut game = Game::new(book.rules());
             game.play_written(&moves)?;
             let (position, ply) = (game.position(), game.played().len());

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use tafl_agents::{AgentSpec, Book};
 use tafl_analysis::Counter;
 use tafl_engine::{Orientation, Position};
+use tafl_jobs::{Extent, Job};
 use tafl_records::{AgentEntry, Error, GameRecord, Manifest, Result, Run, Shard};
-use tafl_selfplay::internal::{Progress, interrupt};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::ranking::tally;
@@ -32,13 +32,20 @@ fn identity(run: &Run) -> Result<u64> {
 }
 
 /// Adds the first `max_plies` of each game that is not among the `counted`, and says how many it added.
-pub(crate) fn add_runs(tree: &mut Tree, runs: &[Run], max_plies: usize, counted: &mut Vec<Counted>) -> Result<u64> {
-    let progress = Progress::new("reading", "games", 0, runs.iter().map(|run| run.manifest().games_in_shard()).sum());
+pub(crate) fn add_runs(
+    tree: &mut Tree,
+    runs: &[Run],
+    max_plies: usize,
+    counted: &mut Vec<Counted>,
+    job: &Job,
+) -> Result<u64> {
+    let progress =
+        job.begin("reading", 0, Extent::Count(runs.iter().map(|run| run.manifest().games_in_shard()).sum(), "games"));
     let (start, mut counter, mut added) = (Position::start(&tree.rules), Counter::default(), 0);
     for run in runs {
         let mut this = Counted { run: identity(run)?, shard: run.manifest().shard, end: 0 };
         for game in run.games()? {
-            let game = interrupt::check().and(game)?;
+            let game = job.check().and(game)?;
             let holds = |old: &Counted| old.run == this.run && old.shard.holds(game.number) && game.number < old.end;
             let earlier_copies = counter.add(&game);
             if !counted.iter().any(holds) {

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use tafl_agents::{Book, Entrant, Request, Searcher, Solver, Variation};
 use tafl_engine::{Dice, Game, Orientation, Position, Side};
+use tafl_jobs::{Extent, Job, in_order};
 use tafl_records::{Error, Result};
-use tafl_selfplay::internal::{Progress, in_order, interrupt};
 
 use crate::frontier;
 use crate::tree::{Node, Tree};
@@ -53,18 +53,19 @@ impl Growth {
         &self,
         tree: &mut Tree,
         seconds: f64,
+        job: &Job,
         mut save: impl FnMut(&Tree, f64) -> Result<()>,
     ) -> Result<()> {
         let no_search = || Error::input("--agent", "a book grows by the search of `heuristic` or `neural`");
         let (_, mut request) = self.judge.searcher().ok_or_else(no_search)?;
         // A book serves both sides, so it takes neither's style.
-        (request.noise, request.thrift, request.stop) = (0.0, Some(0.0), interrupt::flag());
+        (request.noise, request.thrift, request.stop) = (0.0, Some(0.0), job.stop_flag());
         let (started, mut saved) = (Instant::now(), Instant::now());
         let spent = || seconds + started.elapsed().as_secs_f64();
         let is_late = || self.minutes.is_some_and(|minutes| spent() >= 60.0 * minutes);
         let progress = match self.minutes {
-            Some(minutes) => Progress::timed("growing", seconds as u64, (60.0 * minutes).ceil() as u64),
-            None => Progress::new("growing", "positions", 0, self.positions.unwrap_or(0) as u64),
+            Some(minutes) => job.begin("growing", seconds as u64, Extent::Seconds(60.0 * minutes)),
+            None => job.begin("growing", 0, Extent::Count(self.positions.unwrap_or(0) as u64, "positions")),
         };
         let mut has_grown = false;
         let outcome = loop {
@@ -76,7 +77,7 @@ impl Growth {
             if games.is_empty() || (is_late() && size > 0) || tree.move_count >= Book::MAX_MOVES {
                 break Ok(());
             }
-            let outcome = self.search_round(tree, &games, &request, is_late);
+            let outcome = self.search_round(tree, &games, &request, job, is_late);
             tree.back_up();
             if outcome.is_err() {
                 break outcome;
@@ -95,6 +96,7 @@ impl Growth {
         tree: &mut Tree,
         games: &[Game],
         request: &Request,
+        job: &Job,
         is_late: impl Fn() -> bool + Sync,
     ) -> Result<()> {
         let lines = |game: &Game| match tree.nodes.get(&game.position().canonical_hash()).map_or(0, Node::searched) {
@@ -112,7 +114,7 @@ impl Growth {
             // A position is worth the same however it was reached, so its past is left out.
             let game = Game::from_position(position.clone());
             let analysis = searcher.search(&game, &request, &mut Dice::stream(self.seed, orientation.key()));
-            interrupt::check()?;
+            job.check()?;
             let mut variations: Vec<(Variation, _)> = Vec::new();
             for variation in analysis.variations {
                 let folded = orientation.fold(variation.moves[0]);

@@ -6,7 +6,7 @@ mod experiment;
 mod study;
 
 pub use experiment::{Experiment, Results};
-pub use study::{Effort, Lesson, Study, Summary, Workshop};
+pub use study::{Effort, Resources, Study, Summary, TrainingRun};
 
 /// The deviate of Student's distribution that leaves 2.5% in each tail.
 fn t95(freedom: usize) -> Option<f64> {

@@ -8,6 +8,7 @@ use tafl_agents::{AgentSpec, Book};
 use tafl_books::Growth;
 use tafl_console::flags::{OptionalVariantFlags, OutputFlag, WorkFlags, positive};
 use tafl_engine::Rules;
+use tafl_jobs::Job;
 use tafl_records::{Result, Run};
 
 use crate::agents::prepare_or_strongest;
@@ -47,7 +48,7 @@ pub struct Build {
 }
 
 impl Build {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, job: &Job) -> Result<()> {
         let runs = self.runs.iter().map(|path| Run::open(path)).collect::<Result<Vec<Run>>>()?;
         let of_runs = runs.first().map(|run| run.manifest().rules.clone());
         let rules = self.rules.rules(of_runs.or_else(|| Some(Book::load(&self.out).ok()?.rules().clone())).as_ref())?;
@@ -64,7 +65,7 @@ impl Build {
         tafl_console::warn(&warnings);
         let growth = (self.minutes.is_some() || self.positions.is_some()).then(|| self.growth(&rules)).transpose()?;
         let max_plies = self.max_plies.map_or(16, usize::from);
-        let (book, games) = tafl_books::Build { rules, runs, growth, max_plies }.run(&self.out)?;
+        let (book, games) = tafl_books::Build { rules, runs, growth, max_plies }.run(&self.out, job)?;
         let (out, positions, moves) = (self.out.display(), book.position_count(), book.move_count());
         self.output.print(
             json!({ "out": out.to_string(), "variant": book.rules().name(), "positions": positions, "move_count": moves, "new_games": games, "warnings": warnings }),

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 use tafl_console::flags::{OutputFlag, positive};
+use tafl_jobs::Job;
 use tafl_records::Result;
 
 use super::{BookFlags, TreeFlags};
@@ -28,10 +29,11 @@ pub struct Export {
 }
 
 impl Export {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, job: &Job) -> Result<()> {
         let (lines, max_plies) = (self.shape.lines.into(), self.shape.max_plies.into());
         let (book, out) = (self.book.open()?, self.out.display());
-        let report = tafl_books::Export { lines, max_plies, even_within: self.even_within }.run(&book, &self.out)?;
+        let report =
+            tafl_books::Export { lines, max_plies, even_within: self.even_within }.run(&book, &self.out, job)?;
         tafl_console::warn(&report.warnings);
         self.output.print(
             json!({ "out": out.to_string(), "move_count": book.move_count(), "openings": report.openings, "warnings": report.warnings }),

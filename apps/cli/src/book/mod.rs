@@ -12,6 +12,7 @@ use export::Export;
 use show::Show;
 use tafl_agents::Book;
 use tafl_console::flags::OptionalVariantFlags;
+use tafl_jobs::Job;
 use tafl_records::{Error, Result};
 
 #[derive(Subcommand)]
@@ -22,11 +23,11 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, job: &Job) -> Result<()> {
         match self {
-            Command::Build(command) => command.run(),
+            Command::Build(command) => command.run(job),
             Command::Show(command) => command.run(),
-            Command::Export(command) => command.run(),
+            Command::Export(command) => command.run(job),
         }
     }
 }

@@ -6,8 +6,8 @@ use std::process::{Command, Stdio};
 use clap::Args;
 use serde_json::json;
 use tafl_console::flags::OutputFlag;
+use tafl_jobs::Job;
 use tafl_records::{Error, Result};
-use tafl_selfplay::internal::interrupt;
 
 use super::{FILE_NAME, VERSION};
 
@@ -26,22 +26,22 @@ pub struct InstallTrainer {
 }
 
 impl InstallTrainer {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, job: &Job) -> Result<()> {
         let (trainer, mut cargo) = (super::path()?, self.cargo_build()?);
         check_tools()?;
         let folder = trainer.parent().unwrap_or(&trainer);
         // Made first, so that a folder that cannot be written to is found before the long work.
         let staged = tempfile::NamedTempFile::new_in(folder).map_err(Error::io(folder))?.into_temp_path();
-        let (libtorch, scratch) = (libtorch()?, tempfile::tempdir().map_err(Error::io(&std::env::temp_dir()))?);
+        let (libtorch, scratch) = (libtorch(job)?, tempfile::tempdir().map_err(Error::io(&std::env::temp_dir()))?);
         let target = std::env::var_os("CARGO_TARGET_DIR").map_or(scratch.path().to_owned(), PathBuf::from);
         let target = absolute(&target).map_err(Error::io(&target))?;
         let status = cargo.env("LIBTORCH", &libtorch).arg("--target-dir").arg(&target).status();
-        interrupt::check()?;
+        job.check()?;
         if !status.map_err(|error| Error::System(format!("cargo could not be run ({error})")))?.success() {
             return Err(Error::System("the trainer did not build, for the reason above".into()));
         }
         std::fs::copy(target.join("release").join(FILE_NAME), &staged).map_err(Error::io(&trainer))?;
-        if let Some(fault) = super::fault(&staged)? {
+        if let Some(fault) = super::fault(&staged, job)? {
             return Err(Error::System(format!("the new trainer {fault}, and was not installed; check --source")));
         }
         staged.persist(&trainer).map_err(|failure| Error::io(&trainer)(failure.error))?;
@@ -95,10 +95,10 @@ fn sibling_patches(folder: &Path) -> Result<Vec<String>> {
 }
 
 /// The folder of the right libtorch, which is downloaded if need be.
-fn libtorch() -> Result<PathBuf> {
+fn libtorch(job: &Job) -> Result<PathBuf> {
     let mut script = Command::new("sh");
     let output = script.args(["-c", include_str!("libtorch.sh")]).stderr(Stdio::inherit()).output();
-    interrupt::check()?;
+    job.check()?;
     let output = output.map_err(|error| Error::System(format!("sh could not be run: {error}")))?;
     let cause = "the trainer was not installed, for the reason above".to_owned();
     match output.status.code() {

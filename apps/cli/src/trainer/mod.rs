@@ -7,9 +7,9 @@ use std::process::{Command, ExitStatus, Stdio};
 
 pub use install::InstallTrainer;
 use tafl_console::training::DeviceFlag;
-use tafl_lab::Lesson;
+use tafl_jobs::Job;
+use tafl_lab::TrainingRun;
 use tafl_records::{Error, Result};
-use tafl_selfplay::internal::interrupt;
 
 const FILE_NAME: &str = if cfg!(windows) { "tafl-train.exe" } else { "tafl-train" };
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -24,18 +24,18 @@ fn path() -> Result<PathBuf> {
 }
 
 /// The trainer beside this program, once it has shown that it starts and is of this version.
-pub fn find() -> Result<PathBuf> {
+pub fn find(job: &Job) -> Result<PathBuf> {
     let trainer = path()?;
-    let Some(fault) = fault(&trainer)? else { return Ok(trainer) };
+    let Some(fault) = fault(&trainer, job)? else { return Ok(trainer) };
     Err(Error::System(format!(
         "training needs {}, which {fault}\n  run `tafl install-trainer`; `tafl study --agent heuristic` works without it",
         trainer.display()
     )))
 }
 
-fn fault(trainer: &Path) -> Result<Option<String>> {
+fn fault(trainer: &Path, job: &Job) -> Result<Option<String>> {
     let answer = Command::new(trainer).arg("--version").stdin(Stdio::null()).output();
-    interrupt::check()?;
+    job.check()?;
     Ok(Some(match answer {
         Ok(answer) if answer.stdout.trim_ascii() == format!("tafl-train {VERSION}").as_bytes() => return Ok(None),
         Ok(answer) if answer.status.success() => format!("is not of version {VERSION}"),
@@ -56,11 +56,11 @@ fn command(trainer: &Path) -> Command {
 }
 
 /// How the trainer ended. If it failed in good order, it has said why.
-fn outcome(status: std::io::Result<ExitStatus>) -> Result<()> {
+fn outcome(status: std::io::Result<ExitStatus>, job: &Job) -> Result<()> {
     let cause = "the trainer stopped, for the reason above".to_owned();
     match status.map_err(|error| Error::System(format!("tafl-train could not be started: {error}")))?.code() {
         Some(0) => Ok(()),
-        Some(1) => interrupt::check().and(Err(Error::System(cause))),
+        Some(1) => job.check().and(Err(Error::System(cause))),
         Some(2) => Err(Error::Input(cause)),
         _ => Err(Error::System(
             "tafl-train crashed or was killed; the same command carries on, and `tafl install-trainer` builds it afresh".to_owned(),
@@ -69,31 +69,36 @@ fn outcome(status: std::io::Result<ExitStatus>) -> Result<()> {
 }
 
 /// Has the trainer, which [`find`] has seen to work, learn one of a study's networks.
-pub fn learn(lesson: &Lesson, device: DeviceFlag) -> Result<()> {
+pub fn learn(training: &TrainingRun, device: DeviceFlag, job: &Job) -> Result<()> {
     let mut command = command(&path()?);
-    command.args(["learn", "--for-study", &device.to_string()]).args(lesson.from_built_in.then_some("--from-built-in"));
+    command
+        .args(["learn", "--for-study", &device.to_string()])
+        .args(training.from_built_in.then_some("--from-built-in"));
     let files =
-        [("--variant", Some(&lesson.rules)), ("--out", Some(&lesson.out)), ("--recipe", lesson.recipe.as_ref())];
+        [("--variant", Some(&training.rules)), ("--out", Some(&training.out)), ("--recipe", training.recipe.as_ref())];
     for (flag, path) in files.into_iter().filter_map(|(flag, path)| Some((flag, path?))) {
         command.arg(flag).arg(Path::new(".").join(path));
     }
-    let Lesson { minutes, seed, threads, .. } = lesson;
+    let TrainingRun { minutes, seed, threads, .. } = training;
     command.args([format!("--minutes={minutes}"), format!("--seed={seed}"), format!("--threads={threads}")]);
     // The trainer stops when this pipe closes, so it does not outlive a study that is killed.
-    outcome(command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().and_then(|mut child| {
-        let _lifeline = child.stdin.take();
-        child.wait()
-    }))
+    outcome(
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().and_then(|mut child| {
+            let _lifeline = child.stdin.take();
+            child.wait()
+        }),
+        job,
+    )
 }
 
 /// Runs the trainer with this program's arguments. Where it can, it takes this process's place, so
 /// that a signal meant for `tafl` reaches it.
-pub fn hand_over() -> Result<()> {
-    let mut command = command(&find()?);
+pub fn hand_over(job: &Job) -> Result<()> {
+    let mut command = command(&find(job)?);
     command.args(std::env::args_os().skip(1));
     #[cfg(unix)]
     let status = Err(std::os::unix::process::CommandExt::exec(&mut command));
     #[cfg(not(unix))]
     let status = command.status();
-    outcome(status)
+    outcome(status, job)
 }

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 use tafl_agents::{Limit, Request, Searcher};
 use tafl_engine::{Dice, Game, Rules};
+use tafl_jobs::Job;
 use tafl_records::Result;
-use tafl_selfplay::internal::interrupt;
 
 use super::Experiment;
 use crate::Study;
@@ -77,12 +77,12 @@ fn duration_text(seconds: f64) -> String {
 
 impl Experiment {
     /// The cells and their cost on so many threads, as JSON and as text. Nothing is written.
-    pub fn dry_run(&self, out: &Path, threads: usize) -> Result<(Value, String)> {
+    pub fn dry_run(&self, out: &Path, threads: usize, job: &Job) -> Result<(Value, String)> {
         let (pending, mut paces) = (self.pending(out), HashMap::new());
         let (mut rows, mut text, mut total) =
             (Vec::new(), format!("{:<8} {:>7} {:>8}  cell\n", "status", "games", "time"), 0.0);
         for cell in &self.cells {
-            interrupt::check()?;
+            job.check()?;
             let (status, games, seconds) = match &cell.study {
                 Ok(study) if pending.iter().any(|due| std::ptr::eq(*due, cell)) => {
                     let pace =

@@ -7,7 +7,7 @@ use tafl_agents::{AgentSpec, Entrant};
 use tafl_engine::{Rules, RulesBuilder};
 use tafl_files::{read_text, read_toml};
 use tafl_records::{Error, MAX_PLIES, Result, Span, load_rules};
-use tafl_selfplay::internal::Recipe;
+use tafl_trainer::Recipe;
 use toml::{Table, Value};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -149,7 +149,7 @@ fn study(template: &Study, levels: &[&(String, Setting)], names: &[String]) -> R
     study.rules = builder.clone().build()?;
     builder.rename("");
     let files = match study.networks_to_learn() {
-        0 => Some(tafl_selfplay::internal::agent_entry(&Entrant::prepare(&study.agent.parse()?, &study.rules)?)),
+        0 => Some(tafl_selfplay::agent_entry(&Entrant::prepare(&study.agent.parse()?, &study.rules)?)),
         _ => None,
     };
     (study.recipe, study.from_nothing) =

@@ -13,10 +13,10 @@ pub use results::Results;
 use serde::{Deserialize, Serialize};
 use tafl_files::Folder;
 use tafl_files::write_atomically;
+use tafl_jobs::Job;
 use tafl_records::{Error, Result};
-use tafl_selfplay::internal::Progress;
 
-use crate::{Study, Summary, Workshop};
+use crate::{Resources, Study, Summary};
 
 /// The grid in full, so that cluster jobs do not depend on the file that it came from.
 const PLAN: &str = "experiment.json";
@@ -58,10 +58,10 @@ impl Cell {
     }
 
     /// A failure is kept for the tables, and tried again by the next run.
-    fn run(&self, out: &Path, workshop: &Workshop) -> Result<()> {
+    fn run(&self, out: &Path, resources: &Resources) -> Result<()> {
         let Ok(study) = &self.study else { return Ok(()) };
         let _ = std::fs::remove_file(self.error_file(out));
-        match study.run(&self.folder(out), workshop) {
+        match study.run(&self.folder(out), resources) {
             Err(Error::Interrupted) => Err(Error::Interrupted),
             Err(error) => {
                 write_atomically(&self.error_file(out), error.to_string().as_bytes())?;
@@ -93,11 +93,11 @@ impl Experiment {
     }
 
     /// Runs the cells that `out` lacks, one after another, and writes the results.
-    pub fn run(&self, out: &Path, workshop: &Workshop) -> Result<Results> {
-        let (folder, pending) = (self.claim(out)?, self.pending(out));
+    pub fn run(&self, out: &Path, resources: &Resources) -> Result<Results> {
+        let (folder, pending) = (self.claim(out, resources.job)?, self.pending(out));
         for (number, cell) in (1..).zip(&pending) {
-            Progress::hidden().note(&format!("cell {number} of {}: {}", pending.len(), self.label(cell)));
-            if let Err(Error::Interrupted) = cell.run(out, workshop) {
+            resources.job.note(&format!("cell {number} of {}: {}", pending.len(), self.label(cell)));
+            if let Err(Error::Interrupted) = cell.run(out, resources) {
                 return Err(Error::Interrupted);
             }
         }
@@ -105,9 +105,9 @@ impl Experiment {
     }
 
     /// Runs one cell, beside whatever runs the others.
-    pub fn run_cell(&self, id: &str, out: &Path, workshop: &Workshop) -> Result<()> {
+    pub fn run_cell(&self, id: &str, out: &Path, resources: &Resources) -> Result<()> {
         let cell = self.cells.iter().find(|cell| cell.id == id);
-        cell.ok_or_else(|| Error::input("--cell", "the experiment has no such cell"))?.run(out, workshop)
+        cell.ok_or_else(|| Error::input("--cell", "the experiment has no such cell"))?.run(out, resources)
     }
 
     /// Writes the results of the cells as they stand.
@@ -115,13 +115,13 @@ impl Experiment {
         results::write(self, &Folder::claim(out, PLAN)?)
     }
 
-    fn claim(&self, out: &Path) -> Result<Folder> {
+    fn claim(&self, out: &Path, job: &Job) -> Result<Folder> {
         let folder = Folder::claim(out, PLAN)?;
         if folder.file(PLAN).exists() {
             let is_dropped = |old: &&Cell| old.outcome(out).is_ok() && self.cells.iter().all(|cell| cell.id != old.id);
             let dropped = Experiment::saved(out)?.cells.iter().filter(is_dropped).count();
             if dropped > 0 {
-                Progress::hidden().note(&format!(
+                job.note(&format!(
                     "warning: {dropped} finished cells are not in this grid; they stay in `cells`, but leave the tables"
                 ));
             }

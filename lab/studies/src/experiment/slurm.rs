@@ -5,6 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 use tafl_files::write_atomically;
+use tafl_jobs::Job;
 use tafl_records::{Error, Result};
 
 use super::{Experiment, PLAN};
@@ -40,9 +41,10 @@ impl Experiment {
         threads: Option<usize>,
         options: &[String],
         flags: &str,
+        job: &Job,
     ) -> Result<(Value, String)> {
         // The merging job may start at once, and needs the folder for itself.
-        drop(self.claim(out)?);
+        drop(self.claim(out, job)?);
         let folder = out.join("slurm");
         std::fs::create_dir_all(&folder).map_err(Error::io(&folder))?;
         // Agents name their files from where the user stands.

@@ -6,7 +6,7 @@ use tafl_agents::{AgentSpec, Entrant, Network};
 use tafl_records::Result;
 use tafl_selfplay::Plan;
 
-use super::{Study, learning};
+use super::{Resources, Study, learning};
 
 /// A level's part in the verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,14 +104,23 @@ impl Study {
         Ok(Seat { spec, network, name })
     }
 
-    pub(super) fn plan(&self, pairing: &[Seat; 2], networks: &[Arc<Network>], threads: usize) -> Result<Plan> {
+    pub(super) fn plan(
+        &self,
+        pairing: &[Seat; 2],
+        networks: &[Arc<Network>],
+        games: u64,
+        resources: &Resources,
+    ) -> Result<Plan> {
         let [attackers, defenders] = pairing.each_ref().map(|seat| {
             let network = seat.network.map(|index| networks[index].clone());
             Entrant::prepare_with(&seat.spec, &self.rules, network).map(|entrant| entrant.renamed(&seat.name))
         });
-        let mut plan = Plan::selfplay(&self.rules, attackers?, defenders?, 0);
-        (plan.manifest.seed, plan.manifest.max_plies, plan.threads) = (self.seed, self.max_plies, threads);
-        plan.manifest.openings = self.openings.clone();
+        let mut plan = Plan::selfplay(&self.rules, attackers?, defenders?, games)
+            .with_seed(self.seed)
+            .with_max_plies(self.max_plies)
+            .with_openings(self.openings.clone());
+        plan.threads = resources.threads;
+        plan.stop = resources.job.stop_flag();
         Ok(plan)
     }
 }

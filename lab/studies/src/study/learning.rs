@@ -8,10 +8,10 @@ use tafl_engine::Dice;
 use tafl_files::Folder;
 use tafl_records::Result;
 
-use super::{LEARNING_SHARE, Study, Workshop};
+use super::{LEARNING_SHARE, Resources, Study};
 
 /// One network for the trainer to learn.
-pub struct Lesson {
+pub struct TrainingRun {
     pub rules: PathBuf,
     pub recipe: Option<PathBuf>,
     pub out: PathBuf,
@@ -42,22 +42,22 @@ impl Study {
         self.from_nothing || self.recipe.is_some() || Network::built_in(&self.rules).is_none()
     }
 
-    pub(super) fn learn(&self, folder: &Folder, workshop: &Workshop) -> Result<Vec<Arc<Network>>> {
+    pub(super) fn learn(&self, folder: &Folder, resources: &Resources) -> Result<Vec<Arc<Network>>> {
         folder.write("rules.toml", self.rules.to_toml())?;
         self.recipe.iter().try_for_each(|recipe| folder.write("recipe.toml", recipe))?;
         let learn = |network: usize| {
-            let lesson = Lesson {
+            let training = TrainingRun {
                 rules: folder.file("rules.toml"),
                 recipe: self.recipe.as_ref().map(|_| folder.file("recipe.toml")),
                 out: folder.file(&folder_name(network)),
                 minutes: self.learning_minutes() / self.networks_to_learn() as f64,
                 // Studies of neighbouring seeds share no network.
                 seed: Dice::stream(self.seed, network as u64).bits() >> 1,
-                threads: workshop.threads,
+                threads: resources.threads,
                 from_built_in: !self.starts_from_nothing(),
             };
-            (workshop.learn)(&lesson)?;
-            Ok(Arc::new(Network::load(&lesson.out.join("best.net"))?))
+            (resources.learn)(&training)?;
+            Ok(Arc::new(Network::load(&training.out.join("best.net"))?))
         };
         (0..self.networks_to_learn()).map(learn).collect()
     }

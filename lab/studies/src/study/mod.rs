@@ -14,7 +14,7 @@ use std::path::Path;
 
 use human::HumanEstimate;
 pub(crate) use ladder::Role;
-pub use learning::Lesson;
+pub use learning::TrainingRun;
 pub(crate) use play::Quota;
 use serde::{Deserialize, Serialize};
 use tafl_engine::Rules;
@@ -22,12 +22,12 @@ use tafl_files::Folder;
 use tafl_files::as_text;
 use tafl_files::read_toml;
 use tafl_files::to_csv;
+use tafl_jobs::Job;
 use tafl_records::{Openings, Result, Run};
 use tafl_reports::Options;
 use tafl_reports::Page;
 use tafl_reports::Pool;
 use tafl_reports::Rung;
-use tafl_selfplay::internal::interrupt;
 use verdict::{Evidence, Verdict};
 
 const FILE: &str = "study.toml";
@@ -90,10 +90,11 @@ impl Effort {
 }
 
 /// What this machine lends a study.
-pub struct Workshop<'a> {
+pub struct Resources<'a> {
     pub threads: usize,
+    pub job: &'a Job,
     /// Runs the trainer.
-    pub learn: &'a dyn Fn(&Lesson) -> Result<()>,
+    pub learn: &'a dyn Fn(&TrainingRun) -> Result<()>,
 }
 
 /// What a study found, as `summary.json` holds it.
@@ -137,20 +138,21 @@ impl Study {
     }
 
     /// Does whatever `out` still lacks.
-    pub fn run(&self, out: &Path, workshop: &Workshop) -> Result<(Summary, Pool)> {
+    pub fn run(&self, out: &Path, resources: &Resources) -> Result<(Summary, Pool)> {
         let levels = self.ladder()?;
         let folder = Folder::claim(out, FILE)?;
         let mut state = self.open(&folder)?;
-        let networks = self.learn(&folder, workshop)?;
+        let networks = self.learn(&folder, resources)?;
         let total_share: f64 = levels.iter().map(|level| level.time_share).sum();
         let playing_seconds = 60.0 * (self.effort.minutes - self.learning_minutes());
         let mut pool = Pool::new(Options::default());
         for level in &levels {
             for pairing in &level.pairings {
                 let seconds = playing_seconds * level.time_share / total_share / level.pairings.len() as f64;
-                let plan = self.plan(pairing, &networks, workshop.threads)?;
-                let run = play::play(plan, self.quota(level, seconds), &folder, &mut state)?;
-                pool.add_run(&Run::open(&run)?.renamed(&self.rules), interrupt::check)?;
+                let quota = self.quota(level, seconds);
+                let plan = self.plan(pairing, &networks, quota.most_games(), resources)?;
+                let run = play::play(&plan, quota, &folder, &mut state, resources.job)?;
+                pool.add_run(&Run::open(&run)?.renamed(&self.rules), || resources.job.check())?;
             }
         }
         let evidence = Evidence::new(self, &levels, &pool, history::History::read(self, &folder)?);

@@ -6,9 +6,9 @@ use std::time::Instant;
 
 use tafl_analysis::Counter;
 use tafl_files::Folder;
+use tafl_jobs::{Extent, Job};
 use tafl_records::Result;
 use tafl_selfplay::Plan;
-use tafl_selfplay::internal::Progress;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::ladder::Level;
@@ -31,6 +31,16 @@ pub(crate) enum Quota {
     EffectiveGames(f64),
 }
 
+impl Quota {
+    pub fn most_games(self) -> u64 {
+        match self {
+            Quota::Seconds(_) => MOST_TIMED_GAMES,
+            Quota::Games(games) => games,
+            Quota::EffectiveGames(games) => (PATIENCE * games) as u64,
+        }
+    }
+}
+
 impl Study {
     /// For each pairing of a level, which has `seconds` if the study goes by time.
     pub(crate) fn quota(&self, level: &Level, seconds: f64) -> Quota {
@@ -48,14 +58,14 @@ impl Study {
 
 /// A longer study learns new networks, whose games must not be mixed with the old ones'.
 fn run_name(plan: &Plan) -> String {
-    let agents = &plan.manifest.agents;
+    let agents = &plan.manifest().agents;
     let kind = |index: usize| agents[index].name.split([':', ' ']).next().unwrap_or_default();
     format!("{}-{}-{:08x}", kind(0), kind(1), xxh3_64(serde_json::json!(agents).to_string().as_bytes()) as u32)
 }
 
 /// Adds games to the plan's run until it has its quota, and gives its folder.
-pub(super) fn play(mut plan: Plan, quota: Quota, folder: &Folder, state: &mut State) -> Result<PathBuf> {
-    let (name, agents) = (run_name(&plan), &plan.manifest.agents);
+pub(super) fn play(plan: &Plan, quota: Quota, folder: &Folder, state: &mut State, job: &Job) -> Result<PathBuf> {
+    let (name, agents) = (run_name(plan), &plan.manifest().agents);
     let out = folder.file(RUNS).join(&name);
     let label = if agents[0] == agents[1] {
         agents[0].name.clone()
@@ -63,13 +73,13 @@ pub(super) fn play(mut plan: Plan, quota: Quota, folder: &Folder, state: &mut St
         format!("{} against {}", agents[0].name, agents[1].name)
     };
     let before = state.seconds_played.get(&name).copied().filter(|_| out.exists()).unwrap_or(0.0);
-    let (games, progress) = match quota {
+    let extent = match quota {
         Quota::Seconds(seconds) if before >= seconds => return Ok(out),
-        Quota::Seconds(seconds) => (MOST_TIMED_GAMES, Progress::timed(&label, before as u64, seconds.ceil() as u64)),
-        Quota::Games(games) => (games, Progress::new(&label, "games", 0, games)),
-        Quota::EffectiveGames(games) => ((PATIENCE * games) as u64, Progress::new(&label, "games", 0, games as u64)),
+        Quota::Seconds(seconds) => Extent::Seconds(seconds),
+        Quota::Games(games) => Extent::Count(games, "games"),
+        Quota::EffectiveGames(games) => Extent::Count(games as u64, "games"),
     };
-    plan.manifest.games = games;
+    let progress = job.begin(&label, before as u64, extent);
     let (started, mut counter) = (Instant::now(), Counter::default());
     let spent = || before + started.elapsed().as_secs_f64();
     let outcome = plan.play(Some(&out), |game| {

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use crate::Recipe;
 use tafl_agents::{Limit, Network, Request, Searcher};
 use tafl_engine::{Dice, Game, MoveList, Position, Side};
-use tafl_selfplay::internal::{Recipe, interrupt, random_opening};
+use tafl_jobs::Job;
 
 use crate::samples::Sample;
 use crate::targets::{Step, is_evaluated, targets};
@@ -13,7 +14,7 @@ use crate::targets::{Step, is_evaluated, targets};
 const RESTART_OFFERS: f64 = 0.02;
 
 /// One game to play.
-pub struct Fixture {
+pub struct EpisodeStart {
     pub network: Arc<Network>,
     /// An earlier network, and the side that it plays.
     pub opponent: Option<(Arc<Network>, Side)>,
@@ -22,7 +23,7 @@ pub struct Fixture {
 }
 
 /// What a game yields.
-pub struct Harvest {
+pub struct Episode {
     pub samples: Vec<Sample>,
     /// Positions to restart from, each with the defenders' expected score.
     pub offers: Vec<(Position, f64)>,
@@ -32,8 +33,8 @@ pub struct Harvest {
     pub is_plain: bool,
 }
 
-pub fn play(fixture: Fixture, recipe: &Recipe) -> Harvest {
-    let Fixture { network, opponent, restart, mut dice } = fixture;
+pub fn play(start: EpisodeStart, recipe: &Recipe, job: &Job) -> Episode {
+    let EpisodeStart { network, opponent, restart, mut dice } = start;
     let is_plain = opponent.is_none() && restart.is_none();
     let mut game = match restart {
         // A random move first, or the game would be played again as it was.
@@ -42,7 +43,7 @@ pub fn play(fixture: Fixture, recipe: &Recipe) -> Harvest {
             game.random_move(&mut dice).into_iter().for_each(|mv| game.play_unchecked(mv));
             game
         }
-        None => random_opening(network.rules(), recipe.opening_plies.draw(&mut dice), &mut dice),
+        None => Game::new(network.rules()).after_random_plies(recipe.opening_plies.draw(&mut dice), &mut dice),
     };
     let mut request = Request::new(Limit::Nodes(recipe.nodes));
     request.noise = recipe.noise;
@@ -51,7 +52,7 @@ pub fn play(fixture: Fixture, recipe: &Recipe) -> Harvest {
     let mut earlier = opponent.map(|(network, side)| (Searcher::neural(network), side));
     let (mut steps, mut samples, mut offers, mut scratch) = (Vec::new(), Vec::new(), Vec::new(), MoveList::new());
     while let Some(random) =
-        game.random_move(&mut dice).filter(|_| game.played().len() < recipe.max_plies && interrupt::check().is_ok())
+        game.random_move(&mut dice).filter(|_| game.played().len() < recipe.max_plies && job.check().is_ok())
     {
         let side = game.position().side_to_move();
         let earlier = earlier.as_mut().filter(|earlier| earlier.1 == side).map(|earlier| &mut earlier.0);
@@ -73,5 +74,5 @@ pub fn play(fixture: Fixture, recipe: &Recipe) -> Harvest {
     let defender_score = game.ending().and_then(|ending| ending.winner.score(Side::Defenders));
     let labelled = samples.into_iter().zip(targets(&steps, defender_score, recipe));
     let samples = labelled.filter_map(|(sample, target)| Some(sample?.with_target(target?))).collect();
-    Harvest { samples, offers, plies: game.played().len(), defender_score, is_plain }
+    Episode { samples, offers, plies: game.played().len(), defender_score, is_plain }
 }

@@ -6,12 +6,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::Recipe;
 use serde::{Deserialize, Serialize};
 use tafl_agents::Network;
 use tafl_engine::Rules;
 use tafl_files::{Folder, read_toml, to_csv, write_atomically};
 use tafl_records::{Error, Result};
-use tafl_selfplay::internal::Recipe;
 
 use super::progress::{Generation, plot};
 

@@ -1,7 +1,8 @@
 //! What a position should be worth, given how its game went on: TD(λ) over the search's scores.
 
 use tafl_engine::{MoveList, Position, Side};
-use tafl_selfplay::internal::Recipe;
+
+use crate::Recipe;
 
 /// One move of a game. Scores are the defenders' expected score.
 #[derive(Clone, Copy)]

@@ -3,45 +3,16 @@
 use tafl_engine::Rules;
 use tafl_evaluation::{InputSet, Parameters, Weights};
 use tafl_records::{Error, Result};
-use tafl_selfplay::internal::Recipe;
+use tafl_trainer::{Batch, Model, Recipe, Sparse};
 use tch::nn::{self, OptimizerConfig};
 use tch::{Device, Reduction, Tensor};
-
-use crate::samples::{Batch, Sparse};
 
 /// Adam's first steps are wild, since it has no history to scale them by.
 const WARM_UP_STEPS: f64 = 100.0;
 /// Keeps Adam's averages for unseen inputs from decaying into denormals, which are slow.
 const GRADIENT_FLOOR: f64 = 1e-15;
 
-/// The divergence of predictions from targets, by side to move.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Loss {
-    sums: [f64; 2],
-    counts: [u64; 2],
-}
-
-impl Loss {
-    pub fn add(&mut self, batch: &Batch, logits: &[f32]) {
-        for ((&side, &target), &logit) in batch.sides.iter().zip(&batch.targets).zip(logits) {
-            let surprise = |share: f32| if share > 0.0 { -share * share.ln() } else { 0.0 };
-            let cross_entropy = logit.max(0.0) - logit * target + (-logit.abs()).exp().ln_1p();
-            self.sums[side as usize] += f64::from(cross_entropy - surprise(target) - surprise(1.0 - target));
-            self.counts[side as usize] += 1;
-        }
-    }
-
-    /// The attackers', then the defenders'; none for a side that had no position.
-    pub fn by_side(&self) -> [Option<f64>; 2] {
-        [0, 1].map(|side| (self.counts[side] > 0).then(|| self.sums[side] / self.counts[side] as f64))
-    }
-
-    pub fn mean(&self) -> f64 {
-        self.sums.iter().sum::<f64>() / self.counts.iter().sum::<u64>().max(1) as f64
-    }
-}
-
-pub struct Model {
+pub struct TorchModel {
     rules: Rules,
     inputs: InputSet,
     device: Device,
@@ -59,8 +30,8 @@ fn values(tensor: &Tensor) -> Vec<f32> {
     values
 }
 
-impl Model {
-    pub fn new(network: &Weights, recipe: &Recipe, device: Device) -> Result<Model> {
+impl TorchModel {
+    pub fn new(network: &Weights, recipe: &Recipe, device: Device) -> Result<TorchModel> {
         let store = nn::VarStore::new(device);
         let (parameters, width) = (network.parameters(), network.width() as i64);
         let variable = |name, values: &[f32], shape: &[i64]| {
@@ -69,7 +40,7 @@ impl Model {
         let hidden_weights = variable("hidden_weights", &parameters.hidden_weights, &[-1, width]);
         // Gives it a gradient for `step` to overwrite.
         hidden_weights.sum(tch::Kind::Float).backward();
-        Ok(Model {
+        Ok(TorchModel {
             rules: network.rules().clone(),
             inputs: network.inputs().set(),
             device,
@@ -97,20 +68,6 @@ impl Model {
         heads.gather(1, &Tensor::from_slice(&batch.sides).to(self.device).unsqueeze(1), false).squeeze_dim(1)
     }
 
-    /// The log-odds of each position's side to move.
-    pub fn predict(&self, batch: &Batch) -> Vec<f32> {
-        values(&tch::no_grad(|| self.logits(&self.product(&batch.inputs, &self.hidden_weights), batch)))
-    }
-
-    /// Fits one batch, and gives the predictions from before it did.
-    pub fn step(&mut self, batch: &Batch, rate: f64) -> Vec<f32> {
-        let predictions = self.find_gradients(batch);
-        self.steps += 1;
-        self.optimizer.set_lr(rate * (self.steps as f64 / WARM_UP_STEPS).min(1.0));
-        self.optimizer.step();
-        predictions
-    }
-
     /// The first layer's gradient is the transposed inputs times the gradient of its sums. That is
     /// one more sparse product, several times faster than libtorch's own way back through the first.
     fn find_gradients(&mut self, batch: &Batch) -> Vec<f32> {
@@ -125,9 +82,22 @@ impl Model {
         let _ = gradient.add_scalar_out(&self.hidden_weights.grad(), GRADIENT_FLOOR);
         values(&logits)
     }
+}
 
-    /// The network as the search will have it. Parameters that have left its range are pulled back.
-    pub fn quantised(&mut self) -> Result<Weights> {
+impl Model for TorchModel {
+    fn predict(&self, batch: &Batch) -> Vec<f32> {
+        values(&tch::no_grad(|| self.logits(&self.product(&batch.inputs, &self.hidden_weights), batch)))
+    }
+
+    fn step(&mut self, batch: &Batch, rate: f64) -> Vec<f32> {
+        let predictions = self.find_gradients(batch);
+        self.steps += 1;
+        self.optimizer.set_lr(rate * (self.steps as f64 / WARM_UP_STEPS).min(1.0));
+        self.optimizer.step();
+        predictions
+    }
+
+    fn quantised(&mut self) -> Result<Weights> {
         let limit = f64::from(Parameters::LIMIT);
         let tensors =
             [&mut self.hidden_weights, &mut self.hidden_bias, &mut self.output_weights, &mut self.output_bias];
@@ -151,21 +121,21 @@ mod tests {
     use tafl_engine::{Dice, Position, Side};
 
     use super::*;
-    use crate::samples::{Batcher, Sample};
+    use tafl_trainer::{Batcher, Sample};
 
     /// A model that has learned who is ahead in men, and positions that it has not seen.
-    fn fitted() -> (Model, Vec<Position>, Batch) {
+    fn fitted() -> (TorchModel, Vec<Position>, Batch) {
         let (mut dice, recipe) = (Dice::new(1), Recipe::default());
         let mut builder = tafl_engine::RulesBuilder::preset("copenhagen").unwrap();
         builder.set("zones.odd.squares", "b3").unwrap();
         builder.set("zones.odd.crossed_by", "king").unwrap();
         let lopsided = builder.build().unwrap();
-        let network = crate::start::blank(&lopsided, &recipe, 1).unwrap();
+        let network = tafl_trainer::start::blank(&lopsided, &recipe, 1).unwrap();
         let (mut model, batcher) =
-            (Model::new(&network, &recipe, Device::Cpu).unwrap(), Batcher::new(&lopsided, &network.inputs()));
+            (TorchModel::new(&network, &recipe, Device::Cpu).unwrap(), Batcher::new(&lopsided, &network.inputs()));
         let mut draw = || {
             let position =
-                |_| tafl_selfplay::internal::random_opening(&lopsided, dice.below(150), &mut dice).position().clone();
+                |_| tafl_engine::Game::new(&lopsided).after_random_plies(dice.below(150), &mut dice).position().clone();
             let positions: Vec<Position> = (0..256).map(position).collect();
             let lead = |position: &Position| {
                 0.5 + (2.0 * position.men(Side::Defenders) as f64 - position.men(Side::Attackers) as f64) / 8.0

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use tafl_agents::{Entrant, Network};
 use tafl_analysis::MatchScore;
-use tafl_records::{Result, Span};
+use tafl_jobs::Job;
+use tafl_records::{Openings, Result, Span};
 use tafl_selfplay::{Plan, play_match};
 
 const NODES: u64 = 500;
@@ -27,6 +28,7 @@ pub fn run(
     is_last: bool,
     seed: u64,
     threads: usize,
+    job: &Job,
 ) -> Result<Results> {
     let rules = network.rules();
     let entrant = |network: Option<&Arc<Network>>, nodes| {
@@ -34,9 +36,12 @@ pub fn run(
         Entrant::prepare_with(&format!("{kind}:nodes={nodes}").parse()?, rules, network.cloned())
     };
     let play = |opponent: Entrant, games: u64| -> Result<MatchScore> {
-        let mut plan = Plan::round_robin(rules, vec![entrant(Some(network), NODES)?, opponent], games);
-        (plan.manifest.seed, plan.manifest.max_plies, plan.manifest.openings.plies, plan.threads) =
-            (seed, MAX_PLIES, Span::new(2, 6), threads);
+        let mut plan = Plan::round_robin(rules, vec![entrant(Some(network), NODES)?, opponent], games)
+            .with_seed(seed)
+            .with_max_plies(MAX_PLIES)
+            .with_openings(Openings::new(Span::new(2, 6), false));
+        plan.threads = threads;
+        plan.stop = job.stop_flag();
         Ok(play_match(&plan, None, None)?.matches.swap_remove(0).1)
     };
     Ok(Results {

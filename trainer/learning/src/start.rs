@@ -4,8 +4,10 @@ use std::path::Path;
 
 use tafl_engine::Rules;
 use tafl_evaluation::Weights;
+use tafl_jobs::Job;
 use tafl_records::{Error, Result};
-use tafl_selfplay::internal::Recipe;
+
+use crate::Recipe;
 
 /// A network of the recipe's shape that knows nothing.
 pub fn blank(rules: &Rules, recipe: &Recipe, seed: u64) -> Result<Weights> {
@@ -16,8 +18,8 @@ pub fn built_in(rules: &Rules) -> Option<Weights> {
     tafl_agents::Network::built_in(rules).map(|network| network.as_ref().clone())
 }
 
-/// The network that `--from` names, taken over for `rules`.
-pub fn named(from: &Path, rules: &Rules) -> Result<Weights> {
+/// The network in this file, or the built-in one of the preset with this name, taken over for `rules`.
+pub fn named(from: &Path, rules: &Rules, job: &Job) -> Result<Weights> {
     let preset = Rules::preset(&from.to_string_lossy()).ok().filter(|_| !from.is_file());
     let network = preset.as_ref().and_then(built_in).map_or_else(|| Weights::load(from), Ok)?;
     let (flag, theirs, ours) = (format!("--from {}", from.display()), network.rules().size(), rules.size());
@@ -29,7 +31,9 @@ pub fn named(from: &Path, rules: &Rules) -> Result<Weights> {
         );
         return Err(Error::input(flag, cause));
     }
-    tafl_console::warn(network.check_rules(rules).err().map(|difference| difference.at(flag)));
+    if let Err(difference) = network.check_rules(rules) {
+        job.note(&format!("warning: {flag}: {difference}"));
+    }
     adopt(&network, rules)
 }
 

@@ -1,7 +1,4 @@
 //! The recipe: every choice that shapes a network. `docs/learning.md` says what each is worth.
-//!
-//! It is apart from the trainer so that a study can refuse a bad one before any work.
-#![allow(missing_docs)]
 
 use std::path::Path;
 

@@ -83,35 +83,3 @@ impl Batcher {
         batch
     }
 }
-
-/// The latest of something, up to a fixed number.
-pub struct Window<T> {
-    items: Vec<T>,
-    capacity: usize,
-    oldest: usize,
-}
-
-impl<T> Window<T> {
-    pub fn new(capacity: usize) -> Window<T> {
-        Window { items: Vec::new(), capacity, oldest: 0 }
-    }
-
-    pub fn push(&mut self, item: T) {
-        if self.items.len() < self.capacity {
-            return self.items.push(item);
-        }
-        self.items[self.oldest] = item;
-        self.oldest = (self.oldest + 1) % self.capacity;
-    }
-
-    pub fn len(&self) -> usize {
-        self.items.len()
-    }
-
-    /// One of the newest `count`, at random.
-    pub fn pick_recent(&self, count: usize, dice: &mut Dice) -> Option<&T> {
-        let count = count.min(self.items.len());
-        let age = (count > 0).then(|| 1 + dice.below(count))?;
-        self.items.get((self.oldest + self.items.len() - age) % self.items.len())
-    }
-}

@@ -6,7 +6,7 @@ use tafl_records::Result;
 use tafl_reports::{Panel, line_chart};
 
 use super::gauntlet::Results;
-use super::learner::Activity;
+use super::learner::GenerationStats;
 
 /// A row of `progress.csv`, whose columns `docs/learning.md` explains.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -37,20 +37,20 @@ fn rounded(value: f64) -> f64 {
 
 impl Generation {
     /// The row that follows `last`. A network becomes the best unless it loses to the best.
-    pub fn after(last: &Generation, seconds: f64, activity: &Activity, results: &Results) -> Generation {
+    pub fn after(last: &Generation, seconds: f64, stats: &GenerationStats, results: &Results) -> Generation {
         let Results { against_heuristic, against_strong_heuristic, against_best } = results;
         let share = |part: f64, whole: u64| (whole > 0).then(|| rounded(part / whole as f64));
-        let [loss_attackers, loss_defenders] = activity.loss.by_side().map(|loss| loss.map(rounded));
+        let [loss_attackers, loss_defenders] = stats.loss.by_side().map(|loss| loss.map(rounded));
         Generation {
             generation: last.generation + 1,
             seconds: (seconds * 10.0).ceil() / 10.0,
-            games: activity.games,
-            positions: activity.positions,
+            games: stats.games,
+            positions: stats.positions,
             loss_attackers,
             loss_defenders,
-            defender_score: share(activity.defender_points, activity.plain_games - activity.unfinished),
-            mean_plies: share(activity.plain_plies as f64, activity.plain_games),
-            unfinished_share: share(activity.unfinished as f64, activity.plain_games),
+            defender_score: share(stats.defender_points, stats.plain_games - stats.unfinished),
+            mean_plies: share(stats.plain_plies as f64, stats.plain_games),
+            unfinished_share: share(stats.unfinished as f64, stats.plain_games),
             heuristic_games: against_heuristic.games(),
             heuristic_as_attackers: rounded(against_heuristic.score_as(Attackers)),
             heuristic_as_defenders: rounded(against_heuristic.score_as(Defenders)),

@@ -4,19 +4,18 @@ use std::fmt::Write;
 
 use tafl_agents::Agent;
 use tafl_engine::{Dice, Game, Rules, Side};
+use tafl_jobs::Job;
 use tafl_records::{GameRecord, Result};
-
-use crate::interrupt;
 
 pub(super) const HEADER: &str = "game,ply,position,side_to_move,attackers_left,defenders_left,king,open_corners,\
                                  value,best_move,move,is_opening,winner,plies\n";
 
 /// A row for the position before each move. No cell can hold a comma or a user's text.
-pub(super) fn rows(record: &GameRecord, rules: &Rules, judge: &mut dyn Agent) -> Result<String> {
+pub(super) fn rows(record: &GameRecord, rules: &Rules, judge: &mut dyn Agent, job: &Job) -> Result<String> {
     let (mut game, mut dice, mut rows) = (Game::new(rules), Dice::new(record.number), String::new());
     judge.start_game();
     for (ply, made) in record.played.iter().enumerate() {
-        interrupt::check()?;
+        job.check()?;
         let (position, side) = (game.position(), game.position().side_to_move());
         // A game that went on past a repetition is judged as if it had no past.
         let afresh = game.ending().map(|_| Game::from_position(position.clone()));

@@ -1,7 +1,5 @@
 //! Writing a run out for other programs: an `.otg` file for each game, and a table of positions.
 
-mod positions;
-
 use std::fs::{self, File};
 use std::io::Write;
 use std::ops::ControlFlow;
@@ -12,11 +10,11 @@ use serde::{Deserialize, Serialize};
 use tafl_agents::Entrant;
 use tafl_files::{Folder, read_toml};
 use tafl_formats::OtgWriter;
+use tafl_jobs::{Extent, Job, in_order};
 use tafl_records::{AgentEntry, Error, GameRecord, Result, Run};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::internal::{Progress, in_order};
-use crate::interrupt;
+use crate::positions;
 
 const FILE: &str = "export.toml";
 const FORMAT: u32 = 1;
@@ -75,16 +73,17 @@ impl Export {
     }
 
     /// Writes whatever `out` still lacks.
-    pub fn run(&self, run: &Run, out: &Path) -> Result<ExportReport> {
+    pub fn run(&self, run: &Run, out: &Path, job: &Job) -> Result<ExportReport> {
         // Damage is found before anything is written.
         let report = run.games()?.try_fold(ExportReport::default(), |ExportReport { games, positions }, game| {
-            let plies = interrupt::check().and(game)?.played.len() as u64;
+            let plies = job.check().and(game)?.played.len() as u64;
             Ok::<_, Error>(ExportReport { games: games + 1, positions: positions + plies })
         })?;
         let (folder, mut games) = (Folder::claim(out, FILE)?, run.games()?.take(report.games as usize));
         let mut state = self.resume(&folder, run, &mut games)?;
         let mut table = self.judge.as_ref().map(|_| open_table(&folder, &mut state)).transpose()?;
-        let (progress, mut saved) = (Progress::new("exporting", "games", state.games, report.games), Instant::now());
+        let progress = job.begin("exporting", state.games, Extent::Count(report.games, "games"));
+        let mut saved = Instant::now();
         let table_failed = |error| Error::io(&folder.file(TABLE))(error);
         let save = |table: &Option<File>, state: &State| -> Result<()> {
             table.iter().try_for_each(File::sync_data).map_err(table_failed)?;
@@ -101,11 +100,11 @@ impl Export {
                 self.threads,
                 || self.judge.as_ref().map(Entrant::create),
                 |judge, index| {
-                    let game = interrupt::check().map(|()| &batch[index as usize])?;
+                    let game = job.check().map(|()| &batch[index as usize])?;
                     if let Some(otg) = &self.otg {
                         folder.write(&format!("game-{:06}.otg", game.number), otg.write(game))?;
                     }
-                    let rows = judge.as_mut().map(|judge| positions::rows(game, rules, judge.as_mut()));
+                    let rows = judge.as_mut().map(|judge| positions::rows(game, rules, judge.as_mut(), job));
                     Ok((game, rows.transpose()?.unwrap_or_default()))
                 },
                 |(game, rows)| {
@@ -127,7 +126,7 @@ impl Export {
 
     /// The state of the folder, with `games` moved past those that it holds.
     fn resume(&self, folder: &Folder, run: &Run, games: impl Iterator<Item = Result<GameRecord>>) -> Result<State> {
-        let (has_otg, judge) = (self.otg.is_some(), self.judge.as_ref().map(crate::internal::agent_entry));
+        let (has_otg, judge) = (self.otg.is_some(), self.judge.as_ref().map(tafl_selfplay::agent_entry));
         let rules = run.manifest().rules.clone();
         let mut state = State { format: FORMAT, has_otg, games: 0, hash: String::new(), table_bytes: 0, judge, rules };
         if !folder.file(FILE).exists() {

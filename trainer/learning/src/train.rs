@@ -1,17 +1,19 @@
-//! `tafl train`: fitting a network to recorded games.
+//! Fitting a network to recorded games.
 
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
 use serde_json::json;
-use tafl_console::training::Train;
 use tafl_engine::{Dice, MoveList, Position, Side};
 use tafl_evaluation::{Inputs, Weights};
 use tafl_files::{FileLock, write_atomically};
+use tafl_jobs::{Extent, Job, Progress};
 use tafl_records::{Error, GameRecord, Manifest, Result, Run};
-use tafl_selfplay::internal::{Progress, Recipe, interrupt};
 
-use crate::model::{Loss, Model};
+use crate::loss::Loss;
 use crate::samples::{Batcher, Sample};
 use crate::targets::{Step, is_evaluated, targets};
-use crate::{device, start};
+use crate::{Backend, Model, Recipe, start};
 
 /// One game in this many is kept for validation.
 const VALIDATION_ONE_IN: usize = 10;
@@ -48,11 +50,12 @@ struct Fitting<'a> {
     runs: &'a [Run],
     recipe: &'a Recipe,
     inputs: Inputs,
-    model: Model,
+    model: Box<dyn Model>,
     batcher: Batcher,
     dice: Dice,
     positions_fitted: u64,
     positions_to_fit: u64,
+    job: &'a Job,
 }
 
 impl Fitting<'_> {
@@ -61,12 +64,13 @@ impl Fitting<'_> {
         runs: &[Run],
         inputs: &Inputs,
         recipe: &Recipe,
+        job: &Job,
         mut each: impl FnMut(Vec<Sample>, bool) -> Result<()>,
     ) -> Result<()> {
         for run in runs {
             let start = Position::start(&run.manifest().rules);
             for game in run.games()? {
-                let game = interrupt::check().and(game)?;
+                let game = job.check().and(game)?;
                 each(samples_of(&game, &start, inputs, recipe), is_for_validation(&game))?;
             }
         }
@@ -74,9 +78,9 @@ impl Fitting<'_> {
     }
 
     /// One pass over the games, shuffled a window at a time so that memory stays bounded.
-    fn epoch(&mut self, batch_size: usize, progress: &Progress) -> Result<Loss> {
+    fn epoch(&mut self, batch_size: usize, progress: &dyn Progress) -> Result<Loss> {
         let (mut window, mut loss) = (Vec::new(), Loss::default());
-        Fitting::read(self.runs, &self.inputs.clone(), self.recipe, |samples, is_for_validation| {
+        Fitting::read(self.runs, &self.inputs.clone(), self.recipe, self.job, |samples, is_for_validation| {
             window.extend(samples.into_iter().filter(|_| !is_for_validation));
             if window.len() >= self.recipe.window {
                 self.fit(&mut window, batch_size, &mut loss, progress)
@@ -87,10 +91,16 @@ impl Fitting<'_> {
         self.fit(&mut window, batch_size, &mut loss, progress).map(|()| loss)
     }
 
-    fn fit(&mut self, window: &mut Vec<Sample>, batch_size: usize, loss: &mut Loss, progress: &Progress) -> Result<()> {
+    fn fit(
+        &mut self,
+        window: &mut Vec<Sample>,
+        batch_size: usize,
+        loss: &mut Loss,
+        progress: &dyn Progress,
+    ) -> Result<()> {
         (1..window.len()).for_each(|index| window.swap(index, self.dice.below(index + 1)));
         for samples in std::mem::take(window).chunks(batch_size) {
-            interrupt::check()?;
+            self.job.check()?;
             let batch = self.batcher.batch(samples, &mut self.dice);
             let rate = self.recipe.rate_at(self.positions_fitted as f64 / self.positions_to_fit as f64);
             loss.add(&batch, &self.model.step(&batch, rate));
@@ -118,8 +128,8 @@ fn origin(runs: &[Run]) -> String {
     json!({ "trained_on": runs.iter().map(describe).collect::<Vec<_>>() }).to_string()
 }
 
-fn open_runs(flags: &Train) -> Result<Vec<Run>> {
-    let runs = flags.runs.iter().map(|path| Run::open(path)).collect::<Result<Vec<Run>>>()?;
+fn open_runs(paths: &[PathBuf], out: &Path) -> Result<Vec<Run>> {
+    let runs = paths.iter().map(|path| Run::open(path)).collect::<Result<Vec<Run>>>()?;
     let rules = &runs[0].manifest().rules;
     if let Some(other) = runs.iter().find(|run| !run.manifest().rules.same_board_game(rules)) {
         let keys = other.manifest().rules.differing_keys(rules).join(", ");
@@ -141,30 +151,127 @@ fn open_runs(flags: &Train) -> Result<Vec<Run>> {
         ));
     }
     let is_own = |old: Weights| old.origin() == origin(&runs) && old.rules().same_board_game(rules);
-    if flags.out.exists() && !Weights::load(&flags.out).is_ok_and(is_own) {
+    if out.exists() && !Weights::load(out).is_ok_and(is_own) {
         return Err(Error::input(
-            flags.out.display(),
+            out.display(),
             "this was not trained on these runs, and will not be overwritten; choose another --out",
         ));
     }
     Ok(runs)
 }
 
-pub fn run(flags: &Train) -> Result<()> {
-    let (device, seed) = (device::choose(flags.fitting.device.name)?, flags.fitting.work.seed);
-    let (runs, recipe) = (open_runs(flags)?, Recipe::load(flags.fitting.recipe.as_deref())?);
-    let (_lock, has_earlier_network) = (FileLock::claim(&flags.out)?, flags.out.exists());
-    let rules = &runs[0].manifest().rules;
-    let network = flags
-        .fitting
-        .from
-        .as_ref()
-        .map_or_else(|| start::blank(rules, &recipe, seed), |from| start::named(from, rules))?;
-    // Batches are too small for more threads to help.
-    tch::set_num_threads(flags.fitting.work.threads().min(4) as i32);
+/// What to fit a network to.
+pub struct Training {
+    /// Of one variant, and at least one.
+    pub runs: Vec<PathBuf>,
+    /// A network's file or a preset. Without it, a network that knows nothing.
+    pub start: Option<PathBuf>,
+    pub recipe: Recipe,
+    pub epochs: u32,
+    pub seed: u64,
+    pub threads: usize,
+}
 
-    let (inputs, mut validation, mut positions) = (network.inputs(), Vec::new(), 0);
-    Fitting::read(&runs, &inputs, &recipe, |samples, is_for_validation| {
+/// The losses of one pass over the games. That of a side with no position is NaN.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Epoch {
+    pub epoch: u32,
+    pub loss_attackers: f64,
+    pub loss_defenders: f64,
+    pub validation_loss_attackers: f64,
+    pub validation_loss_defenders: f64,
+}
+
+impl Epoch {
+    const HEADER: &str = "epoch  training loss: attackers  defenders   validation loss: attackers  defenders";
+
+    fn new(epoch: u32, training: Loss, validation: Loss) -> Epoch {
+        let sides = |loss: Loss| loss.by_side().map(|loss| loss.unwrap_or(f64::NAN));
+        let [loss_attackers, loss_defenders] = sides(training);
+        let [validation_loss_attackers, validation_loss_defenders] = sides(validation);
+        Epoch { epoch, loss_attackers, loss_defenders, validation_loss_attackers, validation_loss_defenders }
+    }
+
+    fn row(&self) -> String {
+        format!(
+            "{:>5}  {:>24.4} {:>10.4}  {:>27.4} {:>10.4}",
+            self.epoch,
+            self.loss_attackers,
+            self.loss_defenders,
+            self.validation_loss_attackers,
+            self.validation_loss_defenders
+        )
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct TrainingReport {
+    pub positions: u64,
+    pub validation_positions: usize,
+    /// The one that was kept, from 1.
+    pub best_epoch: u32,
+    pub epochs: Vec<Epoch>,
+}
+
+impl Training {
+    /// Writes the network of the epoch with the least loss on the games that were held out.
+    pub fn run(&self, out: &Path, backend: &dyn Backend, job: &Job) -> Result<TrainingReport> {
+        let (runs, recipe) = (open_runs(&self.runs, out)?, &self.recipe);
+        let _lock = FileLock::claim(out)?;
+        let has_earlier_network = out.exists();
+        let rules = &runs[0].manifest().rules;
+        let network = match &self.start {
+            Some(from) => start::named(from, rules, job)?,
+            None => start::blank(rules, recipe, self.seed)?,
+        };
+        let inputs = network.inputs();
+        let (positions, validation) = split(&runs, &inputs, recipe, job)?;
+        let mut fitting = Fitting {
+            runs: &runs,
+            recipe,
+            inputs,
+            // Batches are too small for more threads to help.
+            model: backend.model(&network, recipe, self.threads.min(4))?,
+            batcher: Batcher::new(rules, &inputs),
+            dice: Dice::new(self.seed),
+            positions_fitted: 0,
+            positions_to_fit: positions * u64::from(self.epochs),
+            job,
+        };
+        let batch_size = recipe.batch.min((positions as usize / 50).max(16));
+
+        let progress = job.begin("training", 0, Extent::Count(fitting.positions_to_fit, "positions"));
+        let (held_out, device) = (validation.len(), backend.device_name());
+        job.note(&format!("{positions} positions to train on and {held_out} to validate with, on {device}"));
+        job.note(Epoch::HEADER);
+        let mut report =
+            TrainingReport { positions, validation_positions: held_out, best_epoch: 1, epochs: Vec::new() };
+        let (mut least_loss, mut unsaved) = (f64::INFINITY, None);
+        for number in 1..=self.epochs {
+            let training_loss = fitting.epoch(batch_size, progress.as_ref())?;
+            let validation_loss = fitting.validate(&validation);
+            let network = fitting.model.quantised()?;
+            if validation_loss.mean() < least_loss {
+                least_loss = validation_loss.mean();
+                report.best_epoch = number;
+                unsaved = Some(network.with_origin(origin(&runs)));
+            }
+            // An early epoch is better than nothing, but must not replace a finished network.
+            if let Some(network) = unsaved.take_if(|_| !has_earlier_network || number == self.epochs) {
+                write_atomically(out, &network.to_bytes())?;
+            }
+            let epoch = Epoch::new(number, training_loss, validation_loss);
+            job.note(&epoch.row());
+            report.epochs.push(epoch);
+        }
+        Ok(report)
+    }
+}
+
+/// How many positions there are to train on, and those to validate with.
+fn split(runs: &[Run], inputs: &Inputs, recipe: &Recipe, job: &Job) -> Result<(u64, Vec<Sample>)> {
+    let (mut positions, mut validation) = (0, Vec::new());
+    Fitting::read(runs, inputs, recipe, job, |samples, is_for_validation| {
         match is_for_validation {
             true if validation.len() < MAX_VALIDATION_POSITIONS => validation.extend(samples),
             true => {}
@@ -177,48 +284,5 @@ pub fn run(flags: &Train) -> Result<()> {
             "there are too few different finished games to train on and to validate with; play 100 or more".to_owned(),
         ));
     }
-    let (model, batcher) = (Model::new(&network, &recipe, device)?, Batcher::new(rules, &inputs));
-    let positions_to_fit = positions * u64::from(flags.epochs);
-    let mut fitting = Fitting {
-        runs: &runs,
-        recipe: &recipe,
-        inputs,
-        model,
-        batcher,
-        dice: Dice::new(seed),
-        positions_fitted: 0,
-        positions_to_fit,
-    };
-    let batch_size = recipe.batch.min((positions as usize / 50).max(16));
-
-    let progress = Progress::new("training", "positions", 0, positions_to_fit);
-    progress.note(&format!(
-        "{positions} positions to train on and {} to validate with, on {}",
-        validation.len(),
-        device::name(device)
-    ));
-    progress.note("epoch  training loss: attackers  defenders   validation loss: attackers  defenders");
-    let (mut epochs, mut best, mut unsaved) = (Vec::new(), (f64::INFINITY, 0), None);
-    for epoch in 1..=flags.epochs {
-        let (training, held_out) = (fitting.epoch(batch_size, &progress)?, fitting.validate(&validation));
-        let network = fitting.model.quantised()?;
-        if held_out.mean() < best.0 {
-            best = (held_out.mean(), epoch);
-            unsaved = Some(network.with_origin(origin(&runs)));
-        }
-        // An early epoch is better than nothing, but must not replace a finished network.
-        if let Some(network) = unsaved.take_if(|_| !has_earlier_network || epoch == flags.epochs) {
-            write_atomically(&flags.out, &network.to_bytes())?;
-        }
-        let [[a, b], [c, d]] = [training, held_out].map(|loss| loss.by_side().map(|loss| loss.unwrap_or(f64::NAN)));
-        progress.note(&format!("{epoch:>5}  {a:>24.4} {b:>10.4}  {c:>27.4} {d:>10.4}"));
-        epochs.push(json!({ "epoch": epoch, "loss_attackers": a, "loss_defenders": b, "validation_loss_attackers": c, "validation_loss_defenders": d }));
-    }
-    drop(progress);
-    let (out, kept) = (flags.out.display(), &epochs[best.1 as usize - 1]);
-    let loss = |side: &str| kept[format!("validation_loss_{side}")].as_f64().unwrap_or(f64::NAN);
-    flags.fitting.output.print(
-        json!({ "out": out.to_string(), "device": device::name(device), "positions": positions, "validation_positions": validation.len(), "best_epoch": best.1, "epochs": epochs }),
-        format_args!("{out} is the network of epoch {}; validation loss: attackers {:.4}, defenders {:.4}", best.1, loss("attackers"), loss("defenders")),
-    )
+    Ok((positions, validation))
 }

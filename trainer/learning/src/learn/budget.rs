@@ -1,0 +1,81 @@
+//! How much work a learning job is to do, and how much it has done.
+
+use std::time::Instant;
+
+use tafl_jobs::{Extent, Job, Progress};
+
+use super::checkpoint::State;
+use super::learner::GenerationStats;
+
+/// Generations grow to their full size over this many, since the early ones change the most.
+const GROWING_GENERATIONS: u64 = 8;
+
+/// How much work the folder is to hold.
+#[derive(Clone, Copy, Debug)]
+pub enum Length {
+    Minutes(f64),
+    Generations(u32),
+}
+
+pub struct Budget {
+    length: Length,
+    started: Instant,
+    seconds_before: f64,
+    pub generations_done: u32,
+    positions_per_generation: u64,
+    bar: Box<dyn Progress>,
+}
+
+impl Budget {
+    pub fn new(length: Length, started: Instant, state: &State, label: &str, job: &Job) -> Budget {
+        let last = state.last();
+        let bar = match length {
+            Length::Generations(total) => {
+                job.begin(label, last.generation.into(), Extent::Count(total.into(), "generations"))
+            }
+            Length::Minutes(minutes) => job.begin(label, last.seconds as u64, Extent::Seconds(60.0 * minutes)),
+        };
+        Budget {
+            length,
+            started,
+            seconds_before: last.seconds,
+            generations_done: last.generation,
+            positions_per_generation: state.recipe.positions_per_generation,
+            bar,
+        }
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.seconds_before + self.started.elapsed().as_secs_f64()
+    }
+
+    fn generation_size(&self) -> u64 {
+        self.positions_per_generation * (u64::from(self.generations_done) + 1).min(GROWING_GENERATIONS)
+            / GROWING_GENERATIONS
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.progress(&GenerationStats::default()) >= 1.0
+    }
+
+    /// How far the job has got, from 0 to 1.
+    pub fn progress(&self, stats: &GenerationStats) -> f64 {
+        match self.length {
+            Length::Generations(total) => {
+                let of_this = (stats.positions as f64 / self.generation_size() as f64).min(1.0);
+                (f64::from(self.generations_done) + of_this) / f64::from(total)
+            }
+            Length::Minutes(minutes) => self.seconds() / (60.0 * minutes),
+        }
+    }
+
+    pub fn is_generation_over(&self, stats: &GenerationStats) -> bool {
+        let done = match self.length {
+            Length::Generations(_) => self.generations_done.into(),
+            Length::Minutes(_) => self.seconds() as u64,
+        };
+        self.bar.update(done, format!("generation {}: {} games", self.generations_done + 1, stats.games));
+        // Rules in which games yield no position to learn from must not play for ever.
+        stats.positions.max(stats.games) >= self.generation_size() || self.is_spent()
+    }
+}

@@ -1,0 +1,126 @@
+//! Self-play and training in a loop.
+
+mod budget;
+mod checkpoint;
+mod episode;
+mod gauntlet;
+mod learner;
+mod progress;
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use budget::Budget;
+pub use budget::Length;
+use checkpoint::{Checkpoint, State};
+use learner::Learner;
+use progress::Generation;
+use tafl_agents::Network;
+use tafl_engine::{Dice, Rules};
+use tafl_evaluation::Weights;
+use tafl_jobs::Job;
+use tafl_records::Result;
+
+use crate::{Backend, Recipe, start};
+
+/// At the usual rate, a built-in network would unlearn more than a study has time to teach it.
+const POLISHING_RATE: f64 = 0.0002;
+/// Fitting is nearly a quarter of the work.
+const THREADS_PER_FITTER: usize = 4;
+
+/// What to learn. A folder that is carried on keeps its own start and recipe, unless they are given.
+pub struct Learning {
+    pub rules: Rules,
+    /// Without it, a network that knows nothing.
+    pub start: Option<Weights>,
+    /// Without `start`, polish the built-in network if there is one.
+    pub from_built_in: bool,
+    pub recipe: Option<Recipe>,
+    pub length: Length,
+    pub seed: u64,
+    pub threads: usize,
+}
+
+/// What a learning folder holds.
+pub struct LearningReport {
+    pub best: PathBuf,
+    pub best_generation: u32,
+    pub generations: u32,
+    pub games: u64,
+    pub seconds: f64,
+    pub warnings: Vec<String>,
+}
+
+impl Learning {
+    /// Does whatever `out` still lacks.
+    pub fn run(&self, out: &Path, backend: &dyn Backend, job: &Job) -> Result<LearningReport> {
+        let started = Instant::now();
+        let (checkpoint, mut state) = self.open(out)?;
+        let label = format!("learning {} on {}", state.rules.name(), backend.device_name());
+        let mut budget = Budget::new(self.length, started, &state, &label, job);
+        let mut last = state.last();
+        let fitting_threads = match self.length {
+            // A count of generations promises the same network on any number of threads.
+            Length::Generations(_) => 1,
+            Length::Minutes(_) => self.threads.div_ceil(THREADS_PER_FITTER),
+        };
+        let network = checkpoint.network(last.generation)?;
+        let mut learner = Learner::new(network, &state.recipe, backend, self.threads, fitting_threads, job)?;
+        while last.generation == 0 || !budget.is_spent() {
+            let mut dice = Dice::stream(state.seed, last.generation.into());
+            let stats = learner.generation(&checkpoint.earlier_networks(&state)?, &budget, &mut dice)?;
+            budget.generations_done += 1;
+            let best = checkpoint.network(last.best_generation)?;
+            let results = gauntlet::run(
+                learner.network(),
+                &best,
+                stats.games,
+                budget.is_spent(),
+                dice.bits(),
+                self.threads,
+                job,
+            )?;
+            last = Generation::after(&last, budget.seconds(), &stats, &results);
+            state.generations.push(last.clone());
+            checkpoint.save(&state, learner.network())?;
+            job.note(&last.describe());
+        }
+        let is_unimproved = last.best_generation == 0;
+        let warning = "no generation beat the network that this started from, so best.net is that one";
+        Ok(LearningReport {
+            best: checkpoint.folder.file("best.net"),
+            best_generation: last.best_generation,
+            generations: last.generation,
+            games: state.generations.iter().map(|generation| generation.games).sum(),
+            seconds: last.seconds,
+            warnings: Vec::from_iter(is_unimproved.then(|| warning.to_owned())),
+        })
+    }
+
+    /// The folder's own state if it has one, else a new one. Settings that are given must agree with it.
+    fn open(&self, out: &Path) -> Result<(Checkpoint, State)> {
+        let built_in = self.from_built_in.then(|| start::built_in(&self.rules)).flatten();
+        let mut recipe = self.recipe.clone().unwrap_or_default();
+        if built_in.is_some() {
+            recipe.learning_rate = POLISHING_RATE;
+        }
+        let from = self.start.clone().or(built_in.map(|built_in| start::adopt(&built_in, &self.rules)).transpose()?);
+        let fingerprint = from.as_ref().map(Weights::fingerprint);
+        let (checkpoint, state) = Checkpoint::open(out)?;
+        if let Some(state) = state.filter(|state| !state.generations.is_empty() || checkpoint.has_network(0)) {
+            if state.from.is_some() {
+                recipe = recipe.shaped_like(Network::as_ref(&*checkpoint.network(state.last().generation)?));
+            }
+            checkpoint.folder.check_settings([
+                ("rules", state.rules == self.rules),
+                ("--seed", state.seed == self.seed),
+                ("--from", self.start.is_none() || state.from == fingerprint),
+                ("--recipe", self.recipe.is_none() || state.recipe == recipe),
+            ])?;
+            return checkpoint.publish(&state).map(|()| (checkpoint, state));
+        }
+        let network = from.map_or_else(|| start::blank(&self.rules, &recipe, self.seed), Ok)?;
+        let state = State::new(&self.rules, recipe.shaped_like(&network), self.seed, fingerprint);
+        checkpoint.save(&state, &network.into()).map(|()| (checkpoint, state))
+    }
+}

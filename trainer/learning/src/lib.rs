@@ -1,0 +1,20 @@
+//! Learning: a [`Recipe`], positions and their targets, [`Learning`] by self-play and [`Training`] on
+//! recorded games. The arithmetic of fitting is a [`Backend`]'s, so this crate needs no libtorch.
+//!
+//! This crate serves the toolkit's other crates, and may change in any release.
+
+mod backend;
+mod learn;
+mod loss;
+mod recipe;
+mod replay_buffer;
+mod samples;
+pub mod start;
+mod targets;
+mod train;
+
+pub use backend::{Backend, Model};
+pub use learn::{Learning, LearningReport, Length};
+pub use recipe::Recipe;
+pub use samples::{Batch, Batcher, Sample, Sparse};
+pub use train::{Epoch, Training, TrainingReport};

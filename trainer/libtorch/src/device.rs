@@ -1,0 +1,52 @@
+//! Where libtorch works.
+
+use tafl_evaluation::Weights;
+use tafl_records::Result;
+use tafl_trainer::{Backend, Model, Recipe};
+use tch::{Cuda, Device, Kind, Tensor};
+
+use crate::model::TorchModel;
+
+/// libtorch, on one device.
+pub struct Libtorch(Device);
+
+impl Libtorch {
+    /// On a GPU if there is one.
+    pub fn best() -> Libtorch {
+        Libtorch::cuda().or_else(|_| Libtorch::mps()).unwrap_or(Libtorch::cpu())
+    }
+
+    pub fn cpu() -> Libtorch {
+        Libtorch(Device::Cpu)
+    }
+
+    /// On an NVIDIA GPU, or why that cannot be.
+    pub fn cuda() -> Result<Libtorch, &'static str> {
+        match (Cuda::is_available(), tch::utils::has_cuda()) {
+            (true, _) => Ok(Libtorch(Device::Cuda(0))),
+            (_, true) => Err("libtorch finds no CUDA GPU with a working driver"),
+            _ => Err("this libtorch was built without CUDA"),
+        }
+    }
+
+    /// On an Apple GPU, or why that cannot be.
+    pub fn mps() -> Result<Libtorch, &'static str> {
+        let works = tch::utils::has_mps() && Tensor::f_zeros([1], (Kind::Float, Device::Mps)).is_ok();
+        works.then_some(Libtorch(Device::Mps)).ok_or("libtorch finds no Apple GPU")
+    }
+}
+
+impl Backend for Libtorch {
+    fn device_name(&self) -> &'static str {
+        match self.0 {
+            Device::Cuda(_) => "cuda",
+            Device::Mps => "mps",
+            _ => "cpu",
+        }
+    }
+
+    fn model(&self, weights: &Weights, recipe: &Recipe, threads: usize) -> Result<Box<dyn Model>> {
+        tch::set_num_threads(threads as i32);
+        Ok(Box::new(TorchModel::new(weights, recipe, self.0)?))
+    }
+}
