@@ -1,7 +1,6 @@
 //! The first piece seen from each end of each rank and file, which both evaluations count.
 
-use tafl_engine::internal::Line;
-use tafl_engine::{Position, Side, Undo};
+use tafl_engine::{Line, Places, Position, Side, Undo};
 
 use crate::evaluator::MAX_PLY;
 
@@ -14,9 +13,9 @@ pub(crate) type Sight = u8;
 pub(crate) fn sights(position: &Position, line: Line, size: u8) -> [Sight; 2] {
     let (occupied, defenders, king) =
         (position.occupied(line), position.on_line(Side::Defenders, line), position.king_on_line(line));
-    let (low, high) = ((occupied | 2 << size).trailing_zeros(), (occupied | 1).ilog2());
-    let piece = |place: u32| (defenders >> place & 1) + (king >> place & 1);
-    [(3 * (low - 1) + piece(low)) as Sight, (3 * (u32::from(size) - high) + piece(high)) as Sight]
+    let (low, high) = ((occupied | Places::at(size + 1)).lowest(), occupied.highest());
+    let piece = |place: u8| u8::from(defenders.contains(place)) + u8::from(king.contains(place));
+    [3 * (low - 1) + piece(low), 3 * (size - high) + piece(high)]
 }
 
 /// Every line's sights, at each ply of a search.

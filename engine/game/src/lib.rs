@@ -19,32 +19,30 @@ mod ending;
 mod error;
 mod game;
 mod layout;
+mod line;
 mod moves;
 mod named;
 mod notation;
 mod orientation;
 mod piece;
+mod places;
 mod position;
 mod rules;
 mod square;
+mod square_set;
 mod symmetry;
 
 pub use dice::Dice;
 pub use ending::{Ending, Reason, Winner};
 pub use error::Error;
 pub use game::Game;
+pub use line::Line;
 pub use moves::{Move, MoveList};
 pub use notation::WrittenMove;
 pub use orientation::Orientation;
 pub use piece::{Piece, Side};
+pub use places::Places;
 pub use position::{Exits, Position, Undo};
 pub use rules::{Rules, RulesBuilder};
 pub use square::Square;
 pub use symmetry::Symmetry;
-
-/// What the toolkit's other crates need. It may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::rules::RulesFile;
-    pub use crate::square::{Bits, Line};
-}

@@ -1,7 +1,6 @@
 //! A move, and a list of them.
 
-use crate::Square;
-use crate::internal::Line;
+use crate::{Line, Places, Square};
 
 /// A slide along a rank or a file.
 ///
@@ -15,7 +14,6 @@ pub struct Move(u16);
 
 impl Move {
     /// A placeholder that is legal in no position.
-    #[doc(hidden)]
     pub const NONE: Move = Move(0);
 
     /// The move between two squares, if they are two squares of one line.
@@ -29,14 +27,12 @@ impl Move {
     }
 
     /// The move between two places on a line.
-    #[doc(hidden)]
     #[inline]
-    pub const fn along(line: Line, from: u8, to: u8) -> Move {
+    pub(crate) const fn along(line: Line, from: u8, to: u8) -> Move {
         Move((line.cell(from) as u16) << 5 | to as u16 & 31)
     }
 
     /// The line that it runs on, and the places on it where it starts and stops.
-    #[doc(hidden)]
     #[inline]
     pub const fn path(self) -> (Line, u8, u8) {
         (Line::from_index(self.0 as usize >> 10), (self.0 >> 5 & 31) as u8, (self.0 & 31) as u8)
@@ -58,20 +54,18 @@ impl Move {
 
     /// The places on its line that it crosses or stops on.
     #[inline]
-    pub(crate) fn places_entered(self) -> u32 {
+    pub(crate) fn places_entered(self) -> Places {
         let (_, from, to) = self.path();
-        (2u32 << from.max(to)).wrapping_sub(1 << from.min(to)) & !(1 << from)
+        Places::range(from.min(to), from.max(to) + 1) & !Places::at(from)
     }
 
     /// The move as a number, for tables.
-    #[doc(hidden)]
     #[inline]
     pub const fn to_bits(self) -> u16 {
         self.0
     }
 
     /// The inverse of [`Move::to_bits`].
-    #[doc(hidden)]
     #[inline]
     pub const fn from_bits(bits: u16) -> Move {
         Move(bits)
@@ -90,7 +84,6 @@ pub struct MoveList {
 
 impl MoveList {
     /// More than any position has: a square is reached from four directions at most.
-    #[doc(hidden)]
     pub const CAPACITY: usize = 1536;
 
     /// An empty list.
@@ -99,14 +92,12 @@ impl MoveList {
     }
 
     /// Empties it.
-    #[doc(hidden)]
     #[inline]
     pub fn clear(&mut self) {
         self.len = 0;
     }
 
     /// Adds a move.
-    #[doc(hidden)]
     #[inline]
     pub fn push(&mut self, mv: Move) {
         self.moves[self.len] = mv;

@@ -20,7 +20,6 @@ pub struct WrittenMove {
 
 impl WrittenMove {
     /// Checks the written captures against what the move did. The king's may be left out.
-    #[doc(hidden)]
     pub fn check_captures(&self, played: &Undo) -> Result<(), Error> {
         let invented = self.captured.iter().any(|&said| played.captured().all(|(square, _)| square != said));
         let missed = played.captured().any(|(square, piece)| piece != Piece::King && !self.captured.contains(&square));

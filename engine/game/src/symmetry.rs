@@ -1,7 +1,6 @@
 //! The eight ways to turn and mirror a board.
 
-use crate::internal::Line;
-use crate::{Move, Square};
+use crate::{Line, Move, Square};
 
 /// A rotation or reflection of the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use tafl_engine::internal::RulesFile;
 use tafl_engine::{Rules, RulesBuilder};
 use tafl_presets::Preset;
 
@@ -53,15 +52,10 @@ fn resolve(variant: &str, folder: &Path, depth: usize) -> Result<RulesBuilder> {
         ));
     }
     let origin = path.display().to_string();
-    let file = RulesFile::parse(&read_text(&path)?, &origin)?;
-    let base = file.base().map(|base| resolve(base, path.parent().unwrap_or(folder), depth + 1)).transpose();
-    let mut builder = match base {
-        Err(error) if depth == 0 => {
-            return Err(Error::input(format_args!("{origin}: `base`"), error));
-        }
-        base => base?.unwrap_or_default(),
+    let find_base = |base: &str| match resolve(base, path.parent().unwrap_or(folder), depth + 1) {
+        Err(error) if depth == 0 => Err(Error::input(format_args!("{origin}: `base`"), error)),
+        base => base,
     };
-    builder.rename(&path.file_stem().unwrap_or_default().to_string_lossy());
-    builder.apply(&file)?;
-    Ok(builder)
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    RulesBuilder::from_toml_with_base(&read_text(&path)?, &origin, &name, find_base)
 }

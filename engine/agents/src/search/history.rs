@@ -1,7 +1,6 @@
 //! Which quiet moves have been refuting others lately.
 
-use tafl_engine::internal::Line;
-use tafl_engine::{Move, Side, Square};
+use tafl_engine::{Line, Move, Side, Square};
 
 const LIMIT: i32 = 8192;
 const MOVES: usize = 1 << 16;

@@ -1,7 +1,6 @@
 //! What the solver has settled. A slot holds its whole position, so no collision can pass for a proof.
 
-use tafl_engine::internal::Line;
-use tafl_engine::{Move, Position, Side};
+use tafl_engine::{Line, Move, Position, Side};
 
 /// What is known of a position, for one question.
 #[derive(Clone, Copy)]
@@ -23,7 +22,8 @@ pub(super) struct Table {
 fn key(position: &Position, question: u8) -> impl Iterator<Item = u32> {
     let king = position.king().map_or(0, |king| king.index() as u32);
     let ranks = (1..=position.rules().size()).map(Line::rank);
-    let pieces = ranks.flat_map(|rank| [Side::Attackers, Side::Defenders].map(|side| position.on_line(side, rank)));
+    let pieces =
+        ranks.flat_map(|rank| [Side::Attackers, Side::Defenders].map(|side| position.on_line(side, rank).bits()));
     std::iter::once(king << 16 | u32::from(question) << 8 | position.side_to_move() as u32).chain(pieces)
 }
 

@@ -1,8 +1,7 @@
 //! What the heuristic counts. Every term is in words that fit any board: distances from the rim
 //! and from the king, who holds the ends of each line, and the king's routes.
 
-use tafl_engine::internal::{Bits, Line};
-use tafl_engine::{Piece, Position, Rules, Side, Square, Undo};
+use tafl_engine::{Line, Piece, Position, Rules, Side, Square, Undo};
 
 use crate::line_ends::{LineEnds, Sight, sights};
 
@@ -181,8 +180,7 @@ impl Terms {
         let mover = position.side_to_move() as usize;
         tally.add(TO_MOVE + mover, 1);
         for side in [Side::Attackers, Side::Defenders] {
-            let row =
-                |steps: i8| position.on_line(side, Line::rank(king.rank()).beside(steps)) << 2 >> king.file() & 31;
+            let row = |steps: i8| position.on_line(side, Line::rank(king.rank()).beside(steps)).window(king.file(), 2);
             let patch = row(-2) | row(-1) << 5 | row(0) << 10 | row(1) << 15 | row(2) << 20;
             for (place, mask) in NEAR_KING_MASKS.into_iter().enumerate() {
                 tally.add(AROUND_KING + side as usize * NEAR_KING.len() + place, (patch & mask).count_ones() as i32);
@@ -193,11 +191,11 @@ impl Terms {
         let (mut moves, mut second_moves, mut routes) = (0, 0, 0);
         for (line, from) in king.lines() {
             let stops = position.reach(Piece::King, line, from);
-            moves += stops.count_ones() as usize;
-            for across in Bits(stops).map(|to| line.crossing(to)) {
+            moves += stops.count() as usize;
+            for across in stops.iter().map(|to| line.crossing(to)) {
                 let next = position.reach(Piece::King, across, line.number());
-                second_moves += next.count_ones();
-                routes += usize::from(next & position.rules().goals(across) != 0);
+                second_moves += next.count();
+                routes += usize::from(next.meets(position.rules().goals(across)));
             }
         }
         tally.add(KING_MOVES + moves.div_ceil(2).min(7), 1);
@@ -215,7 +213,7 @@ impl Terms {
         for (line, _) in king.lines() {
             let first = line.index() & 32;
             for number in 0..if self.size < 16 { 16 } else { 24 } {
-                let men = position.on_line(Side::Attackers, Line::from_index(first + number)).count_ones();
+                let men = position.on_line(Side::Attackers, Line::from_index(first + number)).count();
                 total += men * (number as u32).abs_diff(line.number().into());
             }
         }

@@ -1,8 +1,7 @@
 //! The network's inputs, defined once for the search and the trainer.
 
 use serde::{Deserialize, Serialize};
-use tafl_engine::internal::Line;
-use tafl_engine::{Piece, Position, Side, Square, Symmetry, Undo};
+use tafl_engine::{Line, Piece, Places, Position, Side, Square, Symmetry, Undo};
 
 use super::king_sights::KingSights;
 use crate::line_ends::{LineEnds, sights};
@@ -45,6 +44,13 @@ pub(super) trait Switch {
     fn off(&mut self, input: usize);
     /// Switches `old` off and `new` on, unless they are one input.
     fn swap(&mut self, old: usize, new: usize);
+}
+
+/// A line's image, and whether its places then run the other way.
+pub(super) fn turn_line(line: Line, symmetry: Symmetry, size: u8) -> (Line, bool) {
+    let [first, second] = [1, 2].map(|place| symmetry.square(line.square(place), size));
+    let image = if first.rank() == second.rank() { Line::rank(first.rank()) } else { Line::file(first.file()) };
+    (image, first > second)
 }
 
 impl Inputs {
@@ -108,9 +114,9 @@ impl Inputs {
             }
         }
         for line in Line::all(self.size).filter(|_| self.set.line_ends) {
-            let (turned, from, to) = symmetry.mv(tafl_engine::Move::along(line, 1, 2), self.size).path();
+            let (turned, is_reversed) = turn_line(line, symmetry, self.size);
             for (end, state) in (0..2).flat_map(|end| (0..self.states_of_end()).map(move |state| (end, state))) {
-                images[self.end(line, end) + state] = self.end(turned, end ^ usize::from(from > to)) + state;
+                images[self.end(line, end) + state] = self.end(turned, end ^ usize::from(is_reversed)) + state;
             }
         }
         self.king_sights.iter().for_each(|sights| sights.permute(symmetry, &mut images));
@@ -175,16 +181,14 @@ impl Inputs {
     #[inline(always)]
     fn for_each_offset(&self, position: &Position, king: Square, mut each: impl FnMut(usize)) {
         let (radius, span) = (self.radius as u8, 2 * self.radius + 1);
-        let files = ((2u64 << (king.file() + radius)) - (1 << king.file().saturating_sub(radius))) as u32;
+        let files = Places::range(king.file().saturating_sub(radius), (king.file() + radius).min(self.size) + 1);
         for rank in (king.rank().saturating_sub(radius).max(1)..(king.rank() + radius).min(self.size) + 1)
             .filter(|_| radius > 0)
         {
             let line = Line::rank(rank);
             for side in [Side::Attackers, Side::Defenders] {
                 let row = self.first_offset + (side as usize * span + usize::from(rank + radius - king.rank())) * span;
-                for file in
-                    tafl_engine::internal::Bits(position.on_line(side, line) & !position.king_on_line(line) & files)
-                {
+                for file in (position.on_line(side, line) & !position.king_on_line(line) & files).iter() {
                     each(row + usize::from(file + radius - king.file()));
                 }
             }

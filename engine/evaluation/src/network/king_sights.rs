@@ -1,7 +1,8 @@
 //! The inputs for what the king sees along his rank and file.
 
-use tafl_engine::internal::Line;
-use tafl_engine::{Move, Position, Side, Square, Symmetry};
+use tafl_engine::{Line, Places, Position, Side, Square, Symmetry};
+
+use super::inputs::turn_line;
 
 /// Down his rank, up it, down his file, up it.
 const DIRECTIONS: usize = 4;
@@ -44,11 +45,11 @@ impl KingSights {
         let (mut active, mut neighbours) = (Active::default(), 0);
         for (axis, (line, place)) in king.lines().into_iter().enumerate() {
             let [attackers, defenders] = [Side::Attackers, Side::Defenders].map(|side| position.on_line(side, line));
-            let (stops, place) = (attackers | defenders | 1 | 2 << self.size, u32::from(place));
-            let nearest = [(stops & ((1 << place) - 1) | 1).ilog2(), (stops & !1 << place).trailing_zeros()];
+            let stops = attackers | defenders | Places::at(self.size + 1);
+            let nearest = [(stops & Places::below(place)).highest(), (stops & Places::above(place)).lowest()];
             for (direction, stop) in (2 * axis..).zip(nearest) {
                 let gap = place.abs_diff(stop) as usize - 1;
-                let kind = ((attackers >> stop & 1) + 2 * (defenders >> stop & 1)) as usize;
+                let kind = usize::from(attackers.contains(stop)) + 2 * usize::from(defenders.contains(stop));
                 active[direction] = self.sight(direction, KINDS * gap + kind) as u16;
                 neighbours |= if gap == 0 { kind + 1 } else { 0 } << (2 * direction);
             }
@@ -61,9 +62,8 @@ impl KingSights {
     pub fn permute(self, symmetry: Symmetry, images: &mut [usize]) {
         let turned: [usize; DIRECTIONS] = std::array::from_fn(|direction| {
             let line = if direction < 2 { Line::rank(1) } else { Line::file(1) };
-            let step = symmetry.mv(Move::along(line, 1, 2), self.size);
-            let (_, from, to) = step.path();
-            2 * usize::from(step.from().file() == step.to().file()) + ((direction % 2) ^ usize::from(from > to))
+            let (image, is_reversed) = turn_line(line, symmetry, self.size);
+            2 * usize::from(image.is_file()) + ((direction % 2) ^ usize::from(is_reversed))
         });
         for (direction, &image) in turned.iter().enumerate() {
             (0..self.states()).for_each(|state| images[self.sight(direction, state)] = self.sight(image, state));

@@ -1,16 +1,15 @@
 //! What a piece captures when it arrives on a square.
 
 use super::Position;
-use crate::internal::{Bits, Line};
-use crate::{Move, Piece, Side, Square};
+use crate::{Line, Move, Piece, Places, Side, Square};
 
 /// The pieces that one move removes.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Captures {
     /// Enemy men on the line of the move.
-    pub along: u32,
+    pub along: Places,
     /// Enemy men on the line that crosses it where it stops.
-    pub across: u32,
+    pub across: Places,
     pub king: Square,
     /// The piece that moved, by self-capture.
     pub mover: bool,
@@ -18,14 +17,15 @@ pub(super) struct Captures {
 }
 
 impl Captures {
-    pub const NONE: Captures = Captures { along: 0, across: 0, king: Square::NONE, mover: false, any: false };
+    pub const NONE: Captures =
+        Captures { along: Places::NONE, across: Places::NONE, king: Square::NONE, mover: false, any: false };
 
     /// Calls `each` with the pieces that `piece` took by playing `mv`.
     #[inline(always)]
     pub fn for_each(self, mv: Move, piece: Piece, mut each: impl FnMut(Square, Piece)) {
         let ((line, _, to), victim) = (mv.path(), (!piece.side()).man());
-        Bits(self.along).for_each(|place| each(line.square(place), victim));
-        Bits(self.across).for_each(|place| each(line.crossing(to).square(place), victim));
+        self.along.iter().for_each(|place| each(line.square(place), victim));
+        self.across.iter().for_each(|place| each(line.crossing(to).square(place), victim));
         if self.mover {
             each(mv.to(), piece);
         }
@@ -37,17 +37,17 @@ impl Captures {
 
 /// The foes that a piece arriving on `to` traps along one rank or file.
 #[inline]
-fn trapped(to: u32, foes: u32, anvils: u32) -> u32 {
-    let above = to << 1 & anvils >> 1;
-    let below = to >> 1 & anvils << 1;
+fn trapped(to: Places, foes: Places, anvils: Places) -> Places {
+    let above = to.up() & anvils.down();
+    let below = to.down() & anvils.up();
     (above | below) & foes
 }
 
 /// The two lines through the square where a move stops, each with that square as a set.
 #[inline]
-fn arrival(mv: Move) -> [(Line, u32); 2] {
+fn arrival(mv: Move) -> [(Line, Places); 2] {
     let (line, _, to) = mv.path();
-    [(line, 1 << to), (line.crossing(to), 1 << line.number())]
+    [(line, Places::at(to)), (line.crossing(to), Places::at(line.number()))]
 }
 
 impl Position {
@@ -58,10 +58,10 @@ impl Position {
         let may_close = &self.rules.tables().may_close[!mover as usize];
         let traps = |line: Line| {
             let (foes, anvils) = (self.on_line(!mover, line), self.on_line(mover, line) | may_close[line]);
-            (foes & anvils >> 1) >> 1 | (foes & anvils << 1) << 1
+            (foes & anvils.down()).down() | (foes & anvils.up()).up()
         };
         let (line, _, to) = mv.path();
-        (traps(line) >> to | traps(line.crossing(to)) >> line.number()) & 1 != 0
+        traps(line).contains(to) | traps(line.crossing(to)).contains(line.number())
     }
 
     /// What `piece`, which now stands where `mv` stops, captures.
@@ -71,10 +71,7 @@ impl Position {
         let arrival = arrival(mv);
         let is_king = piece == Piece::King;
         if tables.self_capture && !(is_king && tables.goals.contains(self.king)) {
-            let between_foes = |&(line, to): &(Line, u32)| {
-                let foes = self.armed(!self.side, line);
-                foes << 1 & foes >> 1 & to != 0
-            };
+            let between_foes = |&(line, to): &(Line, Places)| self.armed(!self.side, line).flanked().meets(to);
             if arrival.iter().any(between_foes) {
                 return Captures { mover: true, any: true, ..Captures::NONE };
             }
@@ -85,19 +82,19 @@ impl Position {
         let (along, across) = (self.men_taken(arrival[0]), self.men_taken(arrival[1]));
         let takes_king = self.side == Side::Attackers && arrival.iter().any(|&(line, to)| self.takes_king(line, to));
         let king = if takes_king { self.king } else { Square::NONE };
-        Captures { along, across, king, mover: false, any: takes_king || along | across != 0 }
+        Captures { along, across, king, mover: false, any: takes_king || !(along | across).is_empty() }
     }
 
     /// A side's pieces that an enemy can be captured against.
     #[inline]
-    pub(super) fn armed(&self, side: Side, line: Line) -> u32 {
-        let unarmed = if self.rules.tables().king_is_anvil { 0 } else { self.king_set[line] };
+    pub(super) fn armed(&self, side: Side, line: Line) -> Places {
+        let unarmed = if self.rules.tables().king_is_anvil { Places::NONE } else { self.king_set[line] };
         self.on_line(side, line) & !unarmed
     }
 
     /// Everything on a line that closes a sandwich on `victim`.
     #[inline]
-    pub(super) fn anvils(&self, victim: Piece, line: Line) -> u32 {
+    pub(super) fn anvils(&self, victim: Piece, line: Line) -> Places {
         let tables = self.rules.tables();
         let occupied = self.occupied(line);
         let hostile = tables.hostile_empty[victim as usize][line] & !occupied
@@ -106,7 +103,7 @@ impl Position {
     }
 
     #[inline]
-    fn men_taken(&self, (line, to): (Line, u32)) -> u32 {
+    fn men_taken(&self, (line, to): (Line, Places)) -> Places {
         let tables = self.rules.tables();
         let men = self.on_line(!self.side, line) & !self.king_set[line];
         let mut taken = trapped(to, men, self.anvils((!self.side).man(), line));
@@ -120,46 +117,42 @@ impl Position {
     }
 
     /// The rows that a piece arriving on `to` pins against the edge `rim`.
-    fn shieldwalls(&self, rim: Line, to: u32) -> u32 {
-        let front = self.armed(self.side, rim.beside(if rim.number() == 1 { 1 } else { -1 }));
-        let pinned = self.on_line(!self.side, rim) & front;
+    fn shieldwalls(&self, rim: Line, to: Places) -> Places {
+        let pinned = self.on_line(!self.side, rim) & self.armed(self.side, rim.inward());
         let ends = self.armed(self.side, rim) | self.rules.tables().shieldwall_ends[rim];
-        let wall = |step: fn(u32) -> u32| {
-            let (mut row, mut next) = (0u32, step(to));
-            while next & pinned != 0 {
+        let wall = |step: fn(Places) -> Places| {
+            let (mut row, mut next) = (Places::NONE, step(to));
+            while next.meets(pinned) {
                 row |= next;
                 next = step(next);
             }
-            if next & ends != 0 && !row.is_power_of_two() { row } else { 0 }
+            if next.meets(ends) && row.meets(row.up()) { row } else { Places::NONE }
         };
-        wall(|place| place << 1) | wall(|place| place >> 1)
+        wall(Places::up) | wall(Places::down)
     }
 
     /// Whether an attacker arriving on `to` takes the king from along this line.
     #[inline]
-    pub(super) fn takes_king(&self, line: Line, to: u32) -> bool {
+    pub(super) fn takes_king(&self, line: Line, to: Places) -> bool {
         let king = self.king_set[line];
-        if king & (to << 1 | to >> 1) == 0 {
+        if !king.meets(to.neighbours()) {
             return false;
         }
         let tables = self.rules.tables();
         if !tables.king_needs_four.contains(self.king) {
-            return trapped(to, king, self.anvils(Piece::King, line)) != 0;
+            return !trapped(to, king, self.anvils(Piece::King, line)).is_empty();
         }
-        let walls = if tables.taken_on_edge { !tables.on_board() } else { 0 };
-        let across = line.crossing(king.trailing_zeros() as u8);
-        let sides = self.anvils(Piece::King, across) | walls;
-        trapped(to, king, self.anvils(Piece::King, line) | walls) != 0
-            && sides << 1 & sides >> 1 & self.king_set[across] != 0
+        let sides = |line| self.anvils(Piece::King, line) | tables.walls_against_king();
+        let across = line.crossing(king.lowest());
+        !trapped(to, king, sides(line)).is_empty() && sides(across).flanked().meets(self.king_set[across])
     }
 
     /// How many attackers stand next to a square.
-    #[doc(hidden)]
     #[inline]
     pub fn attackers_beside(&self, square: Square) -> u32 {
         let beside = |(line, place): (Line, u8)| {
-            let near = self.on_line(Side::Attackers, line) << 1 >> place;
-            (near & 1) + (near >> 2 & 1)
+            let near = self.on_line(Side::Attackers, line).window(place, 1);
+            (near & 1) + (near >> 2)
         };
         let [rank, file] = square.lines();
         beside(rank) + beside(file)

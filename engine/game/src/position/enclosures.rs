@@ -1,46 +1,33 @@
 //! Encirclement and the exit fort: flood fills, each behind a cheap test.
 
 use super::Position;
-use crate::internal::{Bits, Line};
-use crate::square::SquareSet;
-use crate::{Move, Side};
+use crate::square_set::SquareSet;
+use crate::{Line, Move, Places, Side};
 
 /// A set of squares by rank, with an empty rank below and above the board.
-type Ranks = [u32; 32];
-
-/// Spreads `seeds` both ways along a line through `open`.
-#[inline]
-fn spread(seeds: u32, open: u32) -> u32 {
-    let up = (open.wrapping_add(seeds << 1 & open) ^ open | seeds << 1) & open;
-    let (mut down, mut open) = (seeds, open);
-    for step in [1, 2, 4, 8, 16] {
-        down |= open & down >> step;
-        open &= open >> step;
-    }
-    up | down
-}
+type Ranks = [Places; 32];
 
 #[inline]
-fn bordering(set: &Ranks, rank: usize) -> u32 {
-    set[rank % 32] << 1 | set[rank % 32] >> 1 | set[(rank + 31) % 32] | set[(rank + 1) % 32]
+fn bordering(set: &Ranks, rank: usize) -> Places {
+    set[rank % 32].neighbours() | set[(rank + 31) % 32] | set[(rank + 1) % 32]
 }
 
 /// Grows `region` through `open`. Gives up, with false, as soon as one of its ranks `leaks`.
 #[inline]
-fn flood(region: &mut Ranks, size: u8, open: impl Fn(Line) -> u32, leaks: impl Fn(Line, u32) -> bool) -> bool {
-    let mut waiting: u32 = (1..size + 1)
-        .map(|rank| u32::from(region[usize::from(rank) % 32] != 0) * (7 << (rank - 1)))
-        .fold(0, |a, b| a | b);
-    while let Some(rank) = Bits(waiting & ((2 << size) - 2)).next() {
-        waiting &= !(1 << rank);
+fn flood(region: &mut Ranks, size: u8, open: impl Fn(Line) -> Places, leaks: impl Fn(Line, Places) -> bool) -> bool {
+    let seeded = (1..size + 1).map(|rank| u32::from(!region[usize::from(rank) % 32].is_empty()) << rank);
+    let seeded = Places::from_bits(seeded.fold(0, |ranks, rank| ranks | rank));
+    let mut waiting = seeded | seeded.neighbours();
+    while let Some(rank) = (waiting & Places::range(1, size + 1)).iter().next() {
+        waiting &= !Places::at(rank);
         let (line, index) = (Line::rank(rank), usize::from(rank) % 32);
         let fresh = bordering(region, index) & open(line) & !region[index];
-        if fresh != 0 {
-            region[index] |= spread(fresh, open(line));
+        if !fresh.is_empty() {
+            region[index] |= fresh.spread(open(line));
             if leaks(line, region[index]) {
                 return false;
             }
-            waiting |= 5 << (rank - 1);
+            waiting |= Places::at(rank).neighbours();
         }
     }
     true
@@ -73,7 +60,7 @@ impl Position {
             return false;
         }
         let (line, _, to) = mv.path();
-        let row = |steps| self.on_line(Side::Attackers, line.beside(steps)) << 1 >> to & 7;
+        let row = |steps| self.on_line(Side::Attackers, line.beside(steps)).window(to, 1);
         let patch = row(-1) | row(0) << 3 | row(1) << 6;
         (PARTS_NEIGHBOURS[patch as usize] | captured | self.ring_may_stand) && self.is_encircled()
     }
@@ -81,24 +68,22 @@ impl Position {
     #[inline]
     fn defenders_on_rim(&self) -> bool {
         let (defenders, size) = (&self.pieces[Side::Defenders as usize], self.rules.size());
-        defenders[Line::rank(1)] | defenders[Line::rank(size)] | defenders[Line::file(1)] | defenders[Line::file(size)]
-            != 0
+        let on_ranks = defenders[Line::rank(1)] | defenders[Line::rank(size)];
+        !(on_ranks | defenders[Line::file(1)] | defenders[Line::file(size)]).is_empty()
     }
 
     #[inline(never)]
     pub(super) fn is_encircled(&self) -> bool {
         let size = self.rules.size();
         let [attackers, defenders] = &self.pieces;
-        let sees_rim = |line| {
-            let occupied = self.occupied(line);
-            (defenders[line] > attackers[line]) | (defenders[line] & occupied.wrapping_neg() != 0)
-        };
+        let sees_rim =
+            |line| defenders[line].comes_last(attackers[line]) | defenders[line].comes_first(attackers[line]);
         if (1..size + 1).any(|number| sees_rim(Line::rank(number)) | sees_rim(Line::file(number))) {
             return false;
         }
         let tables = self.rules.tables();
         let mut region: Ranks = std::array::from_fn(|rank| defenders.0[rank]);
-        let touches_rim = |rank, row: u32| tables.is_rim(rank) || row & (2 | 1 << size) != 0;
+        let touches_rim = |rank, row: Places| tables.is_rim(rank) || row.meets(Places::at(1) | Places::at(size));
         flood(&mut region, size, |rank| tables.on_board() & !attackers[rank], touches_rim)
     }
 
@@ -108,17 +93,14 @@ impl Position {
         let tables = self.rules.tables();
         let attackers = &self.pieces[Side::Attackers as usize];
         let open = |line| tables.king_may_enter[line] & !self.occupied(line);
-        let sees_attacker = |(line, place): (Line, u8)| {
-            let seen = spread(1 << place, open(line));
-            (seen << 1 | seen >> 1) & attackers[line] != 0
-        };
+        let sees_attacker =
+            |(line, place): (Line, u8)| Places::at(place).spread(open(line)).neighbours().meets(attackers[line]);
         if self.king.lines().into_iter().any(sees_attacker) {
             return false;
         }
         let mut room: Ranks = std::array::from_fn(|rank| self.king_set.0[rank]);
-        let meets_attacker = |rank: Line, row: u32| {
-            (row << 1 | row >> 1) & attackers[rank] | row & (attackers[rank.beside(-1)] | attackers[rank.beside(1)])
-                != 0
+        let meets_attacker = |rank: Line, row: Places| {
+            row.meets(attackers[rank].neighbours() | attackers[rank.beside(-1)] | attackers[rank.beside(1)])
         };
         flood(&mut room, tables.size, open, meets_attacker)
             && room[..] != self.king_set.0[..32]
@@ -130,7 +112,7 @@ impl Position {
     fn walls_hold(&self, room: &Ranks) -> bool {
         let tables = self.rules.tables();
         let squares_of = |set: &Ranks| {
-            let row = |rank: u8| Bits(set[usize::from(rank)]).map(move |file| Line::rank(rank).square(file));
+            let row = |rank: u8| set[usize::from(rank)].iter().map(move |file| Line::rank(rank).square(file));
             (1..=tables.size).flat_map(row).collect::<SquareSet>()
         };
         let inside = squares_of(room);
@@ -138,20 +120,20 @@ impl Position {
         loop {
             let free = |line: Line| tables.on_board() & !inside[line] & !safe[line];
             let exposed = |line: Line| {
-                let mut exposed = safe[line] & free(line) << 1 & free(line) >> 1;
+                let mut exposed = safe[line] & free(line).flanked();
                 if tables.is_rim(line) {
-                    let faced = safe[line] & free(line.beside(if line.number() == 1 { 1 } else { -1 }));
-                    for first in Bits(faced & free(line) << 1) {
-                        let past = 1 << (first + (faced >> first).trailing_ones() as u8);
-                        exposed |= if past & free(line) != 0 { past - (1 << first) } else { 0 };
+                    let faced = safe[line] & free(line.inward());
+                    for first in (faced & free(line).up()).iter() {
+                        let row = Places::at(first).spread(faced);
+                        exposed |= if free(line).contains(row.highest() + 1) { row } else { Places::NONE };
                     }
                 }
-                (exposed != 0).then_some((line, exposed))
+                (!exposed.is_empty()).then_some((line, exposed))
             };
             let Some((line, struck)) = Line::all(tables.size).find_map(exposed) else {
                 return true;
             };
-            for square in Bits(struck).map(|place| line.square(place)) {
+            for square in struck.iter().map(|place| line.square(place)) {
                 if square.neighbours().iter().any(|&next| inside.contains(next)) {
                     return false;
                 }

@@ -1,9 +1,8 @@
 //! Zobrist keys. Stored books hold these hashes, so the keys never change.
 
 use super::Position;
-use crate::internal::Line;
-use crate::square::CELLS;
-use crate::{Piece, Side, Symmetry};
+use crate::line::CELLS;
+use crate::{Line, Piece, Side, Symmetry};
 
 /// The SplitMix64 finaliser.
 const fn mix(index: u64) -> u64 {

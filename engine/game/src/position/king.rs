@@ -1,48 +1,49 @@
 //! The king's threats to escape, the answers to them, and the threats against him.
 
 use super::Position;
-use crate::internal::{Bits, Line};
 use crate::rules::tables::king_on;
-use crate::{Move, MoveList, Piece, Side, Square};
+use crate::{Line, Move, MoveList, Piece, Places, Side, Square};
 
 /// The goals that the king could reach with one move.
 #[derive(Clone, Copy, Debug)]
 pub struct Exits {
     king: Square,
     /// Places on his rank and on his file.
-    goals: [u32; 2],
+    goals: [Places; 2],
 }
 
 impl Exits {
     /// Whether any goal is open.
     #[inline]
     pub fn any(self) -> bool {
-        self.goals[0] | self.goals[1] != 0
+        !(self.goals[0] | self.goals[1]).is_empty()
     }
 
     /// A winning move in each direction that has one.
     #[inline]
     pub fn moves(self) -> impl Iterator<Item = Move> {
         self.king.lines().into_iter().zip(self.goals).flat_map(|((line, from), goals)| {
-            let below = (goals & ((1 << from) - 1)).checked_ilog2().map(|to| to as u8);
-            below.into_iter().chain(Bits(goals & !0 << from).next()).map(move |to| Move::along(line, from, to))
+            let (below, above) = (goals & Places::below(from), goals & Places::above(from));
+            let nearest_below = (!below.is_empty()).then(|| below.highest());
+            nearest_below.into_iter().chain(above.iter().next()).map(move |to| Move::along(line, from, to))
         })
     }
 
     /// In how many directions a goal is open.
     #[inline]
     pub fn count(self) -> u32 {
-        let directions =
-            |goals: u32, from: u8| u32::from(goals & ((1 << from) - 1) != 0) + u32::from(goals >> from != 0);
+        let directions = |goals: Places, from: u8| {
+            u32::from(goals.meets(Places::below(from))) + u32::from(goals.meets(Places::above(from)))
+        };
         directions(self.goals[0], self.king.file()) + directions(self.goals[1], self.king.rank())
     }
 }
 
 impl Position {
     #[inline(always)]
-    fn goals_from(&self, line: Line, place: u8) -> u32 {
+    fn goals_from(&self, line: Line, place: u8) -> Places {
         match self.rules.goals(line) {
-            0 => 0,
+            Places::NONE => Places::NONE,
             goals => goals & self.reach(Piece::King, line, place),
         }
     }
@@ -56,12 +57,11 @@ impl Position {
 
     /// Adds the king's moves to squares from which a goal is open across his path. The defenders
     /// must be to move.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn push_exit_threats(&self, moves: &mut MoveList) {
         for (line, from) in self.king.lines() {
-            for to in Bits(self.reach(Piece::King, line, from)) {
-                if self.goals_from(line.crossing(to), line.number()) != 0 {
+            for to in self.reach(Piece::King, line, from).iter() {
+                if !self.goals_from(line.crossing(to), line.number()).is_empty() {
                     moves.push(Move::along(line, from, to));
                 }
             }
@@ -69,23 +69,22 @@ impl Position {
     }
 
     /// Adds the moves that stand in the way of the king's move `escape`.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn push_blocks(&self, escape: Move, moves: &mut MoveList) {
-        for place in Bits(escape.places_entered()) {
+        for place in escape.places_entered().iter() {
             self.push_moves_to(escape.path().0.square(place), moves);
         }
     }
 
     /// A move with which the attackers, who must be to move, take the king. `scratch` is overwritten.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn king_capture(&mut self, scratch: &mut MoveList) -> Option<Move> {
         let tables = self.rules.tables();
         let in_triangle_site = tables.king_on[self.king.index()] & king_on::TRIANGLE_SITE != 0;
         let is_pressed = |(line, place): (Line, u8)| {
-            (self.on_line(Side::Attackers, line) | tables.may_close[Side::Defenders as usize][line]) << 1 >> place & 5
-                != 0
+            (self.on_line(Side::Attackers, line) | tables.may_close[Side::Defenders as usize][line])
+                .neighbours()
+                .contains(place)
         };
         let [rank, file] = self.king.lines();
         let needs_four = tables.king_needs_four.contains(self.king);
@@ -97,8 +96,8 @@ impl Position {
     fn find_king_capture(&mut self, in_triangle_site: bool, candidates: &mut MoveList) -> Option<Move> {
         candidates.clear();
         for (line, place) in self.king.lines() {
-            for to in Bits(5 << place >> 1 & self.rules.tables().on_board() & !self.occupied(line)) {
-                if self.takes_king(line, 1 << to) {
+            for to in (Places::at(place).neighbours() & self.rules.tables().on_board() & !self.occupied(line)).iter() {
+                if self.takes_king(line, Places::at(to)) {
                     self.push_moves_to(line.square(to), candidates);
                 }
             }

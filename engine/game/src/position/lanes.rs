@@ -2,6 +2,8 @@
 
 use std::ops::{BitAnd, BitOr, Not, Shl, Shr};
 
+use crate::Places;
+
 pub(super) const LANES: usize = 8;
 
 #[derive(Clone, Copy)]
@@ -9,14 +11,24 @@ pub(super) struct Lanes(pub [u32; LANES]);
 
 impl Lanes {
     #[inline(always)]
-    pub fn load(lines: &[u32], first: usize) -> Lanes {
+    pub fn load(lines: &[Places], first: usize) -> Lanes {
         let lines = &lines[first..first + LANES];
-        Lanes(std::array::from_fn(|lane| lines[lane]))
+        Lanes(std::array::from_fn(|lane| lines[lane].bits()))
     }
 
     #[inline(always)]
-    pub fn store(self, lines: &mut [u32], first: usize) {
-        lines[first..first + LANES].copy_from_slice(&self.0);
+    pub fn store(self, lines: &mut [Places], first: usize) {
+        lines[first..first + LANES].copy_from_slice(&self.0.map(Places::from_bits));
+    }
+
+    #[inline(always)]
+    pub fn up(self) -> Lanes {
+        self << 1
+    }
+
+    #[inline(always)]
+    pub fn down(self) -> Lanes {
+        self >> 1
     }
 
     /// Spreads both ways along each line through `open`, by doubling steps.
@@ -48,7 +60,7 @@ macro_rules! lanewise {
 lanewise! {
     BitAnd bitand Lanes: |other: Lanes, lane: usize| other.0[lane];
     BitOr bitor Lanes: |other: Lanes, lane: usize| other.0[lane];
-    BitAnd bitand u32: |mask: u32, _| mask;
+    BitAnd bitand Places: |mask: Places, _| mask.bits();
     Shl shl u32: |steps: u32, _| steps;
     Shr shr u32: |steps: u32, _| steps;
 }

@@ -42,7 +42,6 @@ impl Undo {
     }
 
     /// As [`Undo::captured`], without allocating.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn for_each_captured(&self, each: impl FnMut(Square, Piece)) {
         self.captures.for_each(self.mv, self.piece, each);
@@ -64,7 +63,7 @@ impl Position {
         let (line, from, _) = mv.path();
         match self.side {
             Side::Attackers => self.make_with(Piece::Attacker, mv),
-            _ if self.king_set[line] >> from & 1 == 0 => self.make_with(Piece::Defender, mv),
+            _ if !self.king_set[line].contains(from) => self.make_with(Piece::Defender, mv),
             _ => self.make_with(Piece::King, mv),
         }
     }
@@ -120,7 +119,6 @@ impl Position {
 
     /// Hands the move to the other side, as a search does to see what it threatens. A second call
     /// takes that back.
-    #[doc(hidden)]
     #[inline]
     pub fn pass(&mut self) {
         self.side = !self.side;
@@ -153,7 +151,7 @@ impl Position {
             let (line, from, _) = mv.path();
             match self.side {
                 Side::Attackers => self.visit(Piece::Attacker, mv),
-                _ if self.king_set[line] >> from & 1 == 0 => self.visit(Piece::Defender, mv),
+                _ if !self.king_set[line].contains(from) => self.visit(Piece::Defender, mv),
                 _ => self.visit(Piece::King, mv),
             }
         }

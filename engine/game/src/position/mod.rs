@@ -16,10 +16,11 @@ pub use king::Exits;
 pub use make::Undo;
 pub(crate) use random::Probes;
 
+use crate::Line;
+use crate::Places;
 use crate::error::fail;
-use crate::internal::{Bits, Line};
 use crate::layout::Layout;
-use crate::square::SquareSet;
+use crate::square_set::SquareSet;
 use crate::{Ending, Error, Piece, Rules, Side, Square, Symmetry};
 
 /// Pieces on a board, and the side to move. It has no past: repetition and the quiet limit belong
@@ -158,23 +159,20 @@ impl Position {
     }
 
     /// The places on a line that hold a side's pieces, the king included.
-    #[doc(hidden)]
     #[inline]
-    pub fn on_line(&self, side: Side, line: Line) -> u32 {
+    pub fn on_line(&self, side: Side, line: Line) -> Places {
         self.pieces[side as usize][line]
     }
 
     /// The place on a line that holds the king, as a set.
-    #[doc(hidden)]
     #[inline]
-    pub fn king_on_line(&self, line: Line) -> u32 {
+    pub fn king_on_line(&self, line: Line) -> Places {
         self.king_set[line]
     }
 
     /// The places on a line that hold any piece.
-    #[doc(hidden)]
     #[inline]
-    pub fn occupied(&self, line: Line) -> u32 {
+    pub fn occupied(&self, line: Line) -> Places {
         self.pieces[0][line] | self.pieces[1][line]
     }
 
@@ -190,7 +188,7 @@ impl Position {
     pub(crate) fn men_of(&self, side: Side) -> impl Iterator<Item = Square> {
         let ranks = (1..self.rules.size() + 1).map(Line::rank);
         ranks.flat_map(move |rank| {
-            Bits(self.on_line(side, rank) & !self.king_set[rank]).map(move |file| rank.square(file))
+            (self.on_line(side, rank) & !self.king_set[rank]).iter().map(move |file| rank.square(file))
         })
     }
 

@@ -2,18 +2,15 @@
 
 use super::Position;
 use crate::error::fail;
-use crate::internal::{Bits, Line};
 use crate::moves::Filling;
 use crate::rules::tables::Slide;
-use crate::{Error, Move, MoveList, Piece, Side, Square};
+use crate::{Error, Line, Move, MoveList, Piece, Places, Side, Square};
 
 /// The first place that a piece on `from` can slide down to, and the first above it that it cannot
 /// slide up to.
 #[inline(always)]
-fn span(from: u8, blocked: u32) -> (u8, u8) {
-    let below = blocked & ((1 << from) - 1) | 1;
-    let above = blocked & !1 << from;
-    (32 - below.leading_zeros() as u8, above.trailing_zeros() as u8)
+fn span(from: u8, blocked: Places) -> (u8, u8) {
+    ((blocked & Places::below(from)).highest() + 1, (blocked & Places::above(from)).lowest())
 }
 
 impl Position {
@@ -23,18 +20,17 @@ impl Position {
     }
 
     /// The places that `piece` could stop on if it stood on this place of a line.
-    #[doc(hidden)]
     #[inline(always)]
-    pub fn reach(&self, piece: Piece, line: Line, from: u8) -> u32 {
+    pub fn reach(&self, piece: Piece, line: Line, from: u8) -> Places {
         let slide = self.slide(piece, line, from);
         let (low, high) = span(from, self.occupied(line) | slide.barred);
-        (1u32 << (high & 31)).wrapping_sub(1 << (low & 31)) & !(1 << from) & !slide.no_stop
+        Places::range(low, high) & !Places::at(from) & !slide.no_stop
     }
 
     /// The piece of the side to move that stands on this place.
     #[inline(always)]
     fn mover_on(&self, line: Line, place: u8) -> Piece {
-        if self.king_set[line] >> place & 1 != 0 { Piece::King } else { self.side.man() }
+        if self.king_set[line].contains(place) { Piece::King } else { self.side.man() }
     }
 
     /// Whether the side to move may play this, whatever bits it was made from.
@@ -42,8 +38,8 @@ impl Position {
     pub fn is_legal(&self, mv: Move) -> bool {
         let (line, from, to) = mv.path();
         self.ending.is_none()
-            && self.on_line(self.side, line) >> from & 1 != 0
-            && self.reach(self.mover_on(line, from), line, from) >> to & 1 != 0
+            && self.on_line(self.side, line).contains(from)
+            && self.reach(self.mover_on(line, from), line, from).contains(to)
     }
 
     /// Whether zones and ranges allow a move that no piece is in the way of.
@@ -51,7 +47,7 @@ impl Position {
     pub(super) fn zones_allow(&self, mv: Move) -> bool {
         let (line, from, to) = mv.path();
         let slide = self.slide(self.mover_on(line, from), line, from);
-        slide.barred & mv.places_entered() | slide.no_stop & 1 << to == 0
+        (slide.barred & mv.places_entered() | slide.no_stop & Places::at(to)).is_empty()
     }
 
     /// Says why a move is illegal, if it is.
@@ -75,7 +71,7 @@ impl Position {
         }
         let path = mv.places_entered();
         let slide = self.slide(self.mover_on(line, from), line, from);
-        match (Bits(path & self.occupied(line)).next(), Bits(path & slide.barred).next()) {
+        match ((path & self.occupied(line)).iter().next(), (path & slide.barred).iter().next()) {
             (Some(place), _) => fail!("the piece on {} is in the way", line.square(place)),
             (_, Some(place)) => {
                 fail!("{} is closed to that piece, or out of its range", line.square(place))
@@ -101,7 +97,7 @@ impl Position {
             #[inline(always)]
             |moves| {
                 for rank in (1..self.rules.size() + 1).map(Line::rank) {
-                    for file in Bits(self.on_line(self.side, rank)) {
+                    for file in self.on_line(self.side, rank).iter() {
                         let piece = self.mover_on(rank, file);
                         self.push_slides(piece, rank, file, moves);
                         self.push_slides(piece, Line::file(file), rank.number(), moves);
@@ -115,8 +111,8 @@ impl Position {
     fn push_slides(&self, piece: Piece, line: Line, from: u8, moves: &mut Filling) {
         let slide = self.slide(piece, line, from);
         let occupied = self.occupied(line);
-        if slide.no_stop & !occupied != 0 {
-            return Bits(self.reach(piece, line, from)).for_each(|to| moves.push(Move::along(line, from, to)));
+        if slide.no_stop.meets(!occupied) {
+            return self.reach(piece, line, from).iter().for_each(|to| moves.push(Move::along(line, from, to)));
         }
         let (low, high) = span(from, occupied | slide.barred);
         moves.push_run(Move::along(line, from, low - 1), usize::from(from - low));
@@ -134,8 +130,8 @@ impl Position {
     /// Adds the legal moves along one line that stop on its empty place `to`.
     #[inline(always)]
     pub(super) fn push_moves_along(&self, line: Line, to: u8, moves: &mut MoveList) {
-        let (low, high) = span(to, self.occupied(line) | 1 << 31);
-        for from in Bits((1 << (low - 1) | 1 << (high & 31)) & self.on_line(self.side, line)) {
+        let (low, high) = span(to, self.occupied(line) | Places::at(31));
+        for from in ((Places::at(low - 1) | Places::at(high)) & self.on_line(self.side, line)).iter() {
             if self.zones_allow(Move::along(line, from, to)) {
                 moves.push(Move::along(line, from, to));
             }
@@ -144,8 +140,7 @@ impl Position {
 
     #[inline(always)]
     fn can_step_along(&self, side: Side, line: Line) -> bool {
-        let own = self.on_line(side, line);
-        (own << 1 | own >> 1) & self.rules.tables().ordinary[line] & !self.occupied(line) != 0
+        self.on_line(side, line).neighbours().meets(self.rules.tables().ordinary[line] & !self.occupied(line))
     }
 
     /// Whether `side`, which is to move, can.
@@ -162,7 +157,9 @@ impl Position {
             return true;
         }
         Line::all(size).any(|line| {
-            Bits(self.on_line(self.side, line)).any(|from| self.reach(self.mover_on(line, from), line, from) != 0)
+            self.on_line(self.side, line)
+                .iter()
+                .any(|from| !self.reach(self.mover_on(line, from), line, from).is_empty())
         })
     }
 }

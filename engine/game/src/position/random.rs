@@ -6,9 +6,8 @@
 use std::hint::select_unpredictable;
 
 use super::Position;
-use crate::internal::{Bits, Line};
-use crate::square::SquareSet;
-use crate::{Dice, Move};
+use crate::square_set::SquareSet;
+use crate::{Dice, Line, Move, Places};
 
 /// After this many words of random bits the position has so few moves that listing them is faster.
 const PATIENCE: usize = 12;
@@ -18,7 +17,7 @@ const PROBES_PER_WORD: u32 = 5;
 #[derive(Clone, Copy)]
 struct Probe {
     /// The place where the move stops, and every place behind it.
-    ray: u32,
+    ray: Places,
     line: Line,
     to: u8,
     from_above: bool,
@@ -29,8 +28,8 @@ impl Probe {
     #[inline(always)]
     fn hits(self, own: &SquareSet, foes: &SquareSet) -> bool {
         let (own, foes) = (own[self.line] & self.ray, foes[self.line] & self.ray);
-        let lowest_is_own = own & (own | foes).wrapping_neg() != 0;
-        select_unpredictable(self.from_above, lowest_is_own, own > foes) & ((own | foes) >> self.to & 1 == 0)
+        select_unpredictable(self.from_above, own.comes_first(foes), own.comes_last(foes))
+            & !(own | foes).contains(self.to)
     }
 }
 
@@ -41,10 +40,10 @@ impl Probes {
     pub fn new(size: u8) -> Probes {
         let mut probes = Vec::new();
         for line in Line::all(size) {
-            probes.extend((1..size).map(|to| Probe { ray: !0 << to, line, to, from_above: true }));
-            probes.extend((2..=size).map(|to| Probe { ray: (2 << to) - 1, line, to, from_above: false }));
+            probes.extend((1..size).map(|to| Probe { ray: !Places::below(to), line, to, from_above: true }));
+            probes.extend((2..=size).map(|to| Probe { ray: !Places::above(to), line, to, from_above: false }));
         }
-        let miss = Probe { ray: 0, ..probes[0] };
+        let miss = Probe { ray: Places::NONE, ..probes[0] };
         probes.resize(probes.len().next_power_of_two(), miss);
         Probes(probes.into())
     }
@@ -63,9 +62,9 @@ impl Position {
             let probe = |index: u32| probes[(bits >> (index * width)) as usize & mask];
             let hits =
                 (0..PROBES_PER_WORD).fold(0, |hits, index| hits | u32::from(probe(index).hits(own, foes)) << index);
-            for Probe { ray, line, to, from_above } in Bits(hits).map(|index| probe(index.into())) {
+            for Probe { ray, line, to, from_above } in Places::from_bits(hits).iter().map(|index| probe(index.into())) {
                 let behind = own[line] & ray;
-                let from = select_unpredictable(from_above, behind.trailing_zeros(), (behind | 1).ilog2()) as u8;
+                let from = select_unpredictable(from_above, behind.lowest(), behind.highest());
                 let mv = Move::along(line, from, to);
                 if self.zones_allow(mv) {
                     return Some(mv);

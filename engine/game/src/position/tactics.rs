@@ -2,9 +2,8 @@
 
 use super::Position;
 use super::lanes::{LANES, Lanes};
-use crate::MoveList;
-use crate::internal::{Bits, Line};
-use crate::square::SquareSet;
+use crate::square_set::SquareSet;
+use crate::{Line, MoveList, Places};
 
 impl Position {
     /// For each line, the places along it where the side to move can slide a piece into a sandwich.
@@ -14,7 +13,7 @@ impl Position {
         let tables = self.rules.tables();
         let (own, foes) = (&self.pieces[self.side as usize], &self.pieces[!self.side as usize]);
         let victim = (!self.side).man() as usize;
-        let unarmed = if tables.king_is_anvil { 0 } else { !0 };
+        let unarmed = if tables.king_is_anvil { Places::NONE } else { Places::ALL };
         let groups = usize::from(tables.size).div_ceil(LANES).min(3);
 
         // Held one place higher, which leaves room to look two lines past either edge.
@@ -33,7 +32,7 @@ impl Position {
             let first = group % 2 * 32 + group / 2 * LANES + 1;
             let beside = |set: &SquareSet, steps: isize| Lanes::load(&set.0, (first + 1).wrapping_add_signed(steps));
             let (here, closers) = (beside(&men, 0), beside(&anvils, 0));
-            let along = (here & closers >> 1) >> 1 | (here & closers << 1) << 1;
+            let along = (here & closers.down()).down() | (here & closers.up()).up();
             let across = beside(&men, 1) & beside(&anvils, 2) | beside(&men, -1) & beside(&anvils, -2);
             let movers = Lanes::load(&own.0, first);
             let empty = !(movers | Lanes::load(&foes.0, first)) & tables.on_board();
@@ -44,17 +43,16 @@ impl Position {
 
     /// Adds the legal moves that close a sandwich on a man. Shieldwalls and Linnaean captures are
     /// left out, and a move may be listed whose piece is unarmed or lost to self-capture.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn push_sandwiches(&self, moves: &mut MoveList) {
         let stops = self.sandwich_stops();
         let lines_with_stops =
-            |first: usize| (0..24).fold(0, |lines, n| lines | u32::from(stops.0[first + n] != 0) << n);
+            |first: usize| (0..24).fold(0, |lines, n| lines | u32::from(!stops.0[first + n].is_empty()) << n);
         let mut lines = u64::from(lines_with_stops(0)) | u64::from(lines_with_stops(32)) << 32;
         while lines != 0 {
             let line = Line::from_index(lines.trailing_zeros() as usize);
             lines &= lines - 1;
-            for to in Bits(stops[line]) {
+            for to in stops[line].iter() {
                 self.push_moves_along(line, to, moves);
             }
         }

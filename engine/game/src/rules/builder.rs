@@ -14,7 +14,7 @@ pub(super) const FORMAT: u32 = 1;
 
 /// A rules file that is valid TOML; [`RulesBuilder::apply`] checks its keys.
 #[derive(Debug)]
-pub struct RulesFile {
+struct RulesFile {
     origin: String,
     base: Option<String>,
     /// Line, dotted key and value.
@@ -23,7 +23,7 @@ pub struct RulesFile {
 
 impl RulesFile {
     /// Reads the text of a rules file. Messages call it `origin`.
-    pub fn parse(text: &str, origin: &str) -> Result<RulesFile, Error> {
+    fn parse(text: &str, origin: &str) -> Result<RulesFile, Error> {
         let line_at = |offset: usize| text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
         let syntax = |error: toml::de::Error| {
             let line = line_at(error.span().map_or(0, |span| span.start));
@@ -51,11 +51,6 @@ impl RulesFile {
             }
         }
         Ok(file)
-    }
-
-    /// The variant that it starts from.
-    pub fn base(&self) -> Option<&str> {
-        self.base.as_deref()
     }
 }
 
@@ -101,14 +96,28 @@ impl RulesBuilder {
     /// Starts from the text of a rules file whose `base`, if it has one, is a preset.
     pub fn from_toml(text: &str, origin: &str) -> Result<RulesBuilder, Error> {
         let file = RulesFile::parse(text, origin)?;
-        let mut builder = file.base().map_or(Ok(RulesBuilder::default()), RulesBuilder::preset)?;
+        let mut builder = file.base.as_deref().map_or(Ok(RulesBuilder::default()), RulesBuilder::preset)?;
         builder.apply(&file)?;
         Ok(builder)
     }
 
-    /// Overrides every key that `file` sets. Its `base` is the caller's to follow.
-    #[doc(hidden)]
-    pub fn apply(&mut self, file: &RulesFile) -> Result<(), Error> {
+    /// Starts from the text of any rules file. `find_base` gives whatever its `base` names, and the
+    /// rules are called `name` unless the file names them.
+    pub fn from_toml_with_base<E: From<Error>>(
+        text: &str,
+        origin: &str,
+        name: &str,
+        find_base: impl FnOnce(&str) -> Result<RulesBuilder, E>,
+    ) -> Result<RulesBuilder, E> {
+        let file = RulesFile::parse(text, origin)?;
+        let mut builder = file.base.as_deref().map(find_base).transpose()?.unwrap_or_default();
+        builder.rename(name);
+        builder.apply(&file)?;
+        Ok(builder)
+    }
+
+    /// Overrides every key that `file` sets.
+    fn apply(&mut self, file: &RulesFile) -> Result<(), Error> {
         for (line, key, value) in &file.entries {
             self.0.set(key, value).map_err(|error| error.at(format_args!("{}:{line}", file.origin)))?;
         }

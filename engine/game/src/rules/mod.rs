@@ -10,15 +10,15 @@ pub(crate) mod tables;
 use std::fmt;
 use std::sync::Arc;
 
-pub use builder::{RulesBuilder, RulesFile};
+pub use builder::RulesBuilder;
 use spec::{Escape, RepetitionResult, Spec};
 use tables::Tables;
 
 use crate::error::fail;
-use crate::internal::Line;
 use crate::layout::Layout;
 use crate::position::Probes;
 use crate::{Error, Piece, Position, Side, Square, Symmetry, Winner};
+use crate::{Line, Places};
 
 /// Rules that can be played. Clones are cheap and share one copy.
 ///
@@ -93,13 +93,11 @@ impl Rules {
 
     /// The OpenTafl rules string for these rules, with a warning for each way in which its
     /// repetition or quiet limit differs. Any other difference is an error.
-    #[doc(hidden)]
     pub fn to_opentafl(&self) -> Result<(String, Vec<String>), Error> {
         opentafl::write(self)
     }
 
     /// The OpenTafl rules string that comes nearest to these rules, whatever differs.
-    #[doc(hidden)]
     pub fn nearest_opentafl(&self) -> String {
         opentafl::nearest(self)
     }
@@ -126,9 +124,8 @@ impl Rules {
     }
 
     /// The places on a line where the king wins.
-    #[doc(hidden)]
     #[inline]
-    pub fn goals(&self, line: Line) -> u32 {
+    pub fn goals(&self, line: Line) -> Places {
         self.0.tables.goals[line]
     }
 
@@ -154,7 +151,6 @@ impl Rules {
     }
 
     /// Whether two attackers are enough to take the king on this square.
-    #[doc(hidden)]
     #[inline]
     pub fn king_falls_to_two(&self, square: Square) -> bool {
         !self.0.tables.king_needs_four.contains(square)
@@ -186,13 +182,11 @@ impl Rules {
 
     /// Whether the two differ at most in name, first move, repetition and quiet limit, so that a
     /// position is worth about the same in both.
-    #[doc(hidden)]
     pub fn same_board_game(&self, other: &Rules) -> bool {
         self.0.start == other.0.start && self.0.tables == other.0.tables
     }
 
     /// The keys, other than the name, that the two set differently.
-    #[doc(hidden)]
     pub fn differing_keys(&self, other: &Rules) -> Vec<String> {
         let (ours, theirs) = (self.0.spec.entries(), other.0.spec.entries());
         let mut keys: Vec<String> = Vec::new();

@@ -138,13 +138,11 @@ impl Prose<'_> {
 
 impl Rules {
     /// What players call the king: in `fidchell` and its offshoots, the Queen.
-    #[doc(hidden)]
     pub fn king_title(&self) -> &'static str {
         if self.name().to_lowercase().starts_with("fidchell") { "Queen" } else { "king" }
     }
 
     /// How to play, as headings with their sentences. The wording may change in any release.
-    #[doc(hidden)]
     pub fn how_to_play(&self) -> Vec<(String, Vec<String>)> {
         let prose = Prose { spec: &self.0.spec, size: self.size(), king: self.king_title() };
         let zones = prose

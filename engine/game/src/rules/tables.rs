@@ -1,17 +1,17 @@
 //! Rules compiled to look-up tables. Two specs that play alike compile to equal tables.
 
 use super::spec::{Armed, Escape, Spec, Zone};
-use crate::internal::Line;
-use crate::square::{CELLS, SquareSet};
-use crate::{Piece, Side, Square, Symmetry};
+use crate::line::CELLS;
+use crate::square_set::SquareSet;
+use crate::{Line, Piece, Places, Side, Square, Symmetry};
 
 /// What limits one piece that starts on one place of a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Slide {
     /// Places that it may not enter: the walls, closed zones, and whatever is out of range.
-    pub barred: u32,
+    pub barred: Places,
     /// Places that it may cross but not stop on.
-    pub no_stop: u32,
+    pub no_stop: Places,
 }
 
 /// What it means for the king to stand on a square.
@@ -65,17 +65,17 @@ impl Zones<'_> {
 
     fn slide(&self, piece: Piece, line: Line, from: u8, range: u16, size: u8) -> Slide {
         let range = if range == 0 { size } else { range as u8 };
-        let in_range = (2 << (from + range).min(size)) - (1 << from.saturating_sub(range).max(1));
-        let mut slide = Slide { barred: !in_range, no_stop: 0 };
+        let in_range = Places::range(from.saturating_sub(range).max(1), (from + range).min(size) + 1);
+        let mut slide = Slide { barred: !in_range, no_stop: Places::NONE };
         for (zone, squares) in &self.0 {
-            let is_inside = squares[line] >> from & 1 != 0;
+            let is_inside = squares[line].contains(from);
             if !zone.crossed_by.has(piece) || !(is_inside || zone.reentered_by.has(piece)) {
                 slide.barred |= squares[line];
             } else if !zone.stopped_on_by.has(piece) {
                 slide.no_stop |= squares[line];
             }
         }
-        let others = !(1 << from);
+        let others = !Places::at(from);
         Slide { barred: slide.barred & others, no_stop: slide.no_stop & others & !slide.barred }
     }
 }
@@ -118,7 +118,7 @@ impl Tables {
             };
         }
 
-        let mut slides = [[Slide { barred: !0, no_stop: 0 }; CELLS]; 3];
+        let mut slides = [[Slide { barred: Places::ALL, no_stop: Places::NONE }; CELLS]; 3];
         for &piece in Piece::ALL {
             for (line, from) in Square::all(size).flat_map(Square::lines) {
                 slides[piece as usize][line.cell(from)] =
@@ -159,26 +159,31 @@ impl Tables {
         tables
     }
 
-    fn closers(&self, victims: Side, line: Line) -> u32 {
+    fn closers(&self, victims: Side, line: Line) -> Places {
         if self.self_capture || (self.shieldwall && self.is_rim(line)) {
-            return !0;
+            return Places::ALL;
         }
         let hostile =
             |piece: Piece| self.hostile_empty[piece as usize][line] | self.hostile_occupied[piece as usize][line];
         match victims {
             Side::Attackers => hostile(Piece::Attacker),
             Side::Defenders => {
-                let walls = if self.taken_on_edge { !self.on_board() } else { 0 };
-                let throne = if self.linnaean_capture { self.throne[line] } else { 0 };
-                hostile(Piece::Defender) | hostile(Piece::King) | walls | throne
+                let throne = if self.linnaean_capture { self.throne[line] } else { Places::NONE };
+                hostile(Piece::Defender) | hostile(Piece::King) | self.walls_against_king() | throne
             }
         }
     }
 
     /// The places of a line that are squares.
     #[inline]
-    pub fn on_board(&self) -> u32 {
-        (2 << self.size) - 2
+    pub fn on_board(&self) -> Places {
+        Places::range(1, self.size + 1)
+    }
+
+    /// The places off the board, where they count as a side of the king.
+    #[inline]
+    pub fn walls_against_king(&self) -> Places {
+        if self.taken_on_edge { !self.on_board() } else { Places::NONE }
     }
 
     #[inline]
@@ -194,7 +199,7 @@ impl Tables {
         let limits = |slides: &[Slide; CELLS], mv: crate::Move| {
             let (line, from, to) = mv.path();
             let slide = slides[line.cell(from)];
-            (slide.barred >> to & 1, slide.no_stop >> to & 1)
+            (slide.barred.contains(to), slide.no_stop.contains(to))
         };
         let mut moves = Square::all(self.size).flat_map(Square::lines).flat_map(|(line, from)| {
             (1..=self.size).filter(move |&to| to != from).map(move |to| crate::Move::along(line, from, to))
