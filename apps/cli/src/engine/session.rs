@@ -16,11 +16,11 @@ pub struct Session {
     threads: usize,
     dice: Dice,
     /// Or why there is no game.
-    table: Result<Table, Error>,
+    hosted: Result<HostedGame, Error>,
 }
 
 /// One game with the host.
-struct Table {
+struct HostedGame {
     game: Game,
     searcher: Searcher,
     request: Request,
@@ -33,7 +33,7 @@ struct Table {
 
 impl Session {
     pub fn new(agent: Option<AgentSpec>, threads: usize, seed: u64) -> Session {
-        Session { agent, threads, dice: Dice::new(seed), table: Err(Error::new("no rules have been given")) }
+        Session { agent, threads, dice: Dice::new(seed), hosted: Err(Error::new("no rules have been given")) }
     }
 
     /// The lines to send back. Only failing to play is critical: OpenTafl crashes if it is told of
@@ -50,34 +50,34 @@ impl Session {
 
     fn answer(&mut self, command: &str, arguments: &str, stop: Arc<AtomicBool>) -> Result<Vec<String>, Error> {
         if command == "rules" {
-            self.table = self.set_up(arguments);
+            self.hosted = self.set_up(arguments);
         }
         if !["rules", "position", "side", "clock", "move", "opponent-move", "error", "play", "analyze"]
             .contains(&command)
         {
             return Ok(Vec::new());
         }
-        let table = self.table.as_mut().map_err(|error| error.clone())?;
-        table.request.stop = stop;
+        let hosted = self.hosted.as_mut().map_err(|error| error.clone())?;
+        hosted.request.stop = stop;
         match command {
-            "position" | "move" => table.see(arguments, table.game.position().side_to_move())?,
-            "side" => table.see(&table.game.position().record(), arguments.parse()?)?,
+            "position" | "move" => hosted.see(arguments, hosted.game.position().side_to_move())?,
+            "side" => hosted.see(&hosted.game.position().record(), arguments.parse()?)?,
             "clock" => {
-                table.clock = Some(Clock::parse(arguments).ok_or_else(|| Error::new("it should be five numbers"))?)
+                hosted.clock = Some(Clock::parse(arguments).ok_or_else(|| Error::new("it should be five numbers"))?)
             }
-            "opponent-move" => table.follow(arguments)?,
-            "error" if std::mem::take(&mut table.is_move_pending) => table.refused.extend(table.game.take_back()),
-            "play" => return table.play(arguments.parse()?, self.agent.is_some(), &mut self.dice),
-            "analyze" => return table.analyze(arguments, &mut self.dice),
+            "opponent-move" => hosted.follow(arguments)?,
+            "error" if std::mem::take(&mut hosted.is_move_pending) => hosted.refused.extend(hosted.game.take_back()),
+            "play" => return hosted.play(arguments.parse()?, self.agent.is_some(), &mut self.dice),
+            "analyze" => return hosted.analyze(arguments, &mut self.dice),
             _ => {}
         }
         if matches!(command, "move" | "position") {
-            (table.is_move_pending, table.refused) = (false, Vec::new());
+            (hosted.is_move_pending, hosted.refused) = (false, Vec::new());
         }
         Ok(Vec::new())
     }
 
-    fn set_up(&self, rules_string: &str) -> Result<Table, Error> {
+    fn set_up(&self, rules_string: &str) -> Result<HostedGame, Error> {
         let rules = RulesBuilder::opentafl(rules_string)?.build()?;
         let (searcher, mut request) = match &self.agent {
             Some(spec) => {
@@ -90,7 +90,7 @@ impl Session {
             }
         };
         request.threads = self.threads;
-        Ok(Table {
+        Ok(HostedGame {
             game: Game::new(&rules),
             searcher,
             request,
@@ -101,7 +101,7 @@ impl Session {
     }
 }
 
-impl Table {
+impl HostedGame {
     /// The host's board is the true one. The game's past is kept only while ours agrees with it.
     fn see(&mut self, record: &str, side: Side) -> Result<(), Error> {
         let position = Position::parse(self.game.rules(), record, side)?;

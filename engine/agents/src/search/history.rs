@@ -10,7 +10,7 @@ pub(super) struct History {
     /// Each square is held under both of its lines, so that a move finds it without turning itself.
     by_target: [[[i16; 32]; Line::COUNT]; 2],
     /// By the square where the last move stopped.
-    replies: [[Move; Square::COUNT]; 2],
+    countermoves: [[Move; Square::COUNT]; 2],
 }
 
 /// Moves a value toward the limit by less the nearer it is, so that old news fades.
@@ -23,7 +23,7 @@ fn nudge(value: &mut i16, bonus: i32) -> i16 {
 impl History {
     pub fn new() -> History {
         let by_move = vec![[0; MOVES]; 2].into_boxed_slice().try_into().expect("there are two sides");
-        History { by_move, by_target: [[[0; 32]; Line::COUNT]; 2], replies: [[Move::NONE; Square::COUNT]; 2] }
+        History { by_move, by_target: [[[0; 32]; Line::COUNT]; 2], countermoves: [[Move::NONE; Square::COUNT]; 2] }
     }
 
     #[inline(always)]
@@ -42,7 +42,7 @@ impl History {
     }
 
     #[inline(always)]
-    pub fn reply(&mut self, side: Side, to_move: Move) -> &mut Move {
-        &mut self.replies[side as usize][to_move.to().index()]
+    pub fn countermove(&mut self, side: Side, to_move: Move) -> &mut Move {
+        &mut self.countermoves[side as usize][to_move.to().index()]
     }
 }

@@ -2,14 +2,14 @@
 
 mod alpha_beta;
 mod history;
-mod horizon;
-mod picker;
+mod move_picker;
+mod path;
+mod quiescence;
 mod root;
-mod table;
 #[cfg(test)]
 mod tests;
 mod thrift;
-mod trail;
+mod transposition;
 mod tuning;
 mod worker;
 
@@ -18,10 +18,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use history::History;
-use table::Table;
 use tafl_engine::{Dice, Game, Move, Rules};
 use tafl_evaluation::{Accumulator, Evaluator, Heuristic, InstructionSet, Isa, WithIsa};
-use worker::{Budget, Memory, Worker};
+use transposition::TranspositionTable;
+use worker::{Budget, ThreadData, Worker};
 
 use crate::{Network, Score};
 
@@ -113,7 +113,7 @@ pub struct Analysis {
 /// ```
 pub struct Searcher {
     threads: Box<dyn Threads>,
-    table: Table,
+    table: TranspositionTable,
     table_slots: usize,
     network: Option<Arc<Network>>,
 }
@@ -139,12 +139,12 @@ impl Searcher {
             type Output = Box<dyn Threads>;
 
             fn run<I: Isa>(self, isa: I) -> Box<dyn Threads> {
-                Box::new(Team { isa, memories: vec![Memory::new(self.0)] })
+                Box::new(LazySmp { isa, threads: vec![ThreadData::new(self.0)] })
             }
         }
         Searcher {
             threads: instructions.dispatch(Build(evaluator)),
-            table: Table::new(1),
+            table: TranspositionTable::new(1),
             table_slots: 0,
             network: None,
         }
@@ -166,7 +166,7 @@ impl Searcher {
         let thrift = request.thrift.or(network.map(|network| network.thrift_under(game.rules()))).unwrap_or(0.0);
         if request.table_slots() > self.table_slots {
             self.table_slots = request.table_slots();
-            self.table = Table::new(self.table_slots);
+            self.table = TranspositionTable::new(self.table_slots);
         }
         self.table.start_search();
         let done = AtomicBool::new(false);
@@ -199,7 +199,7 @@ impl From<Heuristic> for Searcher {
 struct Task<'a> {
     game: &'a Game,
     request: &'a Request,
-    table: &'a Table,
+    table: &'a TranspositionTable,
     budget: Budget<'a>,
     thrift: f64,
     depth: i32,
@@ -212,33 +212,33 @@ trait Threads: Send {
     fn search(&mut self, task: &Task) -> Analysis;
 }
 
-struct Team<E, I> {
+struct LazySmp<E, I> {
     isa: I,
-    memories: Vec<Memory<E>>,
+    threads: Vec<ThreadData<E>>,
 }
 
-impl<E: Evaluator, I: Isa> Threads for Team<E, I> {
+impl<E: Evaluator, I: Isa> Threads for LazySmp<E, I> {
     fn forget(&mut self) {
-        for memory in &mut self.memories {
-            memory.history = History::new();
-            memory.frames.iter_mut().for_each(|frame| frame.killers = [Move::NONE; 2]);
+        for data in &mut self.threads {
+            data.history = History::new();
+            data.frames.iter_mut().for_each(|frame| frame.killers = [Move::NONE; 2]);
         }
     }
 
     /// Helpers search the same position in another order, and help only by filling the table.
     fn search(&mut self, task: &Task) -> Analysis {
         let (isa, threads) = (self.isa, task.request.threads.max(1));
-        while self.memories.len() < threads {
-            self.memories.push(Memory::new(self.memories[0].evaluator.clone()));
+        while self.threads.len() < threads {
+            self.threads.push(ThreadData::new(self.threads[0].evaluator.clone()));
         }
-        let run = move |memory: &mut Memory<E>, index: u64| {
-            let mut worker = Worker::new(isa, task, memory);
-            worker.deepen(task.game, task.request, task.depth, Dice::stream(task.seed, index))
+        let run = move |data: &mut ThreadData<E>, index: u64| {
+            let mut worker = Worker::new(isa, task, data);
+            worker.iterative_deepening(task.game, task.request, task.depth, Dice::stream(task.seed, index))
         };
-        let (main, helpers) = self.memories[..threads].split_at_mut(1);
+        let (main, helpers) = self.threads[..threads].split_at_mut(1);
         std::thread::scope(|scope| {
             let helpers: Vec<_> =
-                (1..).zip(helpers).map(|(index, memory)| scope.spawn(move || run(memory, index).nodes)).collect();
+                (1..).zip(helpers).map(|(index, data)| scope.spawn(move || run(data, index).nodes)).collect();
             let mut analysis = run(&mut main[0], 0);
             task.budget.flags[0].store(true, Relaxed);
             analysis.nodes += helpers.into_iter().map(|helper| helper.join().unwrap_or(0)).sum::<u64>();

@@ -38,7 +38,13 @@ fn prefer_untried_to_lost(moves: &mut [RootMove], tried: usize) {
 }
 
 impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
-    pub(super) fn deepen(&mut self, game: &Game, request: &Request, max_depth: i32, mut dice: Dice) -> Analysis {
+    pub(super) fn iterative_deepening(
+        &mut self,
+        game: &Game,
+        request: &Request,
+        max_depth: i32,
+        mut dice: Dice,
+    ) -> Analysis {
         let mut moves = Vec::new();
         for mv in game.legal_moves() {
             let error = if request.noise > 0.0 { request.noise * dice.normal() } else { 0.0 };
@@ -47,15 +53,15 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
             let last = moves.len() - 1;
             moves.swap(last, dice.below(last + 1));
         }
-        let remembered = self.table.probe(self.key(), 0).map(|entry| entry.mv);
-        moves.sort_by_key(|root| Some(root.mv) != remembered);
+        let hash_move = self.table.probe(self.key(), 0).map(|entry| entry.mv);
+        moves.sort_by_key(|root| Some(root.mv) != hash_move);
         let lines = request.lines.min(moves.len());
         let mut analysis = Analysis { variations: Vec::new(), depth: 0, nodes: 0 };
         for depth in 1..=max_depth {
             for first in 0..lines {
                 self.isa.enter(
                     #[inline(always)]
-                    || self.lead_with_best(&mut moves[first..], depth),
+                    || self.search_root(&mut moves[first..], depth),
                 );
             }
             // Half an iteration still improves one line, but would leave several at mixed depths.
@@ -87,7 +93,7 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
 
     /// Searches every move to `depth`, and brings the best to the front.
     #[inline(always)]
-    fn lead_with_best(&mut self, moves: &mut [RootMove], depth: i32) {
+    fn search_root(&mut self, moves: &mut [RootMove], depth: i32) {
         for index in 0..moves.len() {
             let (mv, previous) = (moves[index].mv, moves[index].score);
             let bar = if index == 0 { -INFINITY } else { moves[index].bar(&moves[0]) };
@@ -97,11 +103,11 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
                 #[inline(always)]
                 |worker, made| {
                     if index == 0 {
-                        return worker.aspire(depth, previous);
+                        return worker.aspiration_search(depth, previous);
                     }
                     let is_forcing = made.is_capture() || worker.position.exits().any();
                     let reduction = if is_forcing { 0 } else { tuning::root_reduction(depth, index) };
-                    worker.scout(1, depth - 1, reduction, bar, INFINITY)
+                    worker.null_window_search(1, depth - 1, reduction, bar, INFINITY)
                 },
             );
             if self.is_stopped {
@@ -109,8 +115,8 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
             }
             moves[index].score = score;
             if score > bar {
-                self.extend_line(0, mv);
-                moves[index].line.clone_from(&self.memory.frames[0].line);
+                self.update_pv(0, mv);
+                moves[index].line.clone_from(&self.data.frames[0].pv);
                 moves[..=index].rotate_right(1);
             }
         }
@@ -118,7 +124,7 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
 
     /// Scores the move just made, trying first a narrow window around its last score.
     #[inline(always)]
-    fn aspire(&mut self, depth: i32, previous: i32) -> i32 {
+    fn aspiration_search(&mut self, depth: i32, previous: i32) -> i32 {
         let mut margin = if depth < 4 || previous.abs() >= DECISIVE { 2 * INFINITY } else { tuning::ASPIRATION_MARGIN };
         let (mut alpha, mut beta) = (previous - margin, previous + margin);
         loop {

@@ -9,40 +9,40 @@ pub const CAPTURE_GAIN: i32 = 600;
 /// Half the first window around the last iteration's score.
 pub const ASPIRATION_MARGIN: i32 = 40;
 
-/// Whether a position is so far above `beta` that searching it would be a waste.
+/// Reverse futility pruning: whether a position is so far above `beta` that searching it would be a waste.
 #[inline(always)]
-pub fn is_safely_above(eval: i32, beta: i32, depth: i32) -> bool {
+pub fn is_reverse_futile(eval: i32, beta: i32, depth: i32) -> bool {
     depth <= 4 && eval - 30 - 40 * depth >= beta
 }
 
-/// Whether a position is so far below `alpha` that no quiet move will bring it back.
+/// Futility pruning: whether a position is so far below `alpha` that no quiet move will bring it back.
 #[inline(always)]
-pub fn is_hopelessly_below(eval: i32, alpha: i32, depth: i32) -> bool {
+pub fn is_futile(eval: i32, alpha: i32, depth: i32) -> bool {
     depth <= 3 && eval + 150 * depth <= alpha
 }
 
-/// The depth at which to search after a pass.
+/// The depth at which to search after a null move.
 #[inline(always)]
-pub fn depth_after_pass(depth: i32) -> i32 {
+pub fn null_move_depth(depth: i32) -> i32 {
     depth - 3 - depth / 4
 }
 
-/// How many moves a node tries before it gives up on the quiet ones.
+/// Late-move pruning: how many moves a node tries before it gives up on the quiet ones.
 #[inline(always)]
-pub fn moves_worth_trying(depth: i32, is_principal: bool) -> usize {
-    ((5 + 5 * depth * depth) << i32::from(is_principal)) as usize
+pub fn late_move_count(depth: i32, is_pv: bool) -> usize {
+    ((5 + 5 * depth * depth) << i32::from(is_pv)) as usize
 }
 
 /// By how many plies to shorten the search of a node's `nth` move, if it is quiet.
 #[inline(always)]
-pub fn reduction(depth: i32, nth: usize, is_principal: bool, history: i32) -> i32 {
-    (log(depth) * log(nth as i32) * 40 + 800) / 1600 - i32::from(is_principal) - history / 4096
+pub fn late_move_reduction(depth: i32, nth: usize, is_pv: bool, history: i32) -> i32 {
+    (log(depth) * log(nth as i32) * 40 + 800) / 1600 - i32::from(is_pv) - history / 4096
 }
 
 /// The same at the root, whose moves are all searched at least one ply further.
 #[inline(always)]
 pub fn root_reduction(depth: i32, nth: usize) -> i32 {
-    reduction(depth, nth, true, 0).min(depth - 2).max(0)
+    late_move_reduction(depth, nth, true, 0).min(depth - 2).max(0)
 }
 
 /// What a refutation adds to its move's history, and takes from those that failed before it.

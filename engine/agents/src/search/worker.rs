@@ -8,37 +8,37 @@ use tafl_evaluation::{Evaluator, Isa, MAX_PLY};
 
 use super::Task;
 use super::history::History;
-use super::picker::Picker;
-use super::table::Table;
+use super::move_picker::MovePicker;
+use super::path::Path;
 use super::thrift::Thrift;
-use super::trail::Trail;
+use super::transposition::TranspositionTable;
 use crate::score::WIN;
 
 /// What a thread keeps from one search to the next.
-pub(super) struct Memory<E> {
+pub(super) struct ThreadData<E> {
     pub evaluator: E,
     pub history: History,
-    pub trail: Trail,
+    pub path: Path,
     pub frames: Vec<Frame>,
 }
 
 /// What a thread keeps for each ply.
 pub(super) struct Frame {
-    pub picker: Picker,
+    pub picker: MovePicker,
     pub killers: [Move; 2],
-    /// The move being searched from here; `Move::NONE` for a pass.
+    /// The move being searched from here; `Move::NONE` for a null move.
     pub mv: Move,
-    /// The best line from here, in nodes that have one.
-    pub line: Vec<Move>,
+    /// The principal variation from here, in nodes that have one.
+    pub pv: Vec<Move>,
 }
 
-impl<E: Evaluator> Memory<E> {
-    pub fn new(evaluator: E) -> Memory<E> {
-        let frame = |_| Frame { picker: Picker::new(), killers: [Move::NONE; 2], mv: Move::NONE, line: Vec::new() };
-        Memory {
+impl<E: Evaluator> ThreadData<E> {
+    pub fn new(evaluator: E) -> ThreadData<E> {
+        let frame = |_| Frame { picker: MovePicker::new(), killers: [Move::NONE; 2], mv: Move::NONE, pv: Vec::new() };
+        ThreadData {
             evaluator,
             history: History::new(),
-            trail: Trail::new(),
+            path: Path::new(),
             frames: (0..MAX_PLY + 2).map(frame).collect(),
         }
     }
@@ -54,7 +54,7 @@ pub(super) struct Budget<'a> {
 }
 
 /// What is at stake for the king in a position.
-pub(super) enum Crisis {
+pub(super) enum Threat {
     /// The game is as good as over, with this score for the side to move.
     Decided(i32),
     /// The attackers must block this move.
@@ -65,8 +65,8 @@ pub(super) enum Crisis {
 pub(super) struct Worker<'a, E, I> {
     pub isa: I,
     pub position: Position,
-    pub memory: &'a mut Memory<E>,
-    pub table: &'a Table,
+    pub data: &'a mut ThreadData<E>,
+    pub table: &'a TranspositionTable,
     pub budget: Budget<'a>,
     pub nodes: u64,
     /// The count of nodes at which to look at the budget again.
@@ -77,15 +77,15 @@ pub(super) struct Worker<'a, E, I> {
 }
 
 impl<'a, E: Evaluator, I: Isa> Worker<'a, E, I> {
-    pub fn new(isa: I, task: &Task<'a>, memory: &'a mut Memory<E>) -> Self {
+    pub fn new(isa: I, task: &Task<'a>, data: &'a mut ThreadData<E>) -> Self {
         let Task { game, thrift, table, budget, .. } = *task;
         let thrift = Thrift::new(thrift, game.position());
-        memory.evaluator.reset(game.position());
-        memory.trail.reset(game);
+        data.evaluator.reset(game.position());
+        data.path.reset(game);
         Worker {
             isa,
             position: game.position().clone(),
-            memory,
+            data,
             table,
             budget,
             nodes: 0,
@@ -107,7 +107,7 @@ impl<'a, E: Evaluator, I: Isa> Worker<'a, E, I> {
 
     #[inline(always)]
     pub fn evaluate(&self) -> i32 {
-        self.thrift.adjust(self.memory.evaluator.evaluate(self.isa, &self.position), &self.position)
+        self.thrift.adjust(self.data.evaluator.evaluate(self.isa, &self.position), &self.position)
     }
 
     /// What the table knows the position by.
@@ -117,22 +117,22 @@ impl<'a, E: Evaluator, I: Isa> Worker<'a, E, I> {
     }
 
     #[inline(always)]
-    pub fn crisis(&mut self, ply: usize) -> Crisis {
+    pub fn threat(&mut self, ply: usize) -> Threat {
         let exits = self.position.exits();
         let win_in = |plies: usize| WIN - (ply + plies) as i32;
         if self.position.side_to_move() == Side::Defenders {
-            return if exits.any() { Crisis::Decided(win_in(1)) } else { Crisis::None };
+            return if exits.any() { Threat::Decided(win_in(1)) } else { Threat::None };
         }
-        if self.position.king_capture(self.memory.frames[ply].picker.scratch()).is_some() {
-            return Crisis::Decided(win_in(1));
+        if self.position.king_capture(self.data.frames[ply].picker.scratch()).is_some() {
+            return Threat::Decided(win_in(1));
         }
         if !exits.any() {
-            return Crisis::None;
+            return Threat::None;
         }
         match exits.moves().next() {
-            _ if self.memory.trail.is_last_quiet_ply() => Crisis::Decided(0),
-            Some(escape) if exits.count() == 1 => Crisis::Escape(escape),
-            _ => Crisis::Decided(-win_in(2)),
+            _ if self.data.path.is_last_quiet_ply() => Threat::Decided(0),
+            Some(escape) if exits.count() == 1 => Threat::Escape(escape),
+            _ => Threat::Decided(-win_in(2)),
         }
     }
 
@@ -145,34 +145,34 @@ impl<'a, E: Evaluator, I: Isa> Worker<'a, E, I> {
             self.check_budget();
         }
         let made = self.position.make(mv);
-        self.memory.frames[ply].mv = mv;
-        self.memory.frames[ply + 1].line.clear();
-        self.memory.trail.push(self.position.hash(), made.is_capture());
+        self.data.frames[ply].mv = mv;
+        self.data.frames[ply + 1].pv.clear();
+        self.data.path.push(self.position.hash(), made.is_capture());
         let win = WIN - ply as i32 - 1;
         let verdict = match self.position.ending() {
             Some(ending) => Some(if ending.winner == made.piece().side().into() { win } else { -win }),
-            None => self.memory.trail.verdict(&self.position, ply + 1),
+            None => self.data.path.verdict(&self.position, ply + 1),
         };
         let score = match verdict {
             Some(score) => score,
             None => {
-                self.memory.evaluator.push(&self.position, &made);
+                self.data.evaluator.push(&self.position, &made);
                 let score = search(self, &made);
-                self.memory.evaluator.pop();
+                self.data.evaluator.pop();
                 score
             }
         };
-        self.memory.trail.pop();
+        self.data.path.pop();
         self.position.unmake(&made);
         score
     }
 
     /// Makes `mv`, and the line below it, the best line from `ply`.
-    pub fn extend_line(&mut self, ply: usize, mv: Move) {
-        let (here, below) = self.memory.frames.split_at_mut(ply + 1);
-        let line = &mut here[ply].line;
+    pub fn update_pv(&mut self, ply: usize, mv: Move) {
+        let (here, below) = self.data.frames.split_at_mut(ply + 1);
+        let line = &mut here[ply].pv;
         line.clear();
         line.push(mv);
-        line.extend_from_slice(&below[0].line);
+        line.extend_from_slice(&below[0].pv);
     }
 }

@@ -8,8 +8,8 @@ use crate::score::DECISIVE;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Bound {
-    AtMost = 1,
-    AtLeast = 2,
+    Upper = 1,
+    Lower = 2,
     Exact = 3,
 }
 
@@ -24,10 +24,10 @@ pub(super) struct Entry {
 impl Entry {
     /// Whether its score answers a search of this window.
     #[inline(always)]
-    pub fn settles(&self, alpha: i32, beta: i32) -> bool {
+    pub fn gives_cutoff(&self, alpha: i32, beta: i32) -> bool {
         match self.bound {
-            Bound::AtMost => self.score <= alpha,
-            Bound::AtLeast => self.score >= beta,
+            Bound::Upper => self.score <= alpha,
+            Bound::Lower => self.score >= beta,
             Bound::Exact => true,
         }
     }
@@ -35,7 +35,7 @@ impl Entry {
 
 /// A slot is one word, so it is never torn. From the top: 20 bits of the hash, 4 of age, 2 of
 /// bound, 6 of depth, 16 of score, 16 of move.
-pub(super) struct Table {
+pub(super) struct TranspositionTable {
     slots: Box<[AtomicU64]>,
     age: u64,
 }
@@ -48,9 +48,9 @@ fn shift_wins(score: i32, plies: i32) -> i32 {
     if score.abs() >= DECISIVE { score + plies * score.signum() } else { score }
 }
 
-impl Table {
-    pub fn new(slots: usize) -> Table {
-        Table { slots: (0..slots.next_power_of_two()).map(|_| AtomicU64::new(0)).collect(), age: 0 }
+impl TranspositionTable {
+    pub fn new(slots: usize) -> TranspositionTable {
+        TranspositionTable { slots: (0..slots.next_power_of_two()).map(|_| AtomicU64::new(0)).collect(), age: 0 }
     }
 
     pub fn clear(&mut self) {
@@ -73,8 +73,8 @@ impl Table {
         let bound = match word >> 38 & 3 {
             _ if (word ^ hash) >> CHECK_SHIFT != 0 => return None,
             0 => return None,
-            1 => Bound::AtMost,
-            2 => Bound::AtLeast,
+            1 => Bound::Upper,
+            2 => Bound::Lower,
             _ => Bound::Exact,
         };
         let score = shift_wins(i32::from((word >> 16) as i16), -(ply as i32));

@@ -7,7 +7,7 @@ use super::history::History;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Stage {
     /// The table's move.
-    Remembered,
+    HashMove,
     /// Captures and the king's threats, or else the blocks of an open goal.
     Forcing,
     /// Quiet moves that refuted a sibling.
@@ -32,13 +32,13 @@ const TAKEN: i32 = i32::MIN;
 /// Keys are padded to a multiple of this, so that the search for the best is whole vectors.
 const LANES: usize = 32;
 
-pub(super) struct Picker {
+pub(super) struct MovePicker {
     stage: Stage,
     wanted: Wanted,
     moves: MoveList,
     /// History above, index below, so that one maximum finds the best move.
     keys: [i32; MoveList::CAPACITY],
-    remembered: Move,
+    hash_move: Move,
     killers: [Move; 3],
     next_killer: usize,
     is_generated: bool,
@@ -46,14 +46,14 @@ pub(super) struct Picker {
     early: MoveList,
 }
 
-impl Picker {
-    pub fn new() -> Picker {
-        Picker {
+impl MovePicker {
+    pub fn new() -> MovePicker {
+        MovePicker {
             stage: Stage::Done,
             wanted: Wanted::All,
             moves: MoveList::new(),
             keys: [TAKEN; MoveList::CAPACITY],
-            remembered: Move::NONE,
+            hash_move: Move::NONE,
             killers: [Move::NONE; 3],
             next_killer: 0,
             is_generated: false,
@@ -62,9 +62,9 @@ impl Picker {
     }
 
     #[inline(always)]
-    pub fn start(&mut self, wanted: Wanted, remembered: Move, killers: [Move; 3]) {
-        (self.wanted, self.remembered, self.killers) = (wanted, remembered, killers);
-        (self.stage, self.next_killer, self.is_generated) = (Stage::Remembered, 0, false);
+    pub fn start(&mut self, wanted: Wanted, hash_move: Move, killers: [Move; 3]) {
+        (self.wanted, self.hash_move, self.killers) = (wanted, hash_move, killers);
+        (self.stage, self.next_killer, self.is_generated) = (Stage::HashMove, 0, false);
         self.early.clear();
     }
 
@@ -80,12 +80,12 @@ impl Picker {
         while self.stage <= last {
             let stage = self.stage;
             let found = match stage {
-                Stage::Remembered => {
+                Stage::HashMove => {
                     self.stage = Stage::Forcing;
-                    if self.remembered == Move::NONE || !position.is_legal(self.remembered) {
+                    if self.hash_move == Move::NONE || !position.is_legal(self.hash_move) {
                         continue;
                     }
-                    Some(self.remembered)
+                    Some(self.hash_move)
                 }
                 Stage::Forcing | Stage::Quiet => {
                     if !self.is_generated {

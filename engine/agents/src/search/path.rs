@@ -16,16 +16,16 @@ struct Step {
     window: usize,
 }
 
-pub(super) struct Trail {
+pub(super) struct Path {
     steps: Vec<Step>,
     /// How many steps have each hash ending, so that most positions need no scan.
     filter: Box<[u8; FILTER]>,
     quiet_limit: usize,
 }
 
-impl Trail {
-    pub fn new() -> Trail {
-        Trail { steps: Vec::new(), filter: Box::new([0; FILTER]), quiet_limit: usize::MAX }
+impl Path {
+    pub fn new() -> Path {
+        Path { steps: Vec::new(), filter: Box::new([0; FILTER]), quiet_limit: usize::MAX }
     }
 
     pub fn reset(&mut self, game: &Game) {
@@ -60,7 +60,7 @@ impl Trail {
         });
     }
 
-    pub fn push_pass(&mut self, hash: u64) {
+    pub fn push_null_move(&mut self, hash: u64) {
         self.push_step(Step { hash, quiet: self.last().quiet, window: 0 });
     }
 

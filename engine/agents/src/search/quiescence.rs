@@ -1,22 +1,22 @@
-//! The search past its depth: only captures, the king's threats and their answers.
+//! Quiescence search, past the horizon: only captures, the king's threats and their answers.
 
 use tafl_engine::{Move, Side};
 use tafl_evaluation::{Evaluator, Isa, MAX_PLY};
 
-use super::picker::{Stage, Wanted};
+use super::move_picker::{Stage, Wanted};
 use super::tuning::{CAPTURE_GAIN, CAPTURE_PLIES, THREAT_PLIES};
-use super::worker::{Crisis, Worker};
+use super::worker::{Threat, Worker};
 use crate::score::WIN;
 
 impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
     /// Scores a position `past` plies beyond the horizon.
     #[inline(always)]
-    pub(super) fn settle(&mut self, ply: usize, past: i32, alpha: i32, beta: i32) -> i32 {
-        let (wanted, floor) = match self.crisis(ply) {
-            Crisis::Decided(score) => return score,
+    pub(super) fn quiescence(&mut self, ply: usize, past: i32, alpha: i32, beta: i32) -> i32 {
+        let (wanted, floor) = match self.threat(ply) {
+            Threat::Decided(score) => return score,
             _ if ply >= MAX_PLY => return self.evaluate(),
-            Crisis::Escape(escape) => (Wanted::Blocks(escape), -WIN + ply as i32 + 2),
-            Crisis::None => {
+            Threat::Escape(escape) => (Wanted::Blocks(escape), -WIN + ply as i32 + 2),
+            Threat::None => {
                 let eval = self.evaluate();
                 let captures = past < CAPTURE_PLIES && eval + CAPTURE_GAIN > alpha;
                 let threats = past < THREAT_PLIES && self.position.side_to_move() == Side::Defenders;
@@ -28,24 +28,23 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
         };
         self.isa.enter(
             #[inline(always)]
-            || self.force(ply, past, wanted, floor, alpha, beta),
+            || self.try_forcing_moves(ply, past, wanted, floor, alpha, beta),
         )
     }
 
     /// Tries the forcing moves of a position that is worth at least `floor`.
     #[inline(always)]
-    fn force(&mut self, ply: usize, past: i32, wanted: Wanted, floor: i32, alpha: i32, beta: i32) -> i32 {
+    fn try_forcing_moves(&mut self, ply: usize, past: i32, wanted: Wanted, floor: i32, alpha: i32, beta: i32) -> i32 {
         let mut best = floor;
-        self.memory.frames[ply].picker.start(wanted, Move::NONE, [Move::NONE; 3]);
-        while let Some((mv, _)) =
-            self.memory.frames[ply].picker.next(&self.position, &self.memory.history, Stage::Forcing)
+        self.data.frames[ply].picker.start(wanted, Move::NONE, [Move::NONE; 3]);
+        while let Some((mv, _)) = self.data.frames[ply].picker.next(&self.position, &self.data.history, Stage::Forcing)
         {
             let alpha = alpha.max(best);
             let score = self.try_move(
                 mv,
                 ply,
                 #[inline(always)]
-                |worker, _| -worker.settle(ply + 1, past + 1, -beta, -alpha),
+                |worker, _| -worker.quiescence(ply + 1, past + 1, -beta, -alpha),
             );
             best = best.max(score);
             if best >= beta || self.is_stopped {
