@@ -2,9 +2,9 @@
 
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
-use tafl_engine::{Ending, Game, Piece, Position, Reason, Rules, Side, Undo, Winner, WrittenMove};
+use tafl_engine::{Ending, Game, Move, Piece, Position, Reason, Rules, Side, Undo, Winner, WrittenMove};
 use tafl_formats::OtgWriter;
-use tafl_records::{Error, GameRecord, Result};
+use tafl_records::{Error, GameRecord, Result, with_overrides};
 
 pub(crate) const MAX_PLIES: usize = 5000;
 
@@ -34,12 +34,20 @@ impl Query {
         let mut game = Game::from_position(start.transpose()?.unwrap_or_else(|| Position::start(rules)));
         for text in &self.moves {
             let mv = text.parse()?;
-            // People's games can go on past a repetition, so only the position has a say.
-            game.position().clone().play(mv)?;
+            check_stored_move(game.position(), mv)?;
             game.play_unchecked(mv);
         }
         Ok(game)
     }
+}
+
+/// People's games can go on past a repetition, and those of tafl 0.1.0 past a fort that it missed.
+fn check_stored_move(position: &Position, mv: Move) -> Result<()> {
+    if position.ending().is_none_or(|ending| ending.reason != Reason::ExitFort) {
+        return Ok(position.check(mv)?);
+    }
+    let fortless = with_overrides(position.rules(), &["exit_fort=false".to_owned()])?;
+    Ok(Position::parse(&fortless, &position.record(), position.side_to_move())?.check(mv)?)
 }
 
 fn piece_name(piece: Piece) -> &'static str {

@@ -98,7 +98,7 @@ impl Game {
         Ok(())
     }
 
-    /// Plays a move that is known to be legal. It also plays on past a repetition or quiet limit.
+    /// Plays a move that is known to be legal. It also plays on past a repetition, the quiet limit or a fort.
     #[inline]
     pub fn play_unchecked(&mut self, mv: Move) {
         let undo = self.position.make(mv);

@@ -37,7 +37,7 @@ fn sorted(squares: impl Iterator<Item = impl ToString>) -> Vec<String> {
 
 #[test]
 fn each_case_shows_its_rule() {
-    for (rules, row) in rows("cases.csv", 96) {
+    for (rules, row) in rows("cases.csv", 98) {
         let mut game = Game::from_position(position(&rules, &row));
         assert_eq!(game.ending(), None, "{row:?}");
         if game.play(row["move"].parse().unwrap()).is_err() {

@@ -14,6 +14,21 @@ fn played(keys: &[(&str, &str)], moves: &str) -> Game {
     game
 }
 
+#[test]
+fn a_fort_stands_only_if_no_attacker_could_ever_break_it() {
+    let is_fort = |base, keys: &[(&str, &str)], record| {
+        let rules = variant(base, &[&[("exit_fort", "true")], keys].concat()).unwrap();
+        let ending = Position::parse(&rules, record, Side::Attackers).unwrap().ending();
+        ending == Some(Ending::win(Side::Defenders, Reason::ExitFort))
+    };
+    let throne_inside = "/2TKT2/2T1T2/2T1T2/2T1T2/2TT3/t6/7/";
+    assert!(!is_fort("brandubh", &[], throne_inside));
+    assert!(is_fort("brandubh", &[("throne.hostile_to", "attackers")], throne_inside));
+    let sealed_eye = "/3TKT5/3T1TT4/4T1T4/5TT4/11/t9t/11/11/5t5/11/3t7/";
+    assert!(is_fort("copenhagen", &[], sealed_eye));
+    assert!(!is_fort("copenhagen", &[], &sealed_eye.replace("5TT4", "6T4")));
+}
+
 const SHUFFLE: &str = "d2-c2 d5-e5 c2-d2 e5-d5 ";
 
 #[test]

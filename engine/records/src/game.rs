@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use tafl_engine::{Error, Position, Reason, Undo, Winner, WrittenMove};
+use tafl_engine::{Error, Position, Reason, Side, Square, Undo, Winner, WrittenMove};
 use tafl_files::{as_text, from_text, whole_number};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
@@ -46,6 +46,13 @@ pub struct GameRecord {
     pub scores: Vec<Option<u16>>,
     /// The cause of a forfeit.
     pub note: String,
+}
+
+/// Who says whether a game was won by an exit fort.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Forts {
+    ByTheRules,
+    AsRecorded,
 }
 
 /// A game's line of `games.csv`. Making it is a third of the cost of a random game, so any thread can.
@@ -124,7 +131,11 @@ impl GameRecord {
     }
 
     /// Reads the cells of [`COLUMNS`], replaying every move from `start`.
-    pub(crate) fn from_cells(cells: [&str; COLUMNS.len()], start: &Position) -> Result<GameRecord, Error> {
+    pub(crate) fn from_cells(
+        cells: [&str; COLUMNS.len()],
+        start: &Position,
+        forts: Forts,
+    ) -> Result<GameRecord, Error> {
         let [number, attackers, defenders, winner, reason, plies, moves, opening_plies, scores, note, check] = cells;
         let mut record = GameRecord::new(whole_number("game", number)?, from_text(attackers), from_text(defenders));
         record.winner = winner.parse().map_err(|error: Error| error.at("winner"))?;
@@ -137,7 +148,9 @@ impl GameRecord {
             return Err(Error::new(format!("a game has at most {MAX_PLIES} plies")));
         }
         let end = record.replay(moves, start, plies)?;
-        record.check_result(&end)?;
+        if !(forts == Forts::AsRecorded && record.claims_fort(&end)) {
+            record.check_result(&end)?;
+        }
         let score = |text: &str| match text.parse() {
             Ok(score @ 0..=1000) => Ok(Some(score)),
             _ if text == NO_SCORE => Ok(None),
@@ -171,6 +184,14 @@ impl GameRecord {
             self.played.push(play().map_err(|error| error.at(format_args!("ply {ply}")))?);
         }
         Ok(position)
+    }
+
+    /// Whether it is given as won by a fort, with the king on the rim after his side's move.
+    fn claims_fort(&self, end: &Position) -> bool {
+        let is_on_rim = |king: Square| [king.file(), king.rank()].iter().any(|at| [1, end.rules().size()].contains(at));
+        (self.winner, self.reason) == (Winner::Defenders, Some(Reason::ExitFort))
+            && end.side_to_move() == Side::Attackers
+            && end.king().is_some_and(is_on_rim)
     }
 
     /// The board must bear out any result that it decides, or is said to.

@@ -105,7 +105,7 @@ impl AgentEntry {
 
 impl Manifest {
     /// The newest layout, which this program writes.
-    pub(crate) const FORMAT: u32 = 1;
+    pub(crate) const FORMAT: u32 = 2;
 
     /// A whole run with seed 0, four random opening plies and a cap of 500.
     pub fn new(rules: &Rules, schedule: Schedule, agents: Vec<AgentEntry>, games: u64) -> Manifest {
@@ -122,6 +122,11 @@ impl Manifest {
             agents,
             rules: rules.clone(),
         }
+    }
+
+    /// Whether tafl 0.1.0 began it. That version judged some exit forts wrongly.
+    pub(crate) fn is_format_1(&self) -> bool {
+        self.format == 1
     }
 
     /// How many games this folder holds when it is complete.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use tafl_engine::Position;
 use tafl_files::{Table, Text, read_toml};
 
-use crate::game::{self, COLUMNS};
+use crate::game::{self, COLUMNS, Forts};
 use crate::{Error, GameRecord, Manifest, Result, Schedule, manifest};
 
 /// A run on disk.
@@ -55,9 +55,18 @@ impl Run {
         let mut table = Table::new(&path, Text::open(&path)?)?;
         let no_header = || format!("there is no header; it should be {}", COLUMNS.join(","));
         let columns = find_header(&mut table)?.ok_or_else(|| Error::input(path.display(), no_header()))?;
-        let mut games =
-            Games { table, columns, manifest: self.manifest.clone(), start: Position::start(&self.manifest.rules) };
+        let (start, fortless_start) = (Position::start(&self.manifest.rules), self.fortless_start()?);
+        let mut games = Games { table, columns, manifest: self.manifest.clone(), start, fortless_start };
         Ok(std::iter::from_fn(move || games.next_game().transpose()))
+    }
+
+    /// For a run whose forts an earlier rule may have judged: its start, under rules that have none.
+    fn fortless_start(&self) -> Result<Option<Position>> {
+        let rules = &self.manifest.rules;
+        let mut builder = rules.to_builder();
+        builder.set("exit_fort", "false")?;
+        let fortless = self.manifest.is_format_1().then(|| builder.build()).transpose()?;
+        Ok(fortless.filter(|fortless| fortless != rules).map(|fortless| Position::start(&fortless)))
     }
 }
 
@@ -83,11 +92,12 @@ struct Games {
     columns: Columns,
     manifest: Manifest,
     start: Position,
+    fortless_start: Option<Position>,
 }
 
 impl Games {
     fn next_game(&mut self) -> Result<Option<GameRecord>> {
-        let Games { table, columns, manifest, start } = self;
+        let Games { table, columns, manifest, start, fortless_start } = self;
         if !table.advance()? {
             return Ok(None);
         }
@@ -95,7 +105,12 @@ impl Games {
         let is_entered = |name: &String| {
             manifest.schedule == Schedule::Import || manifest.agents.iter().any(|agent| agent.name.trim() == name)
         };
-        match GameRecord::from_cells(cells.each_ref().map(|cell| cell.trim()), start) {
+        let cells = cells.each_ref().map(|cell| cell.trim());
+        let game = GameRecord::from_cells(cells, start, Forts::ByTheRules).or_else(|fault| match fortless_start {
+            Some(start) => GameRecord::from_cells(cells, start, Forts::AsRecorded),
+            None => Err(fault),
+        });
+        match game {
             _ if table.ended_mid_line() && columns.iter().any(|&column| column >= table.width()) => Ok(None),
             Ok(game) if game.number >= manifest.games || !manifest.shard.holds(game.number) => Err(table
                 .fault(format_args!("game {} is not one of those that run.toml describes", game.number))

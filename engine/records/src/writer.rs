@@ -29,6 +29,8 @@ impl RunWriter {
             folder.check_settings(
                 old.likeness(&manifest).into_iter().chain([("--shard", old.shard == manifest.shard)]),
             )?;
+            // Its earlier games must still be read as those of their own format.
+            manifest.format = old.format;
             let is_listed = old.program.split(", ").any(|program| program == manifest.program);
             manifest.program =
                 if is_listed { old.program.clone() } else { format!("{}, {}", old.program, manifest.program) };

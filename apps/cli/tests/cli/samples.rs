@@ -23,6 +23,24 @@ fn a_format_1_run_is_read_whole_and_extended() {
 }
 
 #[test]
+fn format_1_games_keep_the_results_that_the_old_fort_rule_gave() {
+    let desk = Desk::with_samples();
+    for (run, wins) in [("false-fort", "defender_wins"), ("missed-fort", "attacker_wins")] {
+        assert_eq!(desk.json(&format!("analyze format-1/{run} --out {run}"))["win_rates"][0][wins], 1);
+        desk.run(&format!("export format-1/{run} --out {run}-export"));
+        desk.run(&format!("book build format-1/{run} --out {run}.book"));
+        let manifest = format!("format-1/{run}/run.toml");
+        desk.write(&manifest, desk.read(&manifest).replacen("format = 1", "format = 2", 1));
+        desk.refuses(&format!("analyze format-1/{run} --out {run}"), "games.csv:2");
+    }
+}
+
+#[test]
+fn a_format_2_run_is_read_whole() {
+    assert_eq!(Desk::with_samples().json("analyze format-2/run --out tables")["win_rates"][0]["games"], 2);
+}
+
+#[test]
 fn a_format_1_network_gives_the_same_value() {
     let network =
         Arc::new(Network::load(&Desk::with_samples().path("format-1/learning/generations/00001.net")).unwrap());

@@ -1,11 +1,10 @@
-//! Encirclement and the exit fort: flood fills, each behind a cheap test.
+//! Encirclement: a flood fill behind a cheap test.
 
 use super::Position;
-use crate::square_set::SquareSet;
 use crate::{Line, Move, Places, Side};
 
 /// A set of squares by rank, with an empty rank below and above the board.
-type Ranks = [Places; 32];
+pub(super) type Ranks = [Places; 32];
 
 #[inline]
 fn bordering(set: &Ranks, rank: usize) -> Places {
@@ -14,7 +13,12 @@ fn bordering(set: &Ranks, rank: usize) -> Places {
 
 /// Grows `region` through `open`. Gives up, with false, as soon as one of its ranks `leaks`.
 #[inline]
-fn flood(region: &mut Ranks, size: u8, open: impl Fn(Line) -> Places, leaks: impl Fn(Line, Places) -> bool) -> bool {
+pub(super) fn flood(
+    region: &mut Ranks,
+    size: u8,
+    open: impl Fn(Line) -> Places,
+    leaks: impl Fn(Line, Places) -> bool,
+) -> bool {
     let seeded = (1..size + 1).map(|rank| u32::from(!region[usize::from(rank) % 32].is_empty()) << rank);
     let seeded = Places::from_bits(seeded.fold(0, |ranks, rank| ranks | rank));
     let mut waiting = seeded | seeded.neighbours();
@@ -85,60 +89,5 @@ impl Position {
         let mut region: Ranks = std::array::from_fn(|rank| defenders.0[rank]);
         let touches_rim = |rank, row: Places| tables.is_rim(rank) || row.meets(Places::at(1) | Places::at(size));
         flood(&mut region, size, |rank| tables.on_board() & !attackers[rank], touches_rim)
-    }
-
-    /// Whether the king, who is on the rim, has a room that the attackers can never break into.
-    #[inline]
-    pub(super) fn has_exit_fort(&self) -> bool {
-        let tables = self.rules.tables();
-        let attackers = &self.pieces[Side::Attackers as usize];
-        let open = |line| tables.king_may_enter[line] & !self.occupied(line);
-        let sees_attacker =
-            |(line, place): (Line, u8)| Places::at(place).spread(open(line)).neighbours().meets(attackers[line]);
-        if self.king.lines().into_iter().any(sees_attacker) {
-            return false;
-        }
-        let mut room: Ranks = std::array::from_fn(|rank| self.king_set.0[rank]);
-        let meets_attacker = |rank: Line, row: Places| {
-            row.meets(attackers[rank].neighbours() | attackers[rank.beside(-1)] | attackers[rank.beside(1)])
-        };
-        flood(&mut room, tables.size, open, meets_attacker)
-            && room[..] != self.king_set.0[..32]
-            && self.walls_hold(&room)
-    }
-
-    /// Strikes off the men that could ever be taken, and sees whether the room's walls remain.
-    #[cold]
-    fn walls_hold(&self, room: &Ranks) -> bool {
-        let tables = self.rules.tables();
-        let squares_of = |set: &Ranks| {
-            let row = |rank: u8| set[usize::from(rank)].iter().map(move |file| Line::rank(rank).square(file));
-            (1..=tables.size).flat_map(row).collect::<SquareSet>()
-        };
-        let inside = squares_of(room);
-        let mut safe: SquareSet = self.men_of(Side::Defenders).collect();
-        loop {
-            let free = |line: Line| tables.on_board() & !inside[line] & !safe[line];
-            let exposed = |line: Line| {
-                let mut exposed = safe[line] & free(line).flanked();
-                if tables.is_rim(line) {
-                    let faced = safe[line] & free(line.inward());
-                    for first in (faced & free(line).up()).iter() {
-                        let row = Places::at(first).spread(faced);
-                        exposed |= if free(line).contains(row.highest() + 1) { row } else { Places::NONE };
-                    }
-                }
-                (!exposed.is_empty()).then_some((line, exposed))
-            };
-            let Some((line, struck)) = Line::all(tables.size).find_map(exposed) else {
-                return true;
-            };
-            for square in struck.iter().map(|place| line.square(place)) {
-                if square.neighbours().iter().any(|&next| inside.contains(next)) {
-                    return false;
-                }
-                safe.toggle(square);
-            }
-        }
     }
 }

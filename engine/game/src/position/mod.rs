@@ -2,6 +2,7 @@
 
 mod captures;
 mod enclosures;
+mod fort;
 mod hash;
 mod king;
 mod lanes;
