@@ -174,3 +174,15 @@ fn a_search_has_its_networks_thrift_unless_it_is_given_another() {
 fn every_preset_has_a_network() {
     assert!(Rules::presets().all(|rules| tafl_agents::Network::built_in(&rules).is_some()));
 }
+
+#[test]
+fn a_searcher_that_forgets_is_as_good_as_new() {
+    let game = Game::new(&Rules::preset("tablut").unwrap());
+    let (mut searcher, small) = (Searcher::heuristic(game.rules()), Request::new(Limit::Nodes(4000)));
+    for seed in 0..10 {
+        searcher.search(&game, &Request::new(Limit::Nodes(20_000)), &mut Dice::new(seed));
+        searcher.forget();
+        let fresh = Searcher::heuristic(game.rules()).search(&game, &small, &mut Dice::new(seed));
+        assert_eq!(searcher.search(&game, &small, &mut Dice::new(seed)), fresh);
+    }
+}

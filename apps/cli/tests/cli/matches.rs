@@ -54,3 +54,12 @@ fn a_one_sided_variant_draws_a_warning_that_even_openings_cure() {
     assert!(desk.json(line)["warnings"].to_string().contains("--even-openings"));
     assert!(!desk.json(&format!("{line} --even-openings"))["warnings"].to_string().contains("won both games"));
 }
+
+#[test]
+fn even_openings_are_the_same_on_any_number_of_threads() {
+    let desk = Desk::new();
+    for threads in [1, 2] {
+        desk.run(&format!("match heuristic:nodes=100 heuristic:nodes=200 --variant tablut --even-openings --games 40 --seed 1 --threads {threads} --out t{threads}"));
+    }
+    assert_eq!(desk.read("t1/games.csv"), desk.read("t2/games.csv"));
+}

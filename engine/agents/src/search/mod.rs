@@ -152,7 +152,9 @@ impl Searcher {
 
     /// Forgets earlier searches, so that the next does not depend on them.
     pub fn forget(&mut self) {
-        self.table.clear();
+        // The size of the table decides which entries collide, so it is forgotten too.
+        self.table = TranspositionTable::new(1);
+        self.table_slots = 0;
         self.threads.forget();
     }
 

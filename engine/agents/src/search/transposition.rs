@@ -53,11 +53,6 @@ impl TranspositionTable {
         TranspositionTable { slots: (0..slots.next_power_of_two()).map(|_| AtomicU64::new(0)).collect(), age: 0 }
     }
 
-    pub fn clear(&mut self) {
-        self.slots.iter_mut().for_each(|slot| *slot.get_mut() = 0);
-        self.age = 0;
-    }
-
     pub fn start_search(&mut self) {
         self.age = (self.age + 1) % 16;
     }
