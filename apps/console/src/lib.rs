@@ -11,23 +11,34 @@ use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 use std::time::Duration;
 
+use signal_hook::consts::{SIGINT, SIGTERM};
 use tafl_jobs::Job;
 use tafl_records::{Error, Result};
 
 /// How long a job has to stop by itself. Every write survives being cut short, so leaving is safe.
 const STOPPING_TIME: Duration = Duration::from_secs(2);
 
-/// Runs a program's job, and turns its outcome into a message and an exit code.
-pub fn run(work: impl FnOnce(&Job) -> Result<()>) -> ExitCode {
-    let job = Job::new(progress::Terminal::default());
-    let stopper = job.clone();
-    // Without a handler, Ctrl-C simply kills the program, which loses no finished work either.
-    let _ = ctrlc::set_handler(move || {
-        stopper.stop();
+/// A hangup is left alone, since a handler for it would undo `nohup`.
+fn stop_on_signals(job: &Job) {
+    for signal in [SIGINT, SIGTERM] {
+        // Without a handler the signal simply kills the program, which loses no finished work either.
+        let _ = signal_hook::flag::register(signal, job.stop_flag());
+    }
+    let job = job.clone();
+    std::thread::spawn(move || {
+        while job.check().is_ok() {
+            std::thread::sleep(Duration::from_millis(100));
+        }
         std::thread::sleep(STOPPING_TIME);
         note(Error::Interrupted);
         std::process::exit(1);
     });
+}
+
+/// Runs a program's job, and turns its outcome into a message and an exit code.
+pub fn run(work: impl FnOnce(&Job) -> Result<()>) -> ExitCode {
+    let job = Job::new(progress::Terminal::default());
+    stop_on_signals(&job);
     match work(&job) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

@@ -70,3 +70,18 @@ fn a_game_cut_off_is_unfinished_and_no_draw() {
     );
     assert!(desk.json("analyze run --out tables")["win_rates"][0]["defender_score"].is_null());
 }
+
+#[cfg(unix)]
+#[test]
+fn a_run_under_nohup_outlives_a_hangup_and_stops_when_told_to() {
+    let desk = Desk::new();
+    let mut command = desk.command_under("exec nohup", &format!("{PLAY} --games 4000000 --out run"));
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let length = || std::fs::metadata(desk.path("run/games.csv")).map_or(0, |file| file.len());
+    for signal in ["-HUP", "-TERM"] {
+        let before = length();
+        wait_until("more games", || length() > before + 20_000);
+        std::process::Command::new("kill").args([signal, &child.id().to_string()]).status().unwrap();
+    }
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+}
