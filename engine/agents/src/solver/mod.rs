@@ -18,6 +18,9 @@ use tafl_engine::{Game, Move, Side};
 const PASSES: [(Width, f64); 4] =
     [(Width::All, 0.05), (Width::Threats(1), 0.2), (Width::Threats(3), 0.55), (Width::All, 1.0)];
 
+/// Once there is a proof, this share of the time is kept for following its line.
+const LINE_SHARE: f64 = 0.2;
+
 /// How far to look for a forced win.
 ///
 /// ```
@@ -53,7 +56,7 @@ pub struct Proof {
     pub plies: usize,
     /// Whether every shorter win has been ruled out.
     pub is_shortest: bool,
-    /// The winning play against the longest defence.
+    /// The winning play against the longest defence. It is cut short if time runs out.
     pub line: Vec<Move>,
 }
 
@@ -83,10 +86,12 @@ impl Solver {
         let (started, mover) = (Instant::now(), game.position().side_to_move());
         let mut prover = Prover::new(game, self.megabytes, &self.stop);
         let (mut found, mut unexplored): (Option<(Side, usize, Width)>, usize) = (None, 0);
+        let deadline = |share: f64| self.time_cap.and_then(|time| started.checked_add(time.mul_f64(share)));
+        let mut first_move = None;
         for (width, share) in PASSES {
             prover.allowance = Allowance {
                 nodes: (self.nodes as f64 * share) as u64,
-                deadline: self.time_cap.and_then(|time| started.checked_add(time.mul_f64(share))),
+                deadline: deadline(if found.is_some() { share.min(1.0 - LINE_SHARE) } else { share }),
             };
             let longest = found.map_or(self.max_plies.min(Solver::MAX_PLIES), |found| found.1.saturating_sub(1));
             let lengths = unexplored..=longest;
@@ -99,7 +104,10 @@ impl Solver {
                     }
                     match prover.can_force(side, plies, width) {
                         Ok(false) => continue,
-                        Ok(true) => found = Some((side, plies, width)),
+                        Ok(true) => {
+                            found = Some((side, plies, width));
+                            first_move = prover.first_move();
+                        }
                         Err(Spent) => {}
                     }
                     break 'pass;
@@ -110,11 +118,11 @@ impl Solver {
                 break;
             }
         }
-        let proof = found.map(|(winner, plies, width)| Proof {
-            winner,
-            plies,
-            is_shortest: plies == unexplored,
-            line: prover.line(winner, plies, width),
+        prover.allowance = Allowance { nodes: u64::MAX, deadline: deadline(1.0) };
+        let proof = found.map(|(winner, plies, width)| {
+            let line = prover.line(winner, plies, width);
+            let line = if line.is_empty() { Vec::from_iter(first_move) } else { line };
+            Proof { winner, plies, is_shortest: plies == unexplored, line }
         });
         Solution { proof, plies_ruled_out: unexplored.saturating_sub(1), nodes: prover.nodes }
     }

@@ -45,6 +45,8 @@ pub(super) struct Prover<'a> {
     scratch: MoveList,
     /// How often a repetition or the quiet limit has ended a line.
     endings_by_past: u64,
+    /// That of the latest position to be settled, which after a whole search is the root.
+    last_deciding_move: Option<Move>,
 }
 
 /// The move that escapes or takes the king, if the side to move has one.
@@ -75,6 +77,7 @@ impl<'a> Prover<'a> {
             history: vec![0; 2 << 16],
             scratch: MoveList::new(),
             endings_by_past: 0,
+            last_deciding_move: None,
         }
     }
 
@@ -83,9 +86,14 @@ impl<'a> Prover<'a> {
         self.wins(plies, self.most_copies())
     }
 
-    /// The play of a win that has been proved. It is cut short only if the search is told to stop.
+    /// The move that wins, if the side that [`Prover::can_force`] has just proved a win for is to move.
+    pub fn first_move(&self) -> Option<Move> {
+        self.last_deciding_move.filter(|_| self.is_ours() && self.game.ending().is_none())
+    }
+
+    /// The play of a win that has been proved, as far as the allowance lets it be followed.
     pub fn line(&mut self, side: Side, mut plies: usize, width: Width) -> Vec<Move> {
-        (self.side, self.width, self.allowance) = (side, width, Allowance { nodes: u64::MAX, deadline: None });
+        (self.side, self.width, self.next_check) = (side, width, 0);
         let mut line = Vec::new();
         while let Ok(Some((mv, left))) = self.next_of_line(plies) {
             self.game.play_unchecked(mv);
@@ -179,19 +187,22 @@ impl<'a> Prover<'a> {
 
     fn look_up_or_search(&mut self, plies: usize, most: usize) -> Result<bool, Spent> {
         if plies < TABLED_PLIES {
-            return Ok(self.deciding_move(plies, most, Move::NONE)?.is_some() == self.is_ours());
+            self.last_deciding_move = self.deciding_move(plies, most, Move::NONE)?;
+            return Ok(self.last_deciding_move.is_some() == self.is_ours());
         }
         let question = self.side as u8 + if let Width::Threats(plies) = self.width { 2 * plies } else { 0 };
         let (mut known, is_free) = (self.table.get(self.game.position(), question), self.is_free_of_past(plies, most));
         // A narrowed search rules nothing out, so it may trust a failure that it met by another road.
         let trusts_failures = is_free || self.width != Width::All;
         if known.won_in.map(usize::from).is_some_and(|won_in| won_in <= plies && self.is_free_of_past(won_in, most)) {
+            self.last_deciding_move = None;
             return Ok(true);
         } else if trusts_failures && plies <= known.held_for.into() {
             return Ok(false);
         }
         let endings_before = self.endings_by_past;
         let deciding = self.deciding_move(plies, most, known.hint)?;
+        self.last_deciding_move = deciding;
         let is_won = deciding.is_some() == self.is_ours();
         if is_won && is_free {
             known.won_in = Some(plies as u8);
@@ -284,5 +295,26 @@ impl<'a> Prover<'a> {
         let is_threat = self.wins(plies_left.saturating_sub(1).min(threat.into()), 1);
         (self.game, self.width) = (game, Width::Threats(threat));
         is_threat
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_is_not_followed_past_the_deadline_and_its_first_move_is_known_without_it() {
+        let rules = tafl_engine::Rules::preset("brandubh").unwrap();
+        let game = Game::from_position(Position::parse(&rules, "/7/7/2K4/7/5t1/5t1/7/", Side::Defenders).unwrap());
+        let stop = AtomicBool::new(false);
+        let mut prover = Prover::new(&game, 1, &stop);
+        prover.allowance.nodes = u64::MAX;
+        assert!(matches!(prover.can_force(Side::Defenders, 3, Width::All), Ok(true)));
+        let (first_move, nodes) = (prover.first_move().unwrap(), prover.nodes);
+        prover.allowance.deadline = Some(Instant::now());
+        assert_eq!((prover.line(Side::Defenders, 3, Width::All), prover.nodes), (Vec::new(), nodes));
+        prover.allowance.deadline = None;
+        let line = prover.line(Side::Defenders, 3, Width::All);
+        assert_eq!((line.len(), line[0]), (3, first_move));
     }
 }
