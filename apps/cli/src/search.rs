@@ -42,7 +42,7 @@ impl Search {
                 ending.winner, ending.reason
             )));
         }
-        let (entrant, mut dice) = (prepare(&self.agent, game.rules())?, Dice::new(self.work.seed));
+        let (entrant, mut dice) = (prepare(&self.agent, game.rules())?.impartial(), Dice::new(self.work.seed));
         let started = Instant::now();
         let is_in_book = entrant.book().is_some_and(|book| !book.moves(game.position()).is_empty());
         let Some((mut searcher, mut request)) = entrant.searcher().filter(|_| !is_in_book) else {

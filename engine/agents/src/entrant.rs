@@ -84,6 +84,14 @@ impl Entrant {
         Entrant { name: name.to_owned(), ..self }
     }
 
+    /// The same entrant as a judge of positions, who has no thrift unless it was asked for.
+    pub fn impartial(mut self) -> Entrant {
+        if let Source::Search(_, _, request) = &mut self.source {
+            request.thrift.get_or_insert(0.0);
+        }
+        self
+    }
+
     /// What tables call it.
     pub fn name(&self) -> &str {
         &self.name

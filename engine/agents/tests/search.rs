@@ -186,3 +186,23 @@ fn a_searcher_that_forgets_is_as_good_as_new() {
         assert_eq!(searcher.search(&game, &small, &mut Dice::new(seed)), fresh);
     }
 }
+
+#[test]
+fn a_thrifty_lines_score_is_the_networks_own_at_its_end() {
+    let rules = Rules::preset("copenhagen").unwrap();
+    let network = std::sync::Arc::new(tafl_agents::Network::built_in(&rules).unwrap());
+    let (mut request, mut lines_that_lose_men) = (Request::new(Limit::Depth(3)), 0);
+    request.lines = 20;
+    for seed in 0..10 {
+        let game = Game::new(&rules).after_random_plies(16, &mut Dice::new(seed));
+        let lines = Searcher::neural(network.clone()).search(&game, &request, &mut Dice::new(0)).variations;
+        for line in lines.iter().filter(|line| line.score.plies_to_end().is_none()) {
+            let mut end = game.position().clone();
+            line.moves.iter().for_each(|&mv| _ = end.make(mv));
+            let value = network.evaluate(&end);
+            assert_eq!(line.score, if end.side_to_move() == Side::Attackers { value } else { -value }, "{line:?}");
+            lines_that_lose_men += usize::from(end.men(Side::Attackers) < game.position().men(Side::Attackers));
+        }
+    }
+    assert!(lines_that_lose_men > 5);
+}

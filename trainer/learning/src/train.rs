@@ -25,6 +25,12 @@ fn is_for_validation(game: &GameRecord) -> bool {
     Dice::new(hash).below(VALIDATION_ONE_IN) == 0
 }
 
+/// Before format 2, a run held the attackers' scores as their network's thrift had bent them.
+fn may_be_bent(manifest: &Manifest, attackers: &str) -> bool {
+    let is_neural = manifest.agents.iter().any(|agent| agent.name == attackers && agent.network.is_some());
+    manifest.format == 1 && is_neural && manifest.rules.quiet_limit().is_none()
+}
+
 fn samples_of(game: &GameRecord, start: &Position, inputs: &Inputs, recipe: &Recipe) -> Vec<Sample> {
     let step = |(ply, score): (usize, &Option<u16>)| Step {
         score: score.map(|score| f64::from(score) / 1000.0),
@@ -70,7 +76,11 @@ impl Fitting<'_> {
         for run in runs {
             let start = Position::start(&run.manifest().rules);
             for game in run.games()? {
-                let game = job.check().and(game)?;
+                let mut game = job.check().and(game)?;
+                if may_be_bent(run.manifest(), &game.attackers) {
+                    let first_ply = usize::from(start.side_to_move() == Side::Defenders);
+                    game.scores.iter_mut().skip(first_ply).step_by(2).for_each(|score| *score = None);
+                }
                 each(samples_of(&game, &start, inputs, recipe), is_for_validation(&game))?;
             }
         }

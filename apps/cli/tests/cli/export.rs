@@ -67,3 +67,15 @@ fn set_alone_changes_the_rules_that_the_files_give() {
     assert_eq!(desk.json("import otg --set quiet_limit=50 --out again")["variant"], "fetlar quiet_limit=50");
     desk.refuses("book build run --set quiet_limit=50 --out run.book", "differ from fetlar quiet_limit=50");
 }
+
+#[test]
+fn exported_values_owe_nothing_to_thrift() {
+    let desk = Desk::new();
+    desk.run(&format!("{PLAY} --games 2"));
+    let table = |out: &str, options: &str| {
+        desk.run(&format!("export run --only positions --agent neural:nodes=300{options} --out {out}"));
+        desk.read(&format!("{out}/positions.csv"))
+    };
+    assert_eq!(table("usual", ""), table("none", ",thrift=0"));
+    assert_ne!(table("usual", ""), table("thrifty", ",thrift=40"));
+}

@@ -55,6 +55,7 @@ pub struct Request {
     pub noise: f64,
     /// How much the attackers mind losing men, beyond what the evaluation says: having lost a share
     /// `x` of them costs `thrift` times `x` squared, in log-odds. Unset, it is the network's own.
+    /// It decides which line leads, and is left out of the lines' scores.
     pub thrift: Option<f64>,
     /// Raise this from another thread to have the answer at once.
     pub stop: Arc<AtomicBool>,

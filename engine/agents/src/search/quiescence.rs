@@ -35,7 +35,7 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
     /// Tries the forcing moves of a position that is worth at least `floor`.
     #[inline(always)]
     fn try_forcing_moves(&mut self, ply: usize, past: i32, wanted: Wanted, floor: i32, alpha: i32, beta: i32) -> i32 {
-        let mut best = floor;
+        let (mut best, is_pv) = (floor, beta - alpha > 1);
         self.data.frames[ply].picker.start(wanted, Move::NONE, [Move::NONE; 3]);
         while let Some((mv, _)) = self.data.frames[ply].picker.next(&self.position, &self.data.history, Stage::Forcing)
         {
@@ -46,6 +46,9 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
                 #[inline(always)]
                 |worker, _| -worker.quiescence(ply + 1, past + 1, -beta, -alpha),
             );
+            if is_pv && score > alpha {
+                self.update_pv(ply, mv);
+            }
             best = best.max(score);
             if best >= beta || self.is_stopped {
                 break;

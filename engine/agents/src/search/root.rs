@@ -88,6 +88,9 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
         if request.noise == 0.0 {
             analysis.variations.sort_by_key(|variation| -variation.score);
         }
+        for variation in &mut analysis.variations {
+            variation.score = Score(self.unbent(&variation.moves, variation.score.0));
+        }
         Analysis { nodes: self.nodes, ..analysis }
     }
 

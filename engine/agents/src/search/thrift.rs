@@ -28,6 +28,11 @@ impl Thrift {
     }
 
     #[inline(always)]
+    pub fn is_active(&self) -> bool {
+        self.per_square != 0
+    }
+
+    #[inline(always)]
     fn cost(&self, position: &Position) -> i32 {
         let lost = self.men_at_start.saturating_sub(position.men(Side::Attackers)) as i32;
         ((lost * lost * self.per_square) >> FRACTION_BITS) - self.at_root
@@ -36,7 +41,7 @@ impl Thrift {
     /// An evaluation for the side to move, as a thrifty searcher sees it.
     #[inline(always)]
     pub fn adjust(&self, eval: i32, position: &Position) -> i32 {
-        if self.per_square == 0 {
+        if !self.is_active() {
             return eval;
         }
         let cost = if position.side_to_move() == Side::Attackers { self.cost(position) } else { -self.cost(position) };

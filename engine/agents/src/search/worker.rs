@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use tafl_engine::{Move, Position, Side, Undo};
-use tafl_evaluation::{Evaluator, Isa, MAX_PLY};
+use tafl_evaluation::{Evaluator, Isa, MAX_EVAL, MAX_PLY};
 
 use super::Task;
 use super::history::History;
@@ -108,6 +108,27 @@ impl<'a, E: Evaluator, I: Isa> Worker<'a, E, I> {
     #[inline(always)]
     pub fn evaluate(&self) -> i32 {
         self.thrift.adjust(self.data.evaluator.evaluate(self.isa, &self.position), &self.position)
+    }
+
+    /// The score of a line from the root, without what thrift took off at its end.
+    pub fn unbent(&mut self, line: &[Move], score: i32) -> i32 {
+        if !self.thrift.is_active() || score.abs() >= MAX_EVAL {
+            return score;
+        }
+        let Some((&mv, rest)) = line.split_first() else {
+            // Otherwise the rules gave the score, or the search was cut short.
+            let is_evaluation = score == self.evaluate();
+            return if is_evaluation { self.data.evaluator.evaluate(self.isa, &self.position) } else { score };
+        };
+        let made = self.position.make(mv);
+        let mut score = -score;
+        if self.position.ending().is_none() {
+            self.data.evaluator.push(&self.position, &made);
+            score = self.unbent(rest, score);
+            self.data.evaluator.pop();
+        }
+        self.position.unmake(&made);
+        -score
     }
 
     /// What the table knows the position by.
