@@ -206,3 +206,17 @@ fn a_thrifty_lines_score_is_the_networks_own_at_its_end() {
     }
     assert!(lines_that_lose_men > 5);
 }
+
+#[test]
+fn where_repetition_is_ignored_an_earlier_position_is_worth_what_it_was() {
+    let mut game = Game::new(&Rules::preset("copenhagen-lite").unwrap());
+    game.play_written("d1-d3 f4-f3 d3-d1").unwrap();
+    let mut request = Request::new(Limit::Depth(2));
+    request.lines = 1000;
+    let going_back = |game: &Game| {
+        let lines = search(game, &request).variations;
+        lines.iter().find(|line| line.moves[0].to_string() == "f3-f4").unwrap().score.expected()
+    };
+    assert_ne!(going_back(&game), 0.5);
+    assert_eq!(going_back(&game), going_back(&Game::from_position(game.position().clone())));
+}

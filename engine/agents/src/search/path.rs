@@ -94,7 +94,8 @@ impl Path {
         let mut distances =
             (4..=last.window).step_by(2).filter(|back| self.steps[self.steps.len() - 1 - back].hash == last.hash);
         let nearest = distances.next()?;
-        let Some(winner) = rules.repetition_winner(mover) else { return Some(0) };
+        // Where repetition is ignored, only a cycle that both sides choose now keeps the game from ending.
+        let Some(winner) = rules.repetition_winner(mover) else { return (nearest <= ply).then_some(0) };
         let stake = match 2 + distances.count() >= rules.repetition_count() {
             true => WIN - ply as i32,
             false if nearest <= ply => MAX_EVAL,
