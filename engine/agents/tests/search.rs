@@ -220,3 +220,17 @@ fn where_repetition_is_ignored_an_earlier_position_is_worth_what_it_was() {
     assert_ne!(going_back(&game), 0.5);
     assert_eq!(going_back(&game), going_back(&Game::from_position(game.position().clone())));
 }
+
+#[test]
+fn a_score_that_rests_on_a_games_past_does_not_reach_another_game() {
+    let mut builder = RulesBuilder::preset("brandubh").unwrap();
+    builder.set("quiet_limit", "8").unwrap();
+    let mut stale = Game::new(&builder.build().unwrap());
+    stale.play_written("d2-c2 d5-e5 c2-b2 e5-f5 d1-c1").unwrap();
+    let (mut searcher, request) = (Searcher::heuristic(stale.rules()), Request::new(Limit::Depth(4)));
+    let fresh = Game::from_position(stale.position().clone());
+    let truth = search(&fresh, &request).variations[0].score.expected();
+    assert_eq!(searcher.search(&stale, &request, &mut Dice::new(0)).variations[0].score.expected(), 0.5);
+    let after_stale = searcher.search(&fresh, &request, &mut Dice::new(0)).variations[0].score.expected();
+    assert!((truth - 0.5).abs() > 0.1 && (after_stale - truth).abs() < 0.05, "{after_stale} {truth}");
+}

@@ -119,6 +119,7 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
         let enough = tuning::late_move_count(depth, is_pv);
         self.data.frames[ply + 1].killers = [Move::NONE; 2];
         let mut last = Stage::Quiet;
+        let (above_rests_on, mut rests_on) = (self.rests_on, i32::MAX);
         while let Some((mv, stage)) = self.data.frames[ply].picker.next(&self.position, &self.data.history, last) {
             let reduction = match stage {
                 Stage::Quiet if depth >= 2 => {
@@ -127,6 +128,7 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
                 }
                 _ => 0,
             };
+            self.rests_on = i32::MAX;
             let score = self.try_move(
                 mv,
                 ply,
@@ -139,6 +141,8 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
             if self.is_stopped {
                 return 0;
             }
+            // A cutoff rests on its own move alone.
+            rests_on = if score >= beta { self.rests_on } else { rests_on.min(self.rests_on) };
             best.score = best.score.max(score);
             if score > alpha {
                 (alpha, best.mv, best.bound) = (score, mv, Bound::Exact);
@@ -160,7 +164,9 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
         }
         // With no move to try, there was no block.
         best.score = if best.score == -INFINITY { -WIN + ply as i32 + 2 } else { best.score };
-        self.table.store(self.key(), ply, best);
+        self.rests_on = above_rests_on.min(rests_on);
+        // A score that rests on the road here may be wrong by another. At depth 0, only its move is used.
+        self.table.store(self.key(), ply, if rests_on < ply as i32 { Entry { depth: 0, ..best } } else { best });
         best.score
     }
 

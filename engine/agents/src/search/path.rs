@@ -16,6 +16,15 @@ struct Step {
     window: usize,
 }
 
+/// A score that repetition or the quiet limit gives.
+#[derive(Clone, Copy)]
+pub(super) struct Verdict {
+    /// For the side that has just moved.
+    pub score: i32,
+    /// The ply of the earliest position that it depends on; negative if that is before the root.
+    pub rests_on: i32,
+}
+
 pub(super) struct Path {
     steps: Vec<Step>,
     /// How many steps have each hash ending, so that most positions need no scan.
@@ -78,33 +87,41 @@ impl Path {
         self.last().quiet + 1 >= self.quiet_limit
     }
 
-    /// The score for the side that has just moved, if the past settles it. `ply` counts from the root.
+    /// The latest ply from which the count of quiet plies is the same by any road.
     #[inline(always)]
-    pub fn verdict(&self, position: &Position, ply: usize) -> Option<i32> {
+    pub fn before_last_capture(&self, ply: usize) -> i32 {
+        ply as i32 - self.last().quiet as i32 - 1
+    }
+
+    /// What the past says of the position, if it settles it. `ply` counts from the root.
+    #[inline(always)]
+    pub fn verdict(&self, position: &Position, ply: usize) -> Option<Verdict> {
         let last = self.last();
         let repetition =
             if self.filter[last.hash as usize % FILTER] == 1 { None } else { self.repetition(position, ply) };
-        repetition.or((last.quiet >= self.quiet_limit).then_some(0))
+        let quiet_draw = || Verdict { score: 0, rests_on: self.before_last_capture(ply) };
+        repetition.or((last.quiet >= self.quiet_limit).then(quiet_draw))
     }
 
     /// A cycle inside the search can be gone round again, so it counts as if it had been.
     #[inline(never)]
-    fn repetition(&self, position: &Position, ply: usize) -> Option<i32> {
+    fn repetition(&self, position: &Position, ply: usize) -> Option<Verdict> {
         let (last, rules, mover) = (self.last(), position.rules(), !position.side_to_move());
-        let mut distances =
+        let distances =
             (4..=last.window).step_by(2).filter(|back| self.steps[self.steps.len() - 1 - back].hash == last.hash);
-        let nearest = distances.next()?;
-        // Where repetition is ignored, only a cycle that both sides choose now keeps the game from ending.
-        let Some(winner) = rules.repetition_winner(mover) else { return (nearest <= ply).then_some(0) };
-        let stake = match 2 + distances.count() >= rules.repetition_count() {
-            true => WIN - ply as i32,
-            false if nearest <= ply => MAX_EVAL,
-            false => return None,
+        let nearest = distances.clone().next()?;
+        let winner = rules.repetition_winner(mover);
+        let (stake, distance) = match distances.clone().nth(rules.repetition_count() - 2) {
+            Some(furthest) if winner.is_some() => (WIN - ply as i32, furthest),
+            _ if nearest <= ply => (MAX_EVAL, nearest),
+            _ => return None,
         };
-        Some(match winner {
-            Winner::Draw => 0,
-            _ if winner == mover.into() => stake,
-            _ => -stake,
-        })
+        let score = match winner {
+            // Where repetition is ignored, going round for ever is no better than a draw.
+            None | Some(Winner::Draw) => 0,
+            Some(winner) if winner == mover.into() => stake,
+            Some(_) => -stake,
+        };
+        Some(Verdict { score, rests_on: ply as i32 - distance as i32 })
     }
 }

@@ -72,6 +72,8 @@ pub(super) struct Worker<'a, E, I> {
     /// The count of nodes at which to look at the budget again.
     pub next_check: u64,
     pub is_stopped: bool,
+    /// The earliest ply that a verdict of the past has rested on, since this was last reset.
+    pub rests_on: i32,
     thrift: Thrift,
     salt: u64,
 }
@@ -91,6 +93,7 @@ impl<'a, E: Evaluator, I: Isa> Worker<'a, E, I> {
             nodes: 0,
             next_check: u64::MAX,
             is_stopped: false,
+            rests_on: i32::MAX,
             thrift,
             salt: thrift.salt(),
         }
@@ -151,7 +154,10 @@ impl<'a, E: Evaluator, I: Isa> Worker<'a, E, I> {
             return Threat::None;
         }
         match exits.moves().next() {
-            _ if self.data.path.is_last_quiet_ply() => Threat::Decided(0),
+            _ if self.data.path.is_last_quiet_ply() => {
+                self.rests_on = self.rests_on.min(self.data.path.before_last_capture(ply));
+                Threat::Decided(0)
+            }
             Some(escape) if exits.count() == 1 => Threat::Escape(escape),
             _ => Threat::Decided(-win_in(2)),
         }
@@ -172,7 +178,10 @@ impl<'a, E: Evaluator, I: Isa> Worker<'a, E, I> {
         let win = WIN - ply as i32 - 1;
         let verdict = match self.position.ending() {
             Some(ending) => Some(if ending.winner == made.piece().side().into() { win } else { -win }),
-            None => self.data.path.verdict(&self.position, ply + 1),
+            None => self.data.path.verdict(&self.position, ply + 1).map(|verdict| {
+                self.rests_on = self.rests_on.min(verdict.rests_on);
+                verdict.score
+            }),
         };
         let score = match verdict {
             Some(score) => score,
