@@ -98,6 +98,11 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
         if depth < 2 || eval < beta || self.data.frames[ply - 1].mv == Move::NONE {
             return None;
         }
+        let moves = self.data.frames[ply].picker.scratch();
+        self.position.generate(moves);
+        if moves.len() < tuning::NULL_MOVE_MOBILITY {
+            return None;
+        }
         self.nodes += 1;
         self.position.pass();
         self.data.frames[ply].mv = Move::NONE;

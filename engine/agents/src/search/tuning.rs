@@ -6,6 +6,8 @@ pub const CAPTURE_PLIES: i32 = 4;
 pub const THREAT_PLIES: i32 = 2;
 /// The most that a capture past the horizon is expected to gain.
 pub const CAPTURE_GAIN: i32 = 600;
+/// A side with fewer moves than this may be in zugzwang, and is given no null move.
+pub const NULL_MOVE_MOBILITY: usize = 10;
 /// Half the first window around the last iteration's score.
 pub const ASPIRATION_MARGIN: i32 = 40;
 
