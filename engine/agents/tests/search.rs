@@ -100,7 +100,7 @@ fn noise_costs_what_misjudging_every_move_by_that_much_would() {
     let (mut played, mut expected) = (0.0, 0.0);
     for _ in 0..2000 {
         played += searcher.search(&game, &request, &mut dice).variations[0].score.expected() / 2000.0;
-        let seen = truth.iter().map(|&score| (score + 0.1 * dice.normal(), score));
+        let seen = truth.iter().map(|&score| ((score / (1.0 - score)).ln() + 0.4 * dice.normal(), score));
         expected += seen.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap().1 / 2000.0;
     }
     assert!(expected < truth[0] - 0.01 && (played - expected).abs() < 0.006, "{played} {expected} {}", truth[0]);
@@ -233,4 +233,17 @@ fn a_score_that_rests_on_a_games_past_does_not_reach_another_game() {
     assert_eq!(searcher.search(&stale, &request, &mut Dice::new(0)).variations[0].score.expected(), 0.5);
     let after_stale = searcher.search(&fresh, &request, &mut Dice::new(0)).variations[0].score.expected();
     assert!((truth - 0.5).abs() > 0.1 && (after_stale - truth).abs() < 0.05, "{after_stale} {truth}");
+}
+
+#[test]
+fn a_side_that_is_far_behind_still_plays_its_best_moves_under_slight_noise() {
+    let game = set_up("copenhagen", &[], "/3t7/5t5/11/t4T5/4TTT4/3TTKTT3/4TTT4/5T4t/11/11/5t1t3/", Side::Attackers);
+    let mut request = Request::new(Limit::Depth(1));
+    let best = search(&game, &request).variations[0].score.expected();
+    assert!(best < 0.005, "{best}");
+    request.noise = 0.005;
+    for seed in 0..50 {
+        let played = Searcher::heuristic(game.rules()).search(&game, &request, &mut Dice::new(seed));
+        assert!(played.variations[0].score.expected() > 0.85 * best);
+    }
 }

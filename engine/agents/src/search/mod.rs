@@ -51,7 +51,8 @@ pub struct Request {
     pub lines: usize,
     /// With more than one thread, a search is not repeatable.
     pub threads: usize,
-    /// The standard deviation, in expected score, by which each move is misjudged.
+    /// The standard deviation, in expected score, by which each move of an even position is
+    /// misjudged. It is applied to the log-odds, so that a side that is far behind still tells moves apart.
     pub noise: f64,
     /// How much the attackers mind losing men, beyond what the evaluation says: having lost a share
     /// `x` of them costs `thrift` times `x` squared, in log-odds. Unset, it is the network's own.

@@ -1,18 +1,21 @@
 //! Iterative deepening over the root's moves.
 
 use tafl_engine::{Dice, Game, Move};
-use tafl_evaluation::{Evaluator, Isa};
+use tafl_evaluation::{Evaluator, Isa, MAX_EVAL, PER_LOGIT};
 
 use super::worker::Worker;
 use super::{Analysis, Request, Variation, tuning};
 use crate::score::{DECISIVE, INFINITY, Score};
 
+/// Near an even position, a change in expected score is a quarter of that in log-odds.
+const POINTS_PER_SCORE: f64 = 4.0 * PER_LOGIT as f64;
+
 struct RootMove {
     mv: Move,
     /// Exact for the leading moves; for the others, a bound that serves to order them.
     score: i32,
-    /// By how much a fallible agent overrates it, in expected score.
-    error: f64,
+    /// By how much a fallible agent overrates it.
+    error: i32,
     line: Vec<Move>,
 }
 
@@ -23,7 +26,7 @@ impl RootMove {
         if self.error == leader.error || leader.score.abs() >= DECISIVE {
             return leader.score;
         }
-        Score::from_expected(Score(leader.score).expected() + leader.error - self.error).0
+        (leader.score + leader.error - self.error).clamp(-MAX_EVAL, MAX_EVAL)
     }
 }
 
@@ -47,7 +50,8 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
     ) -> Analysis {
         let mut moves = Vec::new();
         for mv in game.legal_moves() {
-            let error = if request.noise > 0.0 { request.noise * dice.normal() } else { 0.0 };
+            let error =
+                if request.noise > 0.0 { (request.noise * POINTS_PER_SCORE * dice.normal()).round() as i32 } else { 0 };
             moves.push(RootMove { mv, score: -INFINITY, error, line: Vec::new() });
             // Shuffled, so that equal moves are equally likely wherever they are on the board.
             let last = moves.len() - 1;
