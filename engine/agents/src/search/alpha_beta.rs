@@ -56,14 +56,18 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
         }
         let hash_move = entry.map_or(Move::NONE, |entry| entry.mv);
 
-        let static_eval = if escape.is_none() && !self.king_is_threatened(ply) { Some(self.evaluate()) } else { None };
+        let static_eval = if self.prunes() && escape.is_none() && !self.king_is_threatened(ply) {
+            Some(self.evaluate())
+        } else {
+            None
+        };
         if let Some(eval) = static_eval.filter(|_| !is_pv && beta.abs() < DECISIVE)
             && let Some(score) = self.prune(ply, depth, eval, beta)
         {
             return score;
         }
         // Internal iterative reduction: with no hash move, a shallower search finds one cheaply for the next visit.
-        if hash_move == Move::NONE && depth >= 4 {
+        if self.prunes() && hash_move == Move::NONE && depth >= 4 {
             depth -= 1;
         }
 
@@ -127,7 +131,7 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
         let (above_rests_on, mut rests_on) = (self.rests_on, i32::MAX);
         while let Some((mv, stage)) = self.data.frames[ply].picker.next(&self.position, &self.data.history, last) {
             let reduction = match stage {
-                Stage::Quiet if depth >= 2 => {
+                Stage::Quiet if self.prunes() && depth >= 2 => {
                     tuning::late_move_reduction(depth, tried + 1, is_pv, self.data.history.score(side, mv))
                         .clamp(0, depth - 1)
                 }

@@ -2,6 +2,8 @@
 
 mod alpha_beta;
 mod history;
+#[cfg(test)]
+mod minimax;
 mod move_picker;
 mod path;
 mod quiescence;
@@ -118,6 +120,8 @@ pub struct Searcher {
     table: TranspositionTable,
     table_slots: usize,
     network: Option<Arc<Network>>,
+    /// Tests turn this off.
+    prunes: bool,
 }
 
 impl Searcher {
@@ -149,6 +153,7 @@ impl Searcher {
             table: TranspositionTable::new(1),
             table_slots: 0,
             network: None,
+            prunes: true,
         }
     }
 
@@ -188,6 +193,7 @@ impl Searcher {
             table: &self.table,
             budget,
             thrift,
+            prunes: self.prunes,
             depth: depth as i32,
             seed: dice.bits(),
         })
@@ -206,6 +212,7 @@ struct Task<'a> {
     table: &'a TranspositionTable,
     budget: Budget<'a>,
     thrift: f64,
+    prunes: bool,
     depth: i32,
     seed: u64,
 }

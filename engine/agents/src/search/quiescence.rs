@@ -20,7 +20,7 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
                 let eval = self.evaluate();
                 let captures = past < CAPTURE_PLIES && eval + CAPTURE_GAIN > alpha;
                 let threats = past < THREAT_PLIES && self.position.side_to_move() == Side::Defenders;
-                if eval >= beta || !(captures || threats) {
+                if eval >= beta || !self.prunes() || !(captures || threats) {
                     return eval;
                 }
                 (Wanted::Forcing { captures, threats }, eval)

@@ -113,7 +113,8 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
                         return worker.aspiration_search(depth, previous);
                     }
                     let is_forcing = made.is_capture() || worker.position.exits().any();
-                    let reduction = if is_forcing { 0 } else { tuning::root_reduction(depth, index) };
+                    let reduction =
+                        if is_forcing || !worker.prunes() { 0 } else { tuning::root_reduction(depth, index) };
                     worker.null_window_search(1, depth - 1, reduction, bar, INFINITY)
                 },
             );

@@ -76,6 +76,7 @@ pub(super) struct Worker<'a, E, I> {
     pub rests_on: i32,
     thrift: Thrift,
     salt: u64,
+    prunes: bool,
 }
 
 impl<'a, E: Evaluator, I: Isa> Worker<'a, E, I> {
@@ -96,7 +97,14 @@ impl<'a, E: Evaluator, I: Isa> Worker<'a, E, I> {
             rests_on: i32::MAX,
             thrift,
             salt: thrift.salt(),
+            prunes: task.prunes,
         }
+    }
+
+    /// Whether to save work in the ways that can change a score.
+    #[inline(always)]
+    pub fn prunes(&self) -> bool {
+        !cfg!(test) || self.prunes
     }
 
     #[cold]
