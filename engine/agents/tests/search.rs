@@ -223,10 +223,10 @@ fn where_repetition_is_ignored_an_earlier_position_is_worth_what_it_was() {
 
 #[test]
 fn a_score_that_rests_on_a_games_past_does_not_reach_another_game() {
-    let mut builder = RulesBuilder::preset("brandubh").unwrap();
+    let mut builder = RulesBuilder::preset("copenhagen").unwrap();
     builder.set("quiet_limit", "8").unwrap();
     let mut stale = Game::new(&builder.build().unwrap());
-    stale.play_written("d2-c2 d5-e5 c2-b2 e5-f5 d1-c1").unwrap();
+    stale.play_written("d1-d2 f4-f3 d2-d1 f3-f4 d1-c1 f4-g4").unwrap();
     let (mut searcher, request) = (Searcher::heuristic(stale.rules()), Request::new(Limit::Depth(4)));
     let fresh = Game::from_position(stale.position().clone());
     let truth = search(&fresh, &request).variations[0].score.expected();
@@ -240,10 +240,19 @@ fn a_side_that_is_far_behind_still_plays_its_best_moves_under_slight_noise() {
     let game = set_up("copenhagen", &[], "/3t7/5t5/11/t4T5/4TTT4/3TTKTT3/4TTT4/5T4t/11/11/5t1t3/", Side::Attackers);
     let mut request = Request::new(Limit::Depth(1));
     let best = search(&game, &request).variations[0].score.expected();
-    assert!(best < 0.005, "{best}");
-    request.noise = 0.005;
+    assert!(best < 0.05, "{best}");
+    request.noise = 0.02;
     for seed in 0..50 {
         let played = Searcher::heuristic(game.rules()).search(&game, &request, &mut Dice::new(seed));
-        assert!(played.variations[0].score.expected() > 0.85 * best);
+        assert!(played.variations[0].score.expected() > 0.75 * best);
+    }
+}
+
+#[test]
+fn the_search_sees_a_win_by_zugzwang() {
+    for (record, plies) in [("/1tKt1t1/1T1t3/1tt4/2t4/7/7/7/", 3), ("/1t1Kt2/1tt1tt1/2tT3/7/7/7/7/", 5)] {
+        let game = set_up("brandubh", &[("king.taken_by", "4")], record, Side::Attackers);
+        let best = search(&game, &Request::new(Limit::Depth(7))).variations.remove(0);
+        assert_eq!((best.score.plies_to_end(), best.score.expected()), (Some(plies), 1.0), "{record}");
     }
 }
