@@ -4,6 +4,8 @@ VARIANT ?= copenhagen-lite
 MINUTES ?= 5
 OUT ?= out/$(notdir $(basename $(VARIANT)))
 NOTEBOOKS_OUT ?= notebooks
+# The release whose public interface must still hold.
+RELEASE := f8eb529
 
 TARGET := $(or $(CARGO_TARGET_DIR),target)
 PYTHON := $(TARGET)/python
@@ -12,7 +14,7 @@ CARGO := $(WITH_LIBTORCH) cargo
 # One profile for everything, so that the bindings to libtorch are compiled once.
 EVERYTHING := --release --locked --workspace --features libtorch
 
-.PHONY: build study test test-real-games test-slurm test-board test-install notebooks results lint
+.PHONY: build study test test-real-games test-slurm test-board test-install test-api notebooks results lint
 
 build:
 	@$(CARGO) build $(EVERYTHING)
@@ -36,6 +38,10 @@ test-board: apps/board/node_modules
 
 test-install:
 	CARGO_TARGET_DIR="$(abspath $(TARGET))" .ci/test-install.sh
+
+test-api:
+	cargo semver-checks --baseline-rev $(RELEASE) --release-type minor \
+		-p tafl-engine -p tafl-agents -p tafl-records -p tafl-analysis -p tafl-selfplay
 
 apps/board/node_modules: apps/board/package-lock.json
 	npm --prefix apps/board ci && touch $@
