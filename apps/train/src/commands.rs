@@ -55,7 +55,7 @@ pub fn learn(flags: Learn, job: &Job) -> Result<()> {
     let backend = backend(fitting.device)?;
     let rules = flags.variant.rules()?;
     let learning = Learning {
-        start: fitting.from.as_ref().map(|from| start::named(from, &rules, job)).transpose()?,
+        start: fitting.from.as_ref().map(|from| start::carried(from, &rules, job)).transpose()?,
         rules,
         from_built_in: flags.from_built_in,
         recipe: fitting.recipe.as_deref().map(|path| Recipe::load(Some(path))).transpose()?,

@@ -31,7 +31,7 @@ fn training_on_a_run_makes_a_network_that_plays_well() {
 
     desk.run("search --variant brandubh --set first=defenders --set quiet_limit=30 --agent neural:net=my.net");
     desk.refuses("search --variant brandubh-walker --agent neural:net=my.net", "trained for brandubh");
-    desk.refuses("learn --variant tablut --from my.net --out other", "7x7");
+    desk.refuses("learn --variant tablut --from tablot --out other", "did you mean `tablut`");
     desk.run("selfplay --variant brandubh --attackers random --defenders random --out weak");
     desk.refuses("train weak --out my.net", "will not be overwritten");
     desk.refuses("train run --out run/games.csv", "will not be overwritten");

@@ -18,26 +18,27 @@ pub fn built_in(rules: &Rules) -> Option<Weights> {
     tafl_agents::Network::built_in(rules).map(|network| network.as_ref().clone())
 }
 
-/// The network in this file, or the built-in one of the preset with this name, taken over for `rules`.
-pub fn named(from: &Path, rules: &Rules, job: &Job) -> Result<Weights> {
+/// The network in this file, or the built-in one of the preset with this name.
+pub fn named(from: &Path) -> Result<Weights> {
     let preset = Rules::preset(&from.to_string_lossy()).ok().filter(|_| !from.is_file());
-    let network = preset.as_ref().and_then(built_in).map_or_else(|| Weights::load(from), Ok)?;
-    let (flag, theirs, ours) = (format!("--from {}", from.display()), network.rules().size(), rules.size());
-    if theirs != ours {
-        let cause = format!(
-            "it was trained for {} on {theirs}x{theirs}, and {} is played on {ours}x{ours}",
-            network.rules().name(),
-            rules.name()
-        );
-        return Err(Error::input(flag, cause));
+    match preset.as_ref().and_then(built_in) {
+        Some(weights) => Ok(weights),
+        None if from.exists() => Ok(Weights::load(from)?),
+        None => {
+            let error =
+                tafl_engine::Error::new("there is no such network file or preset; `tafl variants` lists the presets");
+            let presets: Vec<Rules> = Rules::presets().collect();
+            let error = error.suggesting(&from.to_string_lossy(), presets.iter().map(Rules::name));
+            Err(Error::input(format_args!("--from {}", from.display()), error))
+        }
     }
-    if let Err(difference) = network.check_rules(rules) {
-        job.note(&format!("warning: {flag}: {difference}"));
-    }
-    adopt(&network, rules)
 }
 
-/// The same weights, marked as trained for `rules`.
-pub fn adopt(network: &Weights, rules: &Rules) -> Result<Weights> {
-    Ok(Weights::quantise(rules, network.inputs().set(), &network.parameters())?)
+/// The same, carried over to `rules` for learning, which gives it a thrift of its own.
+pub fn carried(from: &Path, rules: &Rules, job: &Job) -> Result<Weights> {
+    let weights = named(from)?;
+    if let Err(difference) = weights.check_rules(rules) {
+        job.note(&format!("warning: --from {}: {difference}", from.display()));
+    }
+    Ok(weights.carried_to(rules)?.with_thrift(0.0))
 }

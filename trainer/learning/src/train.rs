@@ -231,7 +231,7 @@ impl Training {
         let has_earlier_network = out.exists();
         let rules = &runs[0].manifest().rules;
         let network = match &self.start {
-            Some(from) => start::named(from, rules, job)?,
+            Some(from) => start::carried(from, rules, job)?,
             None => start::blank(rules, recipe, self.seed)?,
         };
         let inputs = network.inputs();

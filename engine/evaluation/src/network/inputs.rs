@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tafl_engine::{Line, Piece, Places, Position, Side, Square, Symmetry, Undo};
 
+use super::carry::{Family, Resizing};
 use super::king_sights::KingSights;
 use crate::line_ends::{LineEnds, sights};
 
@@ -121,6 +122,40 @@ impl Inputs {
         }
         self.king_sights.iter().for_each(|sights| sights.permute(symmetry, &mut images));
         images
+    }
+
+    /// Calls `each` with every input that has a counterpart among the same set on another board.
+    pub(super) fn for_each_counterpart(&self, other: &Inputs, mut each: impl FnMut(usize, usize, Family)) {
+        let resizing = Resizing { from: self.size, to: other.size };
+        for square in Square::all(self.size) {
+            let image = Square::new(resizing.place(square.file()), resizing.place(square.rank()));
+            for &piece in Piece::ALL {
+                let family = if piece == Piece::King { Family::King } else { Family::Men(piece.side()) };
+                each(self.on_square(piece, square), other.on_square(piece, image), family);
+            }
+        }
+        // With the king in each corner of the smaller board, its squares give every offset that both have.
+        let size = self.size.min(other.size);
+        for king in [(1, 1), (1, size), (size, 1), (size, size)].map(|(file, rank)| Square::new(file, rank)) {
+            for (man, &side) in Square::all(size).flat_map(|man| Side::ALL.iter().map(move |side| (man, side))) {
+                if let Some((ours, theirs)) = self.offset(side, man, king).zip(other.offset(side, man, king)) {
+                    each(ours, theirs, Family::King);
+                }
+            }
+        }
+        for line in Line::all(self.size).filter(|_| self.set.line_ends) {
+            let number = resizing.place(line.number());
+            let image = if line.is_file() { Line::file(number) } else { Line::rank(number) };
+            for (end, state) in (0..2).flat_map(|end| (0..self.states_of_end()).map(move |state| (end, state))) {
+                let gap = (state / 3) as u8;
+                let their_gap = if gap == self.size { other.size } else { resizing.place(gap + 1) - 1 };
+                let their_state = 3 * usize::from(their_gap) + state % 3;
+                each(self.end(line, end) + state, other.end(image, end) + their_state, Family::LineEnds);
+            }
+        }
+        if let Some((ours, theirs)) = self.king_sights.zip(other.king_sights) {
+            ours.for_each_counterpart(theirs, |ours, theirs| each(ours, theirs, Family::King));
+        }
     }
 
     /// Reports how the move just made in `position` changed the inputs, but for the king's sights.

@@ -2,6 +2,7 @@
 
 use tafl_engine::{Line, Places, Position, Side, Square, Symmetry};
 
+use super::carry::Resizing;
 use super::inputs::turn_line;
 
 /// Down his rank, up it, down his file, up it.
@@ -56,6 +57,18 @@ impl KingSights {
         }
         active[DIRECTIONS] = self.neighbourhood(neighbours) as u16;
         active
+    }
+
+    /// Calls `each` with every one of these inputs, and its counterpart on another board.
+    pub fn for_each_counterpart(self, other: KingSights, mut each: impl FnMut(usize, usize)) {
+        let resizing = Resizing { from: self.size, to: other.size };
+        for (direction, state) in
+            (0..DIRECTIONS).flat_map(|direction| (0..self.states()).map(move |state| (direction, state)))
+        {
+            let gap = usize::from(resizing.gap((state / KINDS) as u8));
+            each(self.sight(direction, state), other.sight(direction, KINDS * gap + state % KINDS));
+        }
+        (0..NEIGHBOURHOODS).for_each(|kinds| each(self.neighbourhood(kinds), other.neighbourhood(kinds)));
     }
 
     /// Sets the image of each of these inputs under a symmetry.

@@ -2,6 +2,7 @@
 //! side to move that gives its log-odds of winning.
 
 mod accumulator;
+mod carry;
 mod file;
 mod inputs;
 mod king_sights;

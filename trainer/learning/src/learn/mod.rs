@@ -104,7 +104,10 @@ impl Learning {
         if built_in.is_some() {
             recipe.learning_rate = POLISHING_RATE;
         }
-        let from = self.start.clone().or(built_in.map(|built_in| start::adopt(&built_in, &self.rules)).transpose()?);
+        let from = self
+            .start
+            .clone()
+            .or(built_in.map(|built_in| built_in.with_thrift(0.0).carried_to(&self.rules)).transpose()?);
         let fingerprint = from.as_ref().map(Weights::fingerprint);
         let (checkpoint, state) = Checkpoint::open(out)?;
         if let Some(state) = state.filter(|state| !state.generations.is_empty() || checkpoint.has_network(0)) {
