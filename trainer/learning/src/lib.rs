@@ -3,6 +3,7 @@
 //!
 //! This crate serves the toolkit's other crates, and may change in any release.
 
+mod ancestor;
 mod backend;
 mod learn;
 mod loss;
@@ -13,6 +14,7 @@ pub mod start;
 mod targets;
 mod train;
 
+pub use ancestor::Ancestor;
 pub use backend::{Backend, Model};
 pub use learn::{Learning, LearningReport, Length};
 pub use recipe::Recipe;
