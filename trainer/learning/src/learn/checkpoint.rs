@@ -20,7 +20,7 @@ const FORMAT: u32 = 1;
 /// How many of the latest networks are kept as opponents.
 const NETWORKS_KEPT: u32 = 8;
 /// Among the presets, those that stall leave over 6% of their games unfinished, and the rest under 1%.
-const STALLING_SHARE: f64 = 0.03;
+const STALLING_SHARES: [f64; 2] = [0.01, 0.06];
 
 #[derive(Serialize, Deserialize)]
 pub struct State {
@@ -38,10 +38,16 @@ impl State {
         State { format: FORMAT, seed, from, recipe, rules: rules.clone(), generations: Vec::new() }
     }
 
-    /// The recipe's thrift, if the latest games show attackers who cannot finish.
+    /// The recipe's thrift, as far as the later games show attackers who cannot finish. It has no
+    /// threshold, at which a few games would flip a verdict.
     fn thrift(&self) -> f64 {
-        let unfinished = self.generations.iter().rev().find_map(|generation| generation.unfinished_share);
-        if unfinished.is_some_and(|share| share > STALLING_SHARE) { self.recipe.thrift } else { 0.0 }
+        let later = self.generations[self.generations.len() / 2..].iter();
+        let shares = later.filter_map(|generation| Some((generation.games as f64, generation.unfinished_share?)));
+        let (games, unfinished) =
+            shares.fold((0.0, 0.0), |sums, (games, share)| (sums.0 + games, sums.1 + games * share));
+        let [least, most] = STALLING_SHARES;
+        let stalling = ((unfinished / f64::max(games, 1.0) - least) / (most - least)).clamp(0.0, 1.0);
+        (10.0 * self.recipe.thrift * stalling).round() / 10.0
     }
 
     /// The last generation; before the first, generation 0 with nothing done.
