@@ -22,6 +22,11 @@ impl<T> ReplayBuffer<T> {
         self.oldest = (self.oldest + 1) % self.capacity;
     }
 
+    /// In no order.
+    pub fn items(&self) -> &[T] {
+        &self.items
+    }
+
     pub fn len(&self) -> usize {
         self.items.len()
     }

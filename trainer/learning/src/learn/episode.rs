@@ -13,6 +13,10 @@ use crate::targets::{Step, is_evaluated, targets};
 /// The share of a game's positions that are offered as starts for later games.
 const RESTART_OFFERS: f64 = 0.02;
 
+const LONGEST_OPENING: usize = 40;
+/// The scores at which both sides have a real chance.
+pub const EVEN: std::ops::RangeInclusive<f64> = 0.2..=0.8;
+
 /// One game to play.
 pub struct EpisodeStart {
     pub network: Arc<Network>,
@@ -27,6 +31,8 @@ pub struct Episode {
     pub samples: Vec<Sample>,
     /// Positions to restart from, each with the defenders' expected score.
     pub offers: Vec<(Position, f64)>,
+    /// The moves up to its first position that looked even, if it began at the start.
+    pub even_opening: Option<String>,
     pub plies: usize,
     pub defender_score: Option<f64>,
     /// From the start, and against itself: only such games describe the variant.
@@ -36,6 +42,8 @@ pub struct Episode {
 pub fn play(start: EpisodeStart, recipe: &Recipe, job: &Job) -> Episode {
     let EpisodeStart { network, opponent, restart, mut dice } = start;
     let is_plain = opponent.is_none() && restart.is_none();
+    let is_from_start = restart.is_none();
+    let mut even_opening = None;
     let mut game = match restart {
         // A random move first, or the game would be played again as it was.
         Some(position) => {
@@ -61,6 +69,10 @@ pub fn play(start: EpisodeStart, recipe: &Recipe, job: &Job) -> Episode {
         let score = best.score.defender_score(side);
         let mut position = game.position().clone();
         let is_calm = is_evaluated(&mut position, &mut scratch);
+        let is_early = is_from_start && game.played().len() <= LONGEST_OPENING;
+        if is_early && is_calm && even_opening.is_none() && EVEN.contains(&score) {
+            even_opening = Some(game.played().iter().map(|made| format!("{} ", made.mv())).collect());
+        }
         let is_random = is_calm && dice.chance(recipe.random_moves);
         game.play_unchecked(if is_random { random } else { best.moves[0] });
 
@@ -74,5 +86,5 @@ pub fn play(start: EpisodeStart, recipe: &Recipe, job: &Job) -> Episode {
     let defender_score = game.ending().and_then(|ending| ending.winner.score(Side::Defenders));
     let labelled = samples.into_iter().zip(targets(&steps, defender_score, recipe));
     let samples = labelled.filter_map(|(sample, target)| Some(sample?.with_target(target?))).collect();
-    Episode { samples, offers, plies: game.played().len(), defender_score, is_plain }
+    Episode { samples, offers, even_opening, plies: game.played().len(), defender_score, is_plain }
 }

@@ -11,13 +11,14 @@ use tafl_jobs::Job;
 use tafl_records::{Error, Result};
 
 use super::budget::Budget;
-use super::episode::{Episode, EpisodeStart, play};
+use super::episode::{EVEN, Episode, EpisodeStart, play};
 use crate::loss::Loss;
 use crate::replay_buffer::ReplayBuffer;
 use crate::samples::{Batcher, Sample};
 use crate::{Backend, Model, Recipe};
 
 const RESTART_POSITIONS: usize = 4000;
+const EVEN_OPENINGS: usize = 100;
 const ROUNDS_IN_PLAY: usize = 2;
 
 /// What happened in a generation.
@@ -43,6 +44,7 @@ pub struct Learner {
     /// Positions that are yet to be fitted, counting each reuse.
     owed: f64,
     restarts: ReplayBuffer<Position>,
+    even_openings: ReplayBuffer<String>,
     /// A running mean over the plain games.
     defender_score: f64,
     pool: rayon::ThreadPool,
@@ -74,6 +76,7 @@ impl Learner {
             positions_seen: 0,
             owed: 0.0,
             restarts: ReplayBuffer::new(RESTART_POSITIONS),
+            even_openings: ReplayBuffer::new(EVEN_OPENINGS),
             defender_score: 0.5,
             job: job.clone(),
             pool: pool.map_err(|error| Error::System(format!("could not start {threads} threads: {error}")))?,
@@ -82,6 +85,12 @@ impl Learner {
 
     pub fn network(&self) -> &Arc<Network> {
         &self.network
+    }
+
+    /// Openings for a match, where one side nearly always wins from the start and a match from there
+    /// would say nothing of strength. Otherwise none.
+    pub fn match_openings(&self) -> &[String] {
+        if EVEN.contains(&self.defender_score) { &[] } else { self.even_openings.items() }
     }
 
     pub fn generation(
@@ -139,6 +148,7 @@ impl Learner {
         self.positions_seen += episode.samples.len();
         self.owed += self.recipe.reuse * episode.samples.len() as f64;
         episode.samples.into_iter().for_each(|sample| self.replay_buffer.push(sample));
+        episode.even_opening.into_iter().for_each(|opening| self.even_openings.push(opening));
         // The side that loses from the start learns to win from positions where it has a chance.
         for (position, defender_score) in episode.offers {
             let underdog_score = if self.defender_score > 0.5 { 1.0 - defender_score } else { defender_score };

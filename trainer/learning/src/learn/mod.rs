@@ -13,6 +13,7 @@ use std::time::Instant;
 use budget::Budget;
 pub use budget::Length;
 use checkpoint::{Checkpoint, State};
+use gauntlet::Gauntlet;
 use learner::Learner;
 use progress::Generation;
 use tafl_agents::Network;
@@ -71,15 +72,14 @@ impl Learning {
             let stats = learner.generation(&checkpoint.earlier_networks(&state)?, &budget, &mut dice)?;
             budget.generations_done += 1;
             let best = checkpoint.network(last.best_generation)?;
-            let results = gauntlet::run(
-                learner.network(),
-                &best,
-                stats.games,
-                budget.is_spent(),
-                dice.bits(),
-                self.threads,
-                job,
-            )?;
+            let gauntlet = Gauntlet {
+                network: learner.network(),
+                best: &best,
+                even_openings: learner.match_openings(),
+                seed: dice.bits(),
+                threads: self.threads,
+            };
+            let results = gauntlet.run(stats.games, budget.is_spent(), job)?;
             last = Generation::after(&last, budget.seconds(), &stats, &results);
             state.generations.push(last.clone());
             checkpoint.save(&state, learner.network())?;
