@@ -32,5 +32,5 @@ pub static BOOKS: &[(&str, &[u8])] =
 
 /// The defenders' score in people's games of the presets, as CSV.
 pub static HUMAN_SCORES: &str = include_str!("../results/humans.csv");
-/// Their score at each rung of a short study of each preset, as CSV.
-pub static PRESET_LADDERS: &str = include_str!("../results/presets.csv");
+/// The games of each of those presets in deep play, as CSV.
+pub static CALIBRATION: &str = include_str!("../calibration.csv");

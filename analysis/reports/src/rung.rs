@@ -32,7 +32,7 @@ pub struct Rung {
     #[serde(skip)]
     pub(crate) pairings: Vec<Names>,
     #[serde(skip)]
-    forfeits: u64,
+    reasons: BTreeMap<Option<Reason>, u64>,
     #[serde(skip)]
     decided_by_opening: u64,
 }
@@ -41,6 +41,16 @@ impl Rung {
     /// A count as a share of its games.
     pub fn share(&self, count: u64) -> f64 {
         count as f64 / self.games.max(1) as f64
+    }
+
+    /// How many of its games ended so. A rung that was read from a file does not know.
+    pub fn ended_by(&self, reason: Reason) -> u64 {
+        self.reasons.get(&Some(reason)).copied().unwrap_or(0)
+    }
+
+    /// The ways in which its games ended.
+    pub fn reasons(&self) -> impl Iterator<Item = Reason> {
+        self.reasons.keys().flatten().copied()
     }
 
     /// The defenders' score and the bounds of its interval.
@@ -64,12 +74,13 @@ impl Rung {
         let (games, of_games) = (self.games, |count| percent(self.share(count)));
         let [least, most] =
             [self.score_if_attackers_win_unfinished, self.score_if_defenders_win_unfinished].map(percent);
+        let forfeits = self.ended_by(Reason::Forfeit);
         let cautions = [
             (self.share(self.unfinished) > 0.05).then(|| format!(
                 "{} of the games are unfinished; however they ended, the defenders' score would be from {least} to {most}",
                 of_games(self.unfinished)
             )),
-            (self.forfeits > 0).then(|| format!("{} of {games} games were forfeited, and count as losses", self.forfeits)),
+            (forfeits > 0).then(|| format!("{} of {games} games were forfeited, and count as losses", forfeits)),
             (self.share(self.draws) > 1.0 / 3.0).then(|| format!(
                 "{} of the games are draws, which pull the score toward a half; of the rest, the attackers won {} and the defenders {}",
                 of_games(self.draws), self.attacker_wins, self.defender_wins
@@ -142,7 +153,7 @@ impl Pool {
             score_if_defenders_win_unfinished: rounded(tally.score_bounds().high),
             mean_plies: rounded(plies as f64 / games.max(1) as f64),
             endings: endings.into_iter().map(ending).collect::<Vec<_>>().join("; "),
-            forfeits: reasons.get(&Some(Reason::Forfeit)).copied().unwrap_or(0),
+            reasons: reasons.clone(),
             decided_by_opening: self.pairings_of(&pairings).map(|pairing| pairing.decided_by_opening).sum(),
             pairings,
         }

@@ -18,6 +18,7 @@ mod selfplay;
 mod serve;
 mod show;
 mod solve;
+mod start_flags;
 mod study;
 mod trainer;
 mod variants;

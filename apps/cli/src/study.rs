@@ -14,6 +14,7 @@ use tafl_records::{Error, Result, Span};
 use tafl_reports::Page;
 use tafl_trainer::Recipe;
 
+use crate::start_flags::StartFlags;
 use crate::trainer;
 
 /// Say whether a variant is fair: learn it, play it at rising skill, and write a report
@@ -43,10 +44,9 @@ pub struct Study {
     /// How many networks to learn, from different seeds; with 0, the built-in one plays as it is
     #[arg(long, default_value_t = Effort::default().networks)]
     networks: u32,
-    /// Do not start from the built-in network
-    #[arg(long)]
-    from_nothing: bool,
-    /// Learn from nothing by this recipe
+    #[command(flatten)]
+    start: StartFlags,
+    /// Learn by this recipe; without --from, from nothing
     #[arg(long, value_name = "FILE")]
     recipe: Option<PathBuf>,
     #[command(flatten)]
@@ -69,7 +69,10 @@ impl Study {
             agent: self.agent.text().to_owned(),
             seed: self.work.seed,
             max_plies: self.cap.max_plies(),
-            from_nothing: self.from_nothing,
+            from_nothing: self.start.from_nothing,
+            from: self.start.checked()?,
+            probes_depth: true,
+            peers: None,
             recipe: self.recipe.as_deref().map(read_text).transpose()?,
             effort: Effort {
                 minutes: *minutes,
@@ -83,8 +86,12 @@ impl Study {
         };
         study.effort.check().map_err(|(name, cause)| Error::input(format_args!("--{name}"), cause))?;
         match study.networks_to_learn() {
-            0 if self.recipe.is_some() || self.from_nothing => {
-                let flag = if self.from_nothing { "--from-nothing" } else { "--recipe" };
+            0 if self.recipe.is_some() || study.from_nothing || study.from.is_some() => {
+                let flag = match () {
+                    () if study.from_nothing => "--from-nothing",
+                    () if study.from.is_some() => "--from",
+                    () => "--recipe",
+                };
                 return Err(Error::input(
                     flag,
                     "with this --agent or --networks, the study learns nothing; leave it out",
@@ -107,9 +114,13 @@ impl Study {
             learn: &|training| trainer::learn(training, self.device, job),
         };
         let (summary, pool) = study.run(&self.out, &resources)?;
-        tafl_console::warn(&summary.warnings);
+        tafl_console::warn(&summary.key_warnings);
         let mut json = json!(summary);
         (json["win_rates"], json["out"]) = (json!(pool.win_rates()), json!(self.out.to_string_lossy()));
-        self.output.print(json, format_args!("{summary}\nThe report is {}", self.out.join(Page::FILE).display()))
+        let more = match summary.other_warnings().len() {
+            0 => String::new(),
+            count => format!(", with {count} more to bear in mind,"),
+        };
+        self.output.print(json, format_args!("{summary}The report{more} is {}", self.out.join(Page::FILE).display()))
     }
 }

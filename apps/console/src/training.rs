@@ -77,10 +77,13 @@ pub struct Learn {
     /// The folder for best.net, progress.csv and the checkpoint
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
-    /// Start from the built-in network if there is one, at a low rate
+    /// Without --recipe, learn gently
     #[arg(long, hide = true)]
-    pub from_built_in: bool,
-    /// Stop when standard input closes
+    pub polish: bool,
+    /// Play no matches, and keep the last generation
+    #[arg(long, hide = true)]
+    pub no_matches: bool,
+    /// Stop when standard input closes, and leave warnings to the caller
     #[arg(long, hide = true)]
     pub for_study: bool,
     #[command(flatten)]

@@ -54,18 +54,19 @@ pub fn learn(flags: Learn, job: &Job) -> Result<()> {
     let Learn { fitting, out, .. } = &flags;
     let backend = backend(fitting.device)?;
     let rules = flags.variant.rules()?;
+    let recipe = fitting.recipe.as_deref().map(|path| Recipe::load(Some(path))).transpose()?;
     let learning = Learning {
         start: fitting.from.as_ref().map(|from| start::carried(from, &rules, job)).transpose()?,
         rules,
-        from_built_in: flags.from_built_in,
-        recipe: fitting.recipe.as_deref().map(|path| Recipe::load(Some(path))).transpose()?,
+        plays_matches: !flags.no_matches,
+        recipe: recipe.or(flags.polish.then(Recipe::polishing)),
         length: flags.generations.map_or(Length::Minutes(flags.minutes), Length::Generations),
         seed: fitting.work.seed,
         threads: fitting.work.threads(),
     };
     let LearningReport { best, best_generation, generations, games, seconds, warnings } =
         learning.run(out, &backend, job)?;
-    tafl_console::warn(&warnings);
+    tafl_console::warn(warnings.iter().filter(|_| !flags.for_study));
     let json = json!({
         "best": best.to_string_lossy(),
         "best_generation": best_generation,

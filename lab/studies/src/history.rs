@@ -1,15 +1,15 @@
-//! How a study's networks learned.
+//! How networks learned.
+
+use std::path::Path;
 
 use serde::Deserialize;
-use tafl_files::Folder;
 use tafl_records::{Error, Result};
 
-use super::{Study, learning};
 use crate::mean;
 
 /// The columns of a network's `progress.csv` that a study reads.
 #[derive(Deserialize)]
-pub(super) struct Generation {
+pub(crate) struct Generation {
     pub seconds: f64,
     games: f64,
     pub heuristic_as_attackers: f64,
@@ -19,23 +19,21 @@ pub(super) struct Generation {
 }
 
 /// Each network's generations.
-pub(super) struct History(pub Vec<Vec<Generation>>);
+pub(crate) struct History(pub Vec<Vec<Generation>>);
 
 fn mean_by_games(generations: &[Generation], value: fn(&Generation) -> Option<f64>) -> Option<f64> {
     let known = || generations.iter().filter_map(|generation| Some((generation.games, value(generation)?)));
     known().next().map(|_| mean(known().map(|(games, value)| games * value)) / mean(known().map(|(games, _)| games)))
 }
 
-impl History {
-    pub fn read(study: &Study, folder: &Folder) -> Result<History> {
-        let read = |network| {
-            let path = folder.file(&learning::folder_name(network)).join("progress.csv");
-            let rows = csv::Reader::from_path(&path).and_then(|mut reader| reader.deserialize().collect());
-            rows.map_err(|error| Error::input(path.display(), error))
-        };
-        (0..study.networks_to_learn()).map(read).collect::<Result<_>>().map(History)
-    }
+/// The generations that a learning folder holds.
+pub(crate) fn generations(folder: &Path) -> Result<Vec<Generation>> {
+    let path = folder.join("progress.csv");
+    let rows = csv::Reader::from_path(&path).and_then(|mut reader| reader.deserialize().collect());
+    rows.map_err(|error| Error::input(path.display(), error))
+}
 
+impl History {
     /// The mean over the networks of something about their earlier and their later generations.
     fn of_halves(&self, measure: fn(&[Generation], &[Generation]) -> Option<f64>) -> Option<f64> {
         let halves = self.0.iter().map(|generations| generations.split_at(generations.len() / 2));

@@ -1,17 +1,34 @@
-//! Is a variant fair? Studies, and grids of them.
+//! Is a variant fair, and what does a change do? Studies, comparisons and grids of studies.
 //!
 //! This crate serves the program `tafl`, and may change in any release.
 
+mod difference;
 mod experiment;
+mod history;
+mod human;
+mod learning;
+mod play;
+mod proof;
 mod study;
 
 pub use experiment::{Experiment, Results};
-pub use study::{Effort, Resources, Study, Summary, TrainingRun};
+pub use learning::TrainingRun;
+pub use study::{Effort, Study, Summary};
+use tafl_jobs::Job;
+use tafl_records::Result;
+
+/// What this machine lends a study.
+pub struct Resources<'a> {
+    pub threads: usize,
+    pub job: &'a Job,
+    /// Runs the trainer.
+    pub learn: &'a (dyn Fn(&TrainingRun) -> Result<()> + Sync),
+}
 
 /// The deviate of Student's distribution that leaves 2.5% in each tail.
-fn t95(freedom: usize) -> Option<f64> {
+fn t95(freedom: f64) -> Option<f64> {
     use statrs::distribution::{ContinuousCDF, StudentsT};
-    StudentsT::new(0.0, 1.0, freedom as f64).ok().map(|distribution| distribution.inverse_cdf(0.975))
+    StudentsT::new(0.0, 1.0, freedom).ok().map(|distribution| distribution.inverse_cdf(0.975))
 }
 
 fn mean(values: impl IntoIterator<Item = f64>) -> f64 {

@@ -1,5 +1,6 @@
-//! Playing one pairing of a study for as long as it is due.
+//! Playing one pairing for as long as it is due.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Instant;
@@ -11,16 +12,22 @@ use tafl_records::Result;
 use tafl_selfplay::Plan;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::ladder::Level;
-use super::{FILE, Role, State, Study};
-
-pub(super) const RUNS: &str = "runs";
+pub(crate) const RUNS: &str = "runs";
 /// Past this, more time on a cheap rung buys nothing that a verdict needs.
 const MOST_TIMED_GAMES: u64 = 20_000;
 /// A precision is given up on at this many times the games that it should take.
 const PATIENCE: f64 = 4.0;
-/// The network's match with the heuristic is only a check, and gets this share of a rung's games.
-const CROSS_SHARE: f64 = 0.25;
+
+/// The options of the agents at each level of skill.
+pub(crate) const CARELESS: &str = "depth=1,noise=0.1";
+pub(crate) const FALLIBLE: &str = "nodes=1000,noise=0.03";
+
+pub(crate) fn deep_options(nodes: u64) -> String {
+    format!("nodes={nodes},noise=0.005")
+}
+
+/// By the name of a run that goes by the clock.
+pub(crate) type SecondsPlayed = BTreeMap<String, f64>;
 
 /// When a pairing has played enough. None of these looks at the score, so its interval stays valid.
 #[derive(Clone, Copy)]
@@ -41,21 +48,6 @@ impl Quota {
     }
 }
 
-impl Study {
-    /// For each pairing of a level, which has `seconds` if the study goes by time.
-    pub(crate) fn quota(&self, level: &Level, seconds: f64) -> Quota {
-        let share =
-            if matches!(level.role, Role::Cross { .. }) { CROSS_SHARE } else { 1.0 } / level.pairings.len() as f64;
-        match (self.effort.games, self.effort.precision) {
-            (Some(games), _) => Quota::Games((games as f64 * share).ceil() as u64),
-            (_, Some(precision)) => {
-                Quota::EffectiveGames((tafl_analysis::Interval::trials_for(precision) * share).ceil())
-            }
-            _ => Quota::Seconds(seconds),
-        }
-    }
-}
-
 /// A longer study learns new networks, whose games must not be mixed with the old ones'.
 fn run_name(plan: &Plan) -> String {
     let agents = &plan.manifest().agents;
@@ -63,8 +55,15 @@ fn run_name(plan: &Plan) -> String {
     format!("{}-{}-{:08x}", kind(0), kind(1), xxh3_64(serde_json::json!(agents).to_string().as_bytes()) as u32)
 }
 
-/// Adds games to the plan's run until it has its quota, and gives its folder.
-pub(super) fn play(plan: &Plan, quota: Quota, folder: &Folder, state: &mut State, job: &Job) -> Result<PathBuf> {
+/// Adds games to the plan's run until it has its quota, and gives its folder. `seconds_played` is
+/// brought up to date even if it is stopped.
+pub(crate) fn play(
+    plan: &Plan,
+    quota: Quota,
+    folder: &Folder,
+    seconds_played: &mut SecondsPlayed,
+    job: &Job,
+) -> Result<PathBuf> {
     let (name, agents) = (run_name(plan), &plan.manifest().agents);
     let out = folder.file(RUNS).join(&name);
     let label = if agents[0] == agents[1] {
@@ -72,7 +71,7 @@ pub(super) fn play(plan: &Plan, quota: Quota, folder: &Folder, state: &mut State
     } else {
         format!("{} against {}", agents[0].name, agents[1].name)
     };
-    let before = state.seconds_played.get(&name).copied().filter(|_| out.exists()).unwrap_or(0.0);
+    let before = seconds_played.get(&name).copied().filter(|_| out.exists()).unwrap_or(0.0);
     let extent = match quota {
         Quota::Seconds(seconds) if before >= seconds => return Ok(out),
         Quota::Seconds(seconds) => Extent::Seconds(seconds),
@@ -93,8 +92,7 @@ pub(super) fn play(plan: &Plan, quota: Quota, folder: &Folder, state: &mut State
         if done < due { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
     if let Quota::Seconds(seconds) = quota {
-        state.seconds_played.insert(name, if outcome.is_ok() { seconds } else { spent().min(0.99 * seconds) });
-        folder.write_toml(FILE, state)?;
+        seconds_played.insert(name, if outcome.is_ok() { seconds } else { spent().min(0.99 * seconds) });
     }
     outcome.map(|()| out)
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use tafl_agents::{Entrant, Network};
-use tafl_engine::{Rules, Square};
+use tafl_engine::{Position, Rules, Square};
 use tafl_evaluation::Weights;
 use tafl_jobs::Job;
 use tafl_records::{Openings, Result, Span};
@@ -26,13 +26,22 @@ pub struct Ancestor {
     pub weights: Weights,
 }
 
-/// How unlike two games are. The goal matters most, then the board and the king's strength.
+fn has_weak_king(rules: &Rules) -> bool {
+    rules.king_falls_to_two(Square::new(2, 2))
+}
+
+/// Whether two games differ in their goal, their set-up or the king's strength, and so in their plans.
+pub fn is_another_game(one: &Rules, other: &Rules) -> bool {
+    let essence = |rules: &Rules| (rules.escapes_by_edge(), has_weak_king(rules), Position::start(rules).record());
+    essence(one) != essence(other)
+}
+
+/// How unlike two games are. The goal, the size and the king's strength each count for several keys.
 fn distance(one: &Rules, other: &Rules) -> usize {
     if one.same_board_game(other) {
         return usize::from(one != other);
     }
-    let has_weak_king = |rules: &Rules| rules.king_falls_to_two(Square::new(2, 2));
-    2 + 12 * usize::from(one.escapes_by_edge() != other.escapes_by_edge())
+    2 + 6 * usize::from(one.escapes_by_edge() != other.escapes_by_edge())
         + 3 * usize::from(one.size().abs_diff(other.size()))
         + 4 * usize::from(has_weak_king(one) != has_weak_king(other))
         + one.differing_keys(other).len()
@@ -106,7 +115,7 @@ mod tests {
     #[test]
     fn a_changed_rule_starts_from_its_family_and_not_from_its_name() {
         assert!(nearest("brandubh", &["king.armed=hammer"]).starts_with("brandubh"));
-        let board = format!("board={}", tafl_engine::Position::start(&Rules::preset("tablut").unwrap()).record());
+        let board = format!("board={}", Position::start(&Rules::preset("tablut").unwrap()).record());
         let relative = Rules::preset(&nearest("brandubh", &[&board, "escape=edge"])).unwrap();
         assert!(relative.escapes_by_edge() && relative.size() == 9, "{relative:?}");
     }

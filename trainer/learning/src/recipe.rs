@@ -84,6 +84,12 @@ impl Recipe {
         Ok(recipe)
     }
 
+    /// For a network that knows its game, or one much like it. At the default rate and reuse it would
+    /// unlearn more in a few minutes than their games can teach it.
+    pub fn polishing() -> Recipe {
+        Recipe { learning_rate: 0.0002, reuse: 3.0, ..Recipe::default() }
+    }
+
     pub fn check(&self) -> Result<(), String> {
         Weights::check_width(self.width).map_err(|error| error.to_string())?;
         let ranges = [

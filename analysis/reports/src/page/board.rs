@@ -6,6 +6,21 @@ use tafl_engine::{Move, Piece, Position, Square};
 const CELL: i32 = 28;
 const MARGIN: i32 = 18;
 
+/// A position with its caption.
+pub struct Diagram {
+    pub position: Position,
+    /// The moves that led to it, which are drawn.
+    pub moves: Vec<Move>,
+    pub title: String,
+    pub caption: Vec<String>,
+}
+
+impl Diagram {
+    pub(super) fn figure(&self) -> Markup {
+        html! { figure { (diagram(&self.position, &self.moves)) figcaption { b { (self.title) } @for line in &self.caption { br; (line) } } } }
+    }
+}
+
 /// The board, with a numbered trail for each of the `moves` that led to it.
 pub(super) fn diagram(position: &Position, moves: &[Move]) -> Markup {
     let (rules, size) = (position.rules(), position.rules().size());

@@ -14,6 +14,8 @@ pub enum Axis {
     Score,
     /// A change in it.
     Change,
+    /// A change in some other share, which favours neither side.
+    Shift,
 }
 
 /// A row of such a table.
@@ -45,7 +47,7 @@ impl Scale {
                 @if axis == Axis::Score { rect x=(fair[0]) width=(fair[1] - fair[0]) height=(HEIGHT) fill="#dcefdc" {} }
                 line x1=(WIDTH / 2.0) x2=(WIDTH / 2.0) y2=(HEIGHT) stroke="#999" {}
                 @if let [Some(value), Some(low), Some(high)] = value {
-                    g class=(if low > self.centre { "defenders" } else if high < self.centre { "attackers" } else { "draw" }) {
+                    g class=(if axis == Axis::Shift { "draw" } else if low > self.centre { "defenders" } else if high < self.centre { "attackers" } else { "draw" }) {
                         rect x=(self.x(low)) y=(middle - 1.5) width=(self.x(high) - self.x(low)) height="3" {}
                         circle cx=(self.x(value)) cy=(middle) r="4.5" {}
                     }
@@ -61,9 +63,10 @@ impl Page {
         let furthest = rows.iter().flat_map(|row| row.value).flatten().map(f64::abs).fold(0.1, f64::max);
         let scale = match axis {
             Axis::Score => Scale { centre: 0.5, reach: 0.5 },
-            Axis::Change => Scale { centre: 0.0, reach: (10.0 * furthest).ceil() / 10.0 },
+            Axis::Change | Axis::Shift => Scale { centre: 0.0, reach: (10.0 * furthest).ceil() / 10.0 },
         };
-        let ticks = [(-1.0, "start", " attackers"), (0.0, "middle", ""), (1.0, "end", " defenders")];
+        let [down, up] = if axis == Axis::Shift { [" rarer", " commoner"] } else { [" attackers", " defenders"] };
+        let ticks = [(-1.0, "start", down), (0.0, "middle", ""), (1.0, "end", up)];
         let table = html! {
             div.scroll { table {
                 thead { tr {

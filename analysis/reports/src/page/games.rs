@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use tafl_engine::{Move, Position, Rules, Winner};
 
-use super::board::diagram;
+use super::Diagram;
 use crate::openings::{Opening, order};
 use crate::{Page, Pool, Rung, percent, score_text};
 
@@ -12,9 +12,13 @@ const BIN_WIDTH: usize = 8;
 const PLOT_HEIGHT: f64 = 100.0;
 const OPENINGS_SHOWN: usize = 4;
 
-fn histogram(pool: &Pool, rung: &Rung) -> Markup {
+fn longest(pool: &Pool, rung: &Rung) -> usize {
+    let lengths = pool.pairings_of(&rung.pairings).flat_map(|pairing| pairing.lengths.keys());
+    lengths.map(|(_, plies)| *plies).max().unwrap_or(0)
+}
+
+fn histogram(pool: &Pool, rung: &Rung, longest: usize) -> Markup {
     let lengths = || pool.pairings_of(&rung.pairings).flat_map(|pairing| &pairing.lengths);
-    let longest = lengths().map(|((_, plies), _)| *plies).max().unwrap_or(0);
     // An even number of plies to a bin, since each side wins on its own move.
     let step = (longest + 1).div_ceil(BINS).next_multiple_of(2);
     let mut bins = [[0u64; 4]; BINS];
@@ -60,28 +64,44 @@ fn commonest(pool: &Pool, rung: &Rung, depth: usize) -> Vec<Opening> {
     commonest
 }
 
-fn opening_figure(rules: &Rules, opening: &Opening, depth: usize, rung: &Rung) -> Markup {
-    let (moves, mut position, games) = (&opening.moves[..depth], Position::start(rules), opening.tally.games());
+fn opening_diagram(rules: &Rules, opening: &Opening, depth: usize, rung: &Rung) -> Diagram {
+    let (moves, mut position, games) = (opening.moves[..depth].to_vec(), Position::start(rules), opening.tally.games());
     moves.iter().for_each(|&mv| _ = position.make(mv));
-    html! {
-        figure {
-            (diagram(&position, moves))
-            figcaption {
-                b { (moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")) } br;
-                (games) " of the games, or " (percent(rung.share(games))) br;
-                "defenders " (score_text(crate::score_columns(&opening.tally)))
-                @if opening.random_plies > 0 { br; (opening.random_plies) " of these plies were not the players' choice" }
-            }
-        }
+    let mut caption = vec![
+        format!("{games} of the games, or {}", percent(rung.share(games))),
+        format!("defenders {}", score_text(crate::score_columns(&opening.tally))),
+    ];
+    if opening.random_plies > 0 {
+        caption.push(format!("{} of these plies were not the players' choice", opening.random_plies));
+    }
+    Diagram { position, title: moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" "), moves, caption }
+}
+
+impl Pool {
+    /// A rung's commonest openings of `depth` plies, each with the share of its games that had it.
+    pub fn commonest_openings(&self, rules: &Rules, rung: &Rung, depth: usize) -> Vec<(Diagram, f64)> {
+        let with_share =
+            |opening: &Opening| (opening_diagram(rules, opening, depth, rung), rung.share(opening.tally.games()));
+        commonest(self, rung, depth).iter().map(with_share).collect()
     }
 }
 
 impl Page {
     /// For each rung, its games by length and winner, and how they ended.
     pub fn lengths(&mut self, pool: &Pool, rungs: &[Rung]) {
+        self.lengths_up_to(&rungs.iter().map(|rung| (pool, rung)).collect::<Vec<_>>(), longest);
+    }
+
+    /// The same on one scale.
+    pub fn like_lengths(&mut self, rungs: &[(&Pool, &Rung)]) {
+        let most = rungs.iter().map(|(pool, rung)| longest(pool, rung)).max().unwrap_or(0);
+        self.lengths_up_to(rungs, |_, _| most);
+    }
+
+    fn lengths_up_to(&mut self, rungs: &[(&Pool, &Rung)], longest: impl Fn(&Pool, &Rung) -> usize) {
         let body = html! {
             p.note { @for winner in Winner::ALL { span class={ "key " (winner) } {} (winner) } }
-            div.panels { @for rung in rungs { figure { (histogram(pool, rung)) figcaption { b { (rung.rung) } br; (rung.endings) } } } }
+            div.panels { @for (pool, rung) in rungs { figure { (histogram(pool, rung, longest(pool, rung))) figcaption { b { (rung.rung) } br; (rung.endings) } } } }
         };
         self.section("Game lengths by winner, and endings", "", body);
     }
@@ -92,7 +112,7 @@ impl Page {
         depths.dedup();
         let body = html! {
             @for depth in depths {
-                div.panels { @for opening in commonest(pool, rung, depth) { (opening_figure(rules, &opening, depth, rung)) } }
+                div.panels { @for (diagram, _) in pool.commonest_openings(rules, rung, depth) { (diagram.figure()) } }
             }
         };
         let note = format!("Of {}. Mirror images, rotations and transpositions count as one.", rung.rung);

@@ -5,6 +5,7 @@ mod estimates;
 mod games;
 mod runs;
 
+pub use board::Diagram;
 pub use estimates::{Axis, Estimate};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use tafl_engine::{Position, Rules};
@@ -58,6 +59,24 @@ impl Page {
                 html! { ul.cautions { @for caution in cautions { li { (prose(caution)) } } } },
             );
         }
+    }
+
+    /// A section of plain text.
+    pub fn paragraphs(&mut self, title: &str, paragraphs: &[String]) {
+        self.section(title, "", html! { @for paragraph in paragraphs { p { (prose(paragraph)) } } });
+    }
+
+    /// A list that is folded away, if it has any items.
+    pub fn folded(&mut self, title: &str, items: &[String]) {
+        if !items.is_empty() {
+            self.sections
+                .push(html! { details { summary { (title) } ul { @for item in items { li { (prose(item)) } } } } });
+        }
+    }
+
+    /// Diagrams side by side.
+    pub fn diagrams(&mut self, title: &str, note: &str, diagrams: &[Diagram]) {
+        self.section(title, note, html! { div.panels { @for diagram in diagrams { (diagram.figure()) } } });
     }
 
     /// The defenders' score at each rung.

@@ -68,27 +68,31 @@ fn outcome(status: std::io::Result<ExitStatus>, job: &Job) -> Result<()> {
     }
 }
 
-/// Has the trainer, which [`find`] has seen to work, learn one of a study's networks.
+/// Has the trainer, which [`find`] has seen to work, learn one network of a study or a comparison.
 pub fn learn(training: &TrainingRun, device: DeviceFlag, job: &Job) -> Result<()> {
+    let TrainingRun { rules, start, recipe, polishes, out, minutes, seed, threads, is_one_of_many } = training;
     let mut command = command(&path()?);
-    command
-        .args(["learn", "--for-study", &device.to_string()])
-        .args(training.from_built_in.then_some("--from-built-in"));
+    command.args(["learn", "--for-study", &device.to_string()]).args(polishes.then_some("--polish"));
     let files =
-        [("--variant", Some(&training.rules)), ("--out", Some(&training.out)), ("--recipe", training.recipe.as_ref())];
+        [("--variant", Some(rules)), ("--out", Some(out)), ("--from", start.as_ref()), ("--recipe", recipe.as_ref())];
     for (flag, path) in files.into_iter().filter_map(|(flag, path)| Some((flag, path?))) {
         command.arg(flag).arg(Path::new(".").join(path));
     }
-    let TrainingRun { minutes, seed, threads, .. } = training;
     command.args([format!("--minutes={minutes}"), format!("--seed={seed}"), format!("--threads={threads}")]);
+    if *is_one_of_many {
+        command.arg("--no-matches").stderr(Stdio::piped());
+    }
     // The trainer stops when this pipe closes, so it does not outlive a study that is killed.
-    outcome(
-        command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().and_then(|mut child| {
-            let _lifeline = child.stdin.take();
-            child.wait()
-        }),
-        job,
-    )
+    let status = command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().and_then(|mut child| {
+        let _lifeline = child.stdin.take();
+        let output = child.wait_with_output()?;
+        let said = String::from_utf8_lossy(&output.stderr);
+        if let Some(cause) = said.find("error: ").filter(|_| !output.status.success()) {
+            job.note(said[cause..].trim_end());
+        }
+        Ok(output.status)
+    });
+    outcome(status, job)
 }
 
 /// Runs the trainer with this program's arguments. Where it can, it takes this process's place, so

@@ -88,3 +88,14 @@ fn cells_that_come_to_the_same_study_do_not_narrow_an_effect() {
     desk.write("grid.toml", format!("{GRID}recipe = ['default', 'wide.toml']"));
     assert_eq!(low(), alone);
 }
+
+#[test]
+fn different_kinds_of_agent_have_no_effect_between_them() {
+    let desk = desk_with(
+        "games = 20\n[grid]\nvariant = 'brandubh'\nagent = ['heuristic:depth=1', 'heuristic:depth=2', 'random']\n",
+    );
+    let results = desk.json("experiment grid.toml --out out");
+    let effects = results["effects"].as_array().unwrap();
+    assert_eq!((effects.len(), &effects[0]["level"]), (1, &"heuristic:depth=2".into()));
+    assert!(results["warnings"][0].as_str().unwrap().contains("to random: cells with different kinds of player"));
+}

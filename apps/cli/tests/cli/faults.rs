@@ -54,7 +54,7 @@ fn a_study_survives_faults() {
     disturb(&desk, line, keeps_its_games);
     for out in ["killed", "full"] {
         keeps_its_games(out);
-        assert_eq!(desk.table(&format!("{out}/win_rates.csv")).len(), 4);
+        assert_eq!(desk.table(&format!("{out}/win_rates.csv")).len(), 6);
     }
     is_refused_a_locked_place(&desk, line);
 }

@@ -67,6 +67,32 @@ fn a_format_1_experiment_keeps_its_finished_cell() {
 }
 
 #[test]
+fn a_format_1_experiment_compares_like_rungs_and_shows_its_cells_warnings() {
+    let desk = Desk::with_samples();
+    let line = "experiment format-1/hammer.toml --out format-1/hammer";
+    assert!(
+        desk.json(&format!("{line} --dry-run"))["cells"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|cell| cell["status"] == "done")
+    );
+    let results = desk.json(line);
+    let ladder = desk.table("format-1/hammer/ladder.csv");
+    let scores: Vec<f64> = ladder
+        .iter()
+        .filter(|row| row["rung"] == "deep heuristic")
+        .map(|row| row["defender_score"].parse().unwrap())
+        .collect();
+    assert_eq!(results["effects"][0]["rung"], "deep heuristic");
+    assert!((results["effects"][0]["effect"].as_f64().unwrap() - (scores[1] - scores[0])).abs() < 1e-5);
+    assert!(results["warnings"][0].as_str().unwrap().contains("the heuristic's effect"), "{results}");
+    assert!(
+        desk.read("format-1/hammer/report.html").contains("king.armed=yes: The networks all began as the built-in one")
+    );
+}
+
+#[test]
 fn a_format_1_book_is_read_and_grown_and_its_suite_is_played() {
     let desk = Desk::with_samples();
     let best = &desk.json("book show format-1/brandubh.book")["moves"][0];

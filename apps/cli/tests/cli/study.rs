@@ -30,7 +30,7 @@ fn a_study_writes_its_tables_and_is_extended_by_more_minutes() {
 
 #[test]
 fn a_lopsided_variant_gets_its_verdict_with_the_federations_figure_and_an_estimate_for_people() {
-    let summary = Desk::new().json(&format!("{QUICK} --set escape=edge --games 60 --out study"));
+    let summary = Desk::new().json(&format!("{QUICK} --set king.taken_by=4 --games 60 --out study"));
     let (verdict, human) = (&summary["verdict"], &summary["human_estimate"]);
     assert_eq!(verdict["finding"], "favours-defenders");
     assert!(
@@ -106,4 +106,39 @@ fn reports_stand_alone_and_keep_names_as_text() {
         assert!(["<script", "src=", "href=", "url("].iter().all(|outside| !page.contains(outside)));
     }
     assert!(desk.read("tables/report.html").contains("No verdict on the variant"));
+}
+
+#[test]
+fn a_proved_start_is_the_verdict() {
+    let desk = Desk::new();
+    desk.write("short.toml", "base = 'brandubh'\nboard = '/7/7/2K4/7/5t1/5t1/7/'\nfirst = 'defenders'");
+    let summary = desk.json("study --variant short.toml --agent heuristic --nodes 100 --games 4 --out study");
+    let verdict = &summary["verdict"];
+    assert_eq!((&verdict["finding"], &verdict["proof"]["plies"]), (&"favours-defenders".into(), &3.into()));
+    assert!(verdict["ci_low"] == 1.0 && verdict["next"].is_null() && summary["human_estimate"].is_null(), "{summary}");
+    assert_eq!(summary["key_warnings"], serde_json::json!([]));
+}
+
+#[test]
+fn there_is_no_estimate_for_people_where_a_side_cannot_win_or_every_game_is_drawn() {
+    for (change, cause) in [("corners.crossed_by=none", "the king got out in no game"), ("quiet_limit=2", "drawn")] {
+        let summary = Desk::new().json(&format!("{QUICK} --set {change} --games 30 --out study"));
+        assert!(summary["human_estimate"].is_null(), "{summary}");
+        assert!(summary["answers"]["people"].as_str().unwrap().contains(cause), "{summary}");
+    }
+}
+
+#[test]
+fn a_study_leads_with_its_two_answers_after_three_warnings_at_most() {
+    let (desk, line) = (Desk::new(), format!("{QUICK} --max-plies 24 --games 40 --out study"));
+    let (output, summary) = (desk.command(&line).output().unwrap(), desk.json(&line));
+    assert!(summary["warnings"].as_array().unwrap().len() > 3);
+    let warnings = String::from_utf8(output.stderr).unwrap();
+    assert!((1..=3).contains(&warnings.matches("warning:").count()) && !warnings.contains("random:"), "{warnings}");
+    let text = String::from_utf8(output.stdout).unwrap();
+    let lines: Vec<&str> = text.lines().collect();
+    assert!(lines[1].starts_with("Between people, the defenders have scored 62%") && lines[1].contains("2318"));
+    assert!(lines[2].starts_with("Under the strongest play found") && lines[3].starts_with("As the search deepens"));
+    let nodes = summary["depth"]["rungs"].as_array().unwrap().iter().map(|rung| &rung["nodes"]);
+    assert_eq!(nodes.collect::<Vec<_>>(), [75, 300, 1200]);
 }

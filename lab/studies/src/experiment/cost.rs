@@ -12,7 +12,7 @@ use tafl_records::Result;
 
 use super::Experiment;
 use crate::Study;
-use crate::study::Quota;
+use crate::play::Quota;
 
 const PROBE_GAMES: u32 = 4;
 const PROBE_NODES: u64 = 300;

@@ -5,17 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 use tafl_reports::rounded;
 
+use super::observation::Observation;
+use crate::difference::{Difference, Measure};
 use crate::{mean, t95};
-
-/// A finished cell.
-pub(super) struct Observation<'a> {
-    /// Cells whose settings come to the same study share this, and are one piece of evidence.
-    pub study: &'a str,
-    pub levels: &'a [String],
-    pub score: f64,
-    /// How far its interval reaches down and up.
-    pub margins: [f64; 2],
-}
 
 /// A row of `effects.csv`: the change in the defenders' score when `factor` goes from `baseline` to `level`.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -30,47 +22,36 @@ pub struct Effect {
     pub pairs: usize,
     pub least: f64,
     pub most: f64,
+    /// The players of both cells of each pair.
+    pub rung: String,
 }
 
 fn without(levels: &[String], factor: usize) -> Vec<&String> {
     levels[..factor].iter().chain(&levels[factor + 1..]).collect()
 }
 
-/// The 95% margin of one cell's score, as cells that differ only in their seed show it.
-fn margin_among_seeds(cells: &[Observation], seed: usize) -> Option<f64> {
+/// The 95% margin of one cell's score at a rung, as cells that differ only in their seed show it.
+fn margin_among_seeds(cells: &[Observation], seed: usize, rung: &str) -> Option<f64> {
     let mut groups: BTreeMap<Vec<&String>, Vec<f64>> = BTreeMap::new();
-    let mut studies = BTreeSet::new();
-    for cell in cells.iter().filter(|cell| studies.insert(cell.study)) {
-        groups.entry(without(cell.levels, seed)).or_default().push(cell.score);
+    let mut sources = BTreeSet::new();
+    for cell in cells {
+        let measure = cell.rungs.iter().find(|(name, _)| name == rung).map(|(_, measure)| measure);
+        if let Some(measure) = measure.filter(|measure| sources.insert(&measure.source)) {
+            groups.entry(without(cell.levels, seed)).or_default().push(measure.value);
+        }
     }
     let squares = |scores: &Vec<f64>| {
         let centre = mean(scores.iter().copied());
         scores.iter().map(|score| (score - centre).powi(2)).sum::<f64>()
     };
-    let freedom = studies.len() - groups.len();
-    Some(t95(freedom)? * (groups.values().map(squares).sum::<f64>() / freedom as f64).sqrt())
+    let freedom = (sources.len() - groups.len()) as f64;
+    Some(t95(freedom)? * (groups.values().map(squares).sum::<f64>() / freedom).sqrt())
 }
 
-/// How far the interval of the pairs' mean difference reaches down and up. This is Newcombe's method:
-/// the margins that move it the same way add in squares.
-fn margins(pairs: &[(&Observation, &Observation)], least_margin: f64) -> [f64; 2] {
-    let mut weights: BTreeMap<&str, (f64, [f64; 2])> = BTreeMap::new();
-    for (cell, sign) in pairs.iter().flat_map(|&(base, cell)| [(base, -1.0), (cell, 1.0)]) {
-        weights.entry(cell.study).or_insert((0.0, cell.margins)).0 += sign / pairs.len() as f64;
-    }
-    let by_seeds: f64 = weights.values().map(|(weight, _)| (weight * least_margin).powi(2)).sum();
-    [0, 1].map(|end| {
-        let squares =
-            weights.values().map(|(weight, margins)| (weight * margins[end ^ usize::from(*weight < 0.0)]).powi(2));
-        squares.sum::<f64>().max(by_seeds).sqrt()
-    })
-}
-
-/// Each level against the first of its factor that has a finished cell.
-pub(super) fn effects(factors: &[String], cells: &[Observation]) -> Vec<Effect> {
+/// Each level against the first of its factor that has a finished cell, and what to bear in mind.
+pub(super) fn effects(factors: &[String], cells: &[Observation]) -> (Vec<Effect>, Vec<String>) {
     let seed = factors.iter().position(|factor| factor == "seed");
-    let least_margin = seed.and_then(|seed| margin_among_seeds(cells, seed)).unwrap_or(0.0);
-    let mut effects = Vec::new();
+    let (mut effects, mut warnings) = (Vec::new(), Vec::new());
     for (factor, name) in factors.iter().enumerate().filter(|(factor, _)| Some(*factor) != seed) {
         let mut levels: Vec<&String> = Vec::new();
         for level in cells.iter().map(|cell| &cell.levels[factor]) {
@@ -83,22 +64,56 @@ pub(super) fn effects(factors: &[String], cells: &[Observation]) -> Vec<Effect> 
             };
             let pairs: Vec<(&Observation, &Observation)> =
                 at(level).filter_map(|cell| Some((partner(cell)?, cell))).collect();
-            let changes = || pairs.iter().map(|(base, cell)| cell.score - base.score);
-            let (effect, [down, up]) = (mean(changes()), margins(&pairs, least_margin));
-            effects.extend((!pairs.is_empty()).then(|| Effect {
+            let change = format!("{name}: {} to {level}", levels[0]);
+            warnings.extend(doubt(&pairs, name).map(|doubt| format!("{change}: {doubt}")));
+            let like: Vec<_> = pairs.iter().filter_map(|(base, cell)| base.like_rung(cell, name)).collect();
+            let rungs: BTreeSet<&str> = like.iter().map(|(rung, ..)| *rung).collect();
+            let measures: Vec<(&Measure, &Measure)> = like.iter().map(|&(_, base, cell)| (base, cell)).collect();
+            let among_seeds =
+                rungs.iter().filter_map(|rung| margin_among_seeds(cells, seed?, rung)).fold(0.0, f64::max);
+            let Difference { value, low, high } = Difference::of_shares(&measures, among_seeds);
+            let changes = || measures.iter().map(|(base, cell)| cell.value - base.value);
+            effects.extend((!like.is_empty()).then(|| Effect {
                 factor: name.clone(),
                 baseline: levels[0].clone(),
                 level: level.clone(),
-                effect: rounded(effect),
-                ci_low: rounded((effect - down).max(-1.0)),
-                ci_high: rounded((effect + up).min(1.0)),
-                pairs: pairs.len(),
+                effect: value,
+                ci_low: low,
+                ci_high: high,
+                pairs: like.len(),
                 least: rounded(changes().fold(1.0, f64::min)),
                 most: rounded(changes().fold(-1.0, f64::max)),
+                rung: Vec::from_iter(rungs).join(" and "),
             }));
         }
     }
-    effects
+    (effects, warnings)
+}
+
+/// The gravest thing that is amiss with the players of these pairs.
+fn doubt(pairs: &[(&Observation, &Observation)], factor: &str) -> Option<&'static str> {
+    let doubt = |(base, cell): &(&Observation, &Observation)| {
+        let Some((rung, measure, _)) = base.like_rung(cell, factor) else {
+            return Some((3, "cells with different kinds of player, or with no finished game, are not compared"));
+        };
+        let is_best = factor == "agent" || [base, cell].iter().all(|cell| cell.rungs[0].0 == rung);
+        match () {
+            () if !is_best => Some((
+                2,
+                "the cells' networks are not alike, in their start or in beating the heuristic, so this is the heuristic's effect; `tafl compare` gives that of like networks",
+            )),
+            () if !rung.contains("neural") => None,
+            () if base.start != cell.start => Some((
+                1,
+                "each variant began from its own built-in network, and those learned for different times; `tafl compare` gives them one ancestor",
+            )),
+            () => (measure.by_network.len() < 2).then_some((
+                0,
+                "each cell has one network, so only a `seed` factor can allow for the luck of learning",
+            )),
+        }
+    };
+    pairs.iter().filter_map(doubt).max().map(|(_, doubt)| doubt)
 }
 
 #[cfg(test)]
@@ -106,6 +121,7 @@ mod tests {
     use tafl_engine::Dice;
 
     use super::*;
+    use crate::learning::Start;
 
     /// How often the interval holds a true effect of 0.1, when each cell also has a quirk of its own.
     fn coverage(quirk: f64) -> f64 {
@@ -117,15 +133,12 @@ mod tests {
                 let truth = 0.5 + 0.1 * (index / 4) as f64 + quirk * dice.normal();
                 let score = mean((0..200).map(|_| f64::from(dice.chance(truth))));
                 let interval = tafl_analysis::Interval::wilson(score, 200.0);
-                Observation {
-                    study: &names[index],
-                    levels,
-                    score,
-                    margins: [score - interval.low, interval.high - score],
-                }
+                let chance = [score - interval.low, interval.high - score];
+                let measure = Measure { source: names[index].clone(), value: score, chance, by_network: Vec::new() };
+                Observation { levels, rungs: vec![("random".to_owned(), measure)], start: None }
             };
             let cells: Vec<Observation> = levels.iter().map(|levels| &levels[..]).enumerate().map(observe).collect();
-            let [effect] = &effects(&factors, &cells)[..] else { panic!("the seed is no rule") };
+            let [effect] = &effects(&factors, &cells).0[..] else { panic!("the seed is no rule") };
             f64::from((effect.ci_low..=effect.ci_high).contains(&0.1))
         };
         mean((0..1000).map(covers))
@@ -136,5 +149,30 @@ mod tests {
         for quirk in [0.0, 0.08] {
             assert!((0.93..0.995).contains(&coverage(quirk)), "{}", coverage(quirk));
         }
+    }
+
+    #[test]
+    fn one_kind_of_player_is_never_subtracted_from_another() {
+        let levels = ["true", "false"].map(|level| [level.to_owned()]);
+        let effect = |cells: [(&[(&str, f64)], Option<&str>); 2]| {
+            let observe = |(levels, (rungs, start)): (_, (&[(&str, f64)], Option<&str>))| {
+                let rung = |&(name, value): &(&str, f64)| {
+                    let source = format!("{levels:?} {name}");
+                    (name.to_owned(), Measure { source, value, chance: [0.01; 2], by_network: vec![value; 2] })
+                };
+                let start = start.map(|name| Start { name: name.to_owned(), fingerprint: None, adapts: false });
+                Observation { levels, rungs: rungs.iter().map(rung).collect(), start }
+            };
+            let cells: Vec<Observation> = levels.iter().map(|levels| &levels[..]).zip(cells).map(observe).collect();
+            let (effects, warnings) = effects(&["exit_fort".to_owned()], &cells);
+            (effects.first().map(|effect| (effect.rung.clone(), effect.effect)), warnings.len())
+        };
+        let base = (&[("deep neural", 0.7), ("deep heuristic", 0.8)][..], Some("copenhagen"));
+        let other = &[("deep neural", 0.5), ("deep heuristic", 0.75)][..];
+        let by_heuristic = (Some(("deep heuristic".to_owned(), -0.05)), 1);
+        assert_eq!(effect([base, (other, Some("copenhagen"))]), (Some(("deep neural".to_owned(), -0.2)), 0));
+        assert_eq!(effect([base, (other, None)]), by_heuristic);
+        assert_eq!(effect([base, (&other[1..], Some("copenhagen"))]), by_heuristic);
+        assert_eq!(effect([base, (&[("random", 0.5)], None)]), (None, 1));
     }
 }

@@ -7,15 +7,17 @@ use tafl_agents::{AgentSpec, Entrant};
 use tafl_engine::{Rules, RulesBuilder};
 use tafl_files::{read_text, read_toml};
 use tafl_records::{Error, MAX_PLIES, Result, Span, load_rules};
-use tafl_trainer::Recipe;
+use tafl_trainer::{Recipe, is_another_game};
 use toml::{Table, Value};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Cell, Experiment, FORMAT};
+use crate::study::Peers;
 use crate::{Effort, Study};
 
 /// A job array of this size is within Slurm's default limit.
 const MAX_CELLS: usize = 1000;
+const FILE_FORMAT: u32 = 1;
 const DEFAULT_GAMES: u64 = 400;
 
 #[derive(Deserialize)]
@@ -161,11 +163,20 @@ fn study(template: &Study, levels: &[&(String, Setting)], names: &[String]) -> R
     Ok((study, hash))
 }
 
+/// Has the cells of one variant start from one network, and learn at one rate.
+fn make_peers(cells: &mut [Cell]) {
+    let mut studies: Vec<&mut Study> = cells.iter_mut().filter_map(|cell| cell.study.as_mut().ok()).collect();
+    let Some(baseline) = studies.first().map(|study| study.rules.clone()) else { return };
+    let are_other_games = studies.iter().any(|study| is_another_game(&study.rules, &baseline));
+    let peers = Peers { are_other_games, baseline };
+    studies.iter_mut().for_each(|study| study.peers = Some(peers.clone()));
+}
+
 impl Experiment {
     /// Reads and checks a file. A value that is wrong in itself is an error; values that are wrong
     /// only together make a cell that fails.
     pub fn load(path: &Path) -> Result<Experiment> {
-        let file: File = read_toml(path, FORMAT)?;
+        let file: File = read_toml(path, FILE_FORMAT)?;
         let (mut factors, in_file) = (Vec::new(), |error| Error::input(path.display(), error));
         add_factors("", &file.grid, path.parent().unwrap_or(Path::new("")), &mut factors).map_err(in_file)?;
         factors.sort_by_key(|factor| factor.name != "variant");
@@ -195,8 +206,10 @@ impl Experiment {
                 study: study.map(|(study, _)| study),
             }
         };
-        let (name, cells) =
-            (path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), (0..count).map(cell).collect());
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let mut cells: Vec<Cell> = (0..count).map(cell).collect();
+        // The variant is the first factor, so its cells stand together.
+        cells.chunk_by_mut(|a, b| a.levels[0] == b.levels[0]).for_each(make_peers);
         Ok(Experiment { format: FORMAT, name, factors: names, cells })
     }
 }

@@ -3,6 +3,7 @@
 mod cost;
 mod effects;
 mod file;
+mod observation;
 mod results;
 mod slurm;
 
@@ -20,7 +21,7 @@ use crate::{Resources, Study, Summary};
 
 /// The grid in full, so that cluster jobs do not depend on the file that it came from.
 const PLAN: &str = "experiment.json";
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 pub struct Experiment {

@@ -8,9 +8,11 @@ use tafl_files::{Folder, as_text, to_csv};
 use tafl_records::{Error, Result};
 use tafl_reports::{Axis, Estimate, Page, Rung, percent, score_text};
 
-use super::effects::{Effect, Observation, effects};
+use super::effects::{Effect, effects};
+use super::observation::Observation;
 use super::{Cell, Experiment};
 use crate::Summary;
+use crate::difference::points_text;
 
 /// What an experiment found.
 #[derive(Serialize)]
@@ -21,6 +23,8 @@ pub struct Results {
     /// Each cell that has no result, and why.
     pub failures: Vec<String>,
     pub warnings: Vec<String>,
+    /// Each cell's own, after its name.
+    pub cell_warnings: Vec<String>,
     #[serde(skip)]
     ranking: Vec<Estimate>,
 }
@@ -87,18 +91,25 @@ fn ranked_row(label: String, summary: &Summary) -> Estimate {
     let (verdict, rung) = (&summary.verdict, top(summary).cloned().unwrap_or_default());
     let value = [verdict.defender_score, Some(verdict.ci_low), Some(verdict.ci_high)];
     let [draws, unfinished] = [rung.draws, rung.unfinished].map(|count| percent(rung.share(count)));
-    let cells = vec![score_text(value), verdict.finding.words().to_owned(), rung.ratio_text(), draws, unfinished];
+    let cells = vec![
+        score_text(value),
+        verdict.finding.words().to_owned(),
+        rung.rung.clone(),
+        rung.ratio_text(),
+        draws,
+        unfinished,
+    ];
     Estimate { label, value, cells }
 }
 
 fn effect_row(effect: &Effect) -> Estimate {
-    let [change, low, high, least, most] =
-        [effect.effect, effect.ci_low, effect.ci_high, effect.least, effect.most].map(|change| 100.0 * change);
+    let [least, most] = [effect.least, effect.most].map(|change| 100.0 * change);
     Estimate {
         label: format!("{}: {} to {}", effect.factor, effect.baseline, effect.level),
         value: [effect.effect, effect.ci_low, effect.ci_high].map(Some),
         cells: vec![
-            format!("{change:+.1} ({low:+.1} to {high:+.1})"),
+            points_text([effect.effect, effect.ci_low, effect.ci_high]),
+            effect.rung.clone(),
             effect.pairs.to_string(),
             format!("{least:+.1} to {most:+.1}"),
         ],
@@ -129,18 +140,21 @@ fn warnings(done: &[(&Cell, &Summary)]) -> Vec<String> {
         .collect()
 }
 
-pub(super) fn write(experiment: &Experiment, folder: &Folder) -> Result<Results> {
+pub(super) fn write<'a>(experiment: &'a Experiment, folder: &Folder) -> Result<Results> {
     let outcomes: Vec<_> = experiment.cells.iter().map(|cell| (cell, cell.outcome(folder.path()))).collect();
     let mut done: Vec<(&Cell, &Summary)> =
         outcomes.iter().filter_map(|(cell, outcome)| Some((*cell, outcome.as_ref().ok()?))).collect();
     let rungs =
         done.iter().flat_map(|(cell, summary)| summary.ladder.iter().map(|rung| row(experiment, cell, json!(rung))));
     let ladder = table(&row(experiment, &experiment.cells[0], json!(Rung::default())), &rungs.collect::<Vec<_>>())?;
-    let observations = done.iter().filter_map(|(cell, Summary { verdict, .. })| {
-        let margins = [0, 1].map(|end| verdict.doubts.chance[end] + verdict.doubts.agents[end]);
-        Some(Observation { study: &cell.id, levels: &cell.levels, score: verdict.defender_score?, margins })
-    });
-    let effects = effects(&experiment.factors, &observations.collect::<Vec<_>>());
+    let observe = |&(cell, summary): &(&'a Cell, &Summary)| {
+        Some(Observation::read(cell, cell.study.as_ref().ok()?, summary, &cell.folder(folder.path())))
+    };
+    let observations = done.iter().filter_map(observe).collect::<Result<Vec<_>>>()?;
+    let (effects, doubts) = effects(&experiment.factors, &observations);
+    let cell_warnings = |(cell, summary): &(&Cell, &Summary)| -> Vec<String> {
+        summary.warnings.iter().map(|warning| format!("{}: {warning}", experiment.label(cell))).collect()
+    };
 
     done.sort_by(|a, b| unfairness(a.1).total_cmp(&unfairness(b.1)));
     let rank = |cell: &Cell| done.iter().position(|ranked| std::ptr::eq(ranked.0, cell)).map(|index| index + 1);
@@ -154,10 +168,12 @@ pub(super) fn write(experiment: &Experiment, folder: &Folder) -> Result<Results>
             .collect(),
         effects,
         failures: outcomes.iter().filter_map(failure).collect(),
-        warnings: warnings(&done),
+        warnings: [doubts, warnings(&done)].concat(),
+        cell_warnings: done.iter().flat_map(cell_warnings).collect(),
         ranking: done.iter().map(|(cell, summary)| ranked_row(experiment.label(cell), summary)).collect(),
     };
     let safe = |effect: &Effect| Effect {
+        rung: as_text(&effect.rung).into(),
         baseline: as_text(&effect.baseline).into(),
         level: as_text(&effect.level).into(),
         ..effect.clone()
@@ -173,7 +189,7 @@ impl Results {
     fn page(&self, name: &str) -> String {
         let mut page = Page::new(&format!("The experiment {name}"));
         let note = "In each cell's strongest play. A cell ranks by the end of its 95% interval that is further from a half, so cells whose bars overlap are not told apart. Each has its own report, in the folder that results.csv names.";
-        let columns = ["cell", "defenders' score", "finding", "ratio", "draws", "unfinished"];
+        let columns = ["cell", "defenders' score", "finding", "players", "ratio", "draws", "unfinished"];
         page.estimates("The cells, fairest first", note, &columns, Axis::Score, &self.ranking);
         page.cautions(&[self.failures.clone(), self.warnings.clone()].concat());
         if !self.effects.is_empty() {
@@ -182,11 +198,12 @@ impl Results {
             page.estimates(
                 "What each change does",
                 note,
-                &["change", "effect (95%)", "pairs", "range of the pairs"],
+                &["change", "effect (95%)", "players", "pairs", "range of the pairs"],
                 Axis::Change,
                 &rows,
             );
         }
+        page.folded("Each cell's own warnings", &self.cell_warnings);
         page.finish()
     }
 }
@@ -200,6 +217,9 @@ impl fmt::Display for Results {
         if !self.effects.is_empty() {
             writeln!(f, "What each change does to it, in points (95%)")?;
         }
-        self.effects.iter().map(effect_row).try_for_each(|row| writeln!(f, "  {:<23} {}", row.cells[0], row.label))
+        self.effects
+            .iter()
+            .map(effect_row)
+            .try_for_each(|row| writeln!(f, "  {:<23} {}, by {}", row.cells[0], row.label, row.cells[1]))
     }
 }

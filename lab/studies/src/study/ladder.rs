@@ -6,7 +6,15 @@ use tafl_agents::{AgentSpec, Entrant, Network};
 use tafl_records::Result;
 use tafl_selfplay::Plan;
 
-use super::{Resources, Study, learning};
+use super::Study;
+use crate::play::{CARELESS, FALLIBLE, Quota, deep_options};
+use crate::{Resources, learning};
+use tafl_analysis::Interval;
+
+/// A check on the verdict gets this share of a rung's games.
+const CHECK_SHARE: f64 = 0.25;
+/// How many times shallower and deeper than the deep rung the search is probed.
+const DEPTH_STEP: u64 = 4;
 
 /// A level's part in the verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +32,16 @@ pub(crate) enum Role {
     Cross {
         network_attacks: bool,
     },
+    /// The deep rung's players with another search, to see which way the score moves.
+    Depth {
+        nodes: u64,
+    },
+}
+
+impl Role {
+    pub fn is_check(self) -> bool {
+        matches!(self, Role::Cross { .. } | Role::Depth { .. })
+    }
 }
 
 /// One side's player.
@@ -51,13 +69,13 @@ impl Study {
         if !["neural", "heuristic"].contains(&self.agent.as_str()) {
             return Ok(vec![self.level(&self.agent, &self.agent, Role::Only, 1.0)?]);
         }
-        let deep = format!("nodes={},noise=0.005", self.effort.nodes);
+        let deep = deep_options(self.effort.nodes);
         let mut levels = vec![self.level("random", "random", Role::Weak, 0.01)?];
-        for (kind, is_neural, time) in [("heuristic", false, 0.25), ("neural", true, 0.62)] {
+        for (kind, is_neural, time) in [("heuristic", false, 0.14), ("neural", true, 0.56)] {
             let skills = [
-                ("careless", "depth=1,noise=0.1", Role::Weak, 0.05),
-                ("fallible", "nodes=1000,noise=0.03", Role::Fallible { is_neural }, 0.25),
-                ("deep", &deep, Role::Deep { is_neural }, 0.7),
+                ("careless", CARELESS, Role::Weak, 0.02),
+                ("fallible", FALLIBLE, Role::Fallible { is_neural }, 0.12),
+                ("deep", &deep, Role::Deep { is_neural }, 0.86),
             ];
             for (skill, options, role, share) in skills.into_iter().filter(|_| !is_neural || self.agent == "neural") {
                 levels.push(self.level(
@@ -78,11 +96,28 @@ impl Study {
             levels.extend(crosses.map(|(name, network_attacks, pairing)| Level {
                 name: name.to_owned(),
                 role: Role::Cross { network_attacks },
-                time_share: 0.06,
+                time_share: 0.03,
                 pairings: vec![pairing],
             }));
         }
+        let (kind, time) = (&self.agent, if self.agent == "neural" { 1.0 } else { 0.25 });
+        for (nodes, share) in [(self.effort.nodes / DEPTH_STEP, 0.06), (self.effort.nodes * DEPTH_STEP, 0.18)] {
+            if self.probes_depth && nodes > 0 {
+                let (name, agent) = (format!("{kind} at {nodes} nodes"), format!("{kind}:{}", deep_options(nodes)));
+                levels.push(self.level(&name, &agent, Role::Depth { nodes }, time * share)?);
+            }
+        }
         Ok(levels)
+    }
+
+    /// For each pairing of a level, which has `seconds` if the study goes by time.
+    pub(crate) fn quota(&self, level: &Level, seconds: f64) -> Quota {
+        let share = if level.role.is_check() { CHECK_SHARE } else { 1.0 } / level.pairings.len() as f64;
+        match (self.effort.games, self.effort.precision) {
+            (Some(games), _) => Quota::Games((games as f64 * share).ceil() as u64),
+            (_, Some(precision)) => Quota::EffectiveGames((Interval::trials_for(precision) * share).ceil()),
+            _ => Quota::Seconds(seconds),
+        }
     }
 
     fn level(&self, name: &str, agent: &str, role: Role, time_share: f64) -> Result<Level> {

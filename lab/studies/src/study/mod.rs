@@ -1,40 +1,30 @@
 //! A study: learn a variant, play it at rising skill, and say whether it is fair.
 
 mod cautions;
-mod history;
-mod human;
+mod depth;
 mod ladder;
 mod learning;
-mod play;
 mod report;
+mod state;
+mod summary;
 mod verdict;
 
-use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use human::HumanEstimate;
 pub(crate) use ladder::Role;
-pub use learning::TrainingRun;
-pub(crate) use play::Quota;
 use serde::{Deserialize, Serialize};
+pub(crate) use state::State;
+pub use summary::Summary;
 use tafl_engine::Rules;
-use tafl_files::Folder;
-use tafl_files::as_text;
-use tafl_files::read_toml;
-use tafl_files::to_csv;
-use tafl_jobs::Job;
+use tafl_files::{Folder, as_text, to_csv};
 use tafl_records::{Openings, Result, Run};
-use tafl_reports::Options;
-use tafl_reports::Page;
-use tafl_reports::Pool;
-use tafl_reports::Rung;
-use verdict::{Evidence, Verdict};
+use tafl_reports::{Options, Page, Pool, Rung};
+use verdict::Evidence;
 
-const FILE: &str = "study.toml";
+use crate::history::{self, History};
+use crate::{Resources, play};
+
 const SUMMARY: &str = "summary.json";
-const FORMAT: u32 = 1;
-/// The part of a study's minutes that goes to learning.
-const LEARNING_SHARE: f64 = 0.6;
 
 /// What to study. `docs/study.md` explains each setting, under its flag.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -43,11 +33,28 @@ pub struct Study {
     pub seed: u64,
     pub max_plies: usize,
     pub from_nothing: bool,
+    /// A preset or a network's file.
+    #[serde(default)]
+    pub from: Option<PathBuf>,
+    /// Whether it also plays with a shallower and a deeper search.
+    #[serde(default)]
+    pub probes_depth: bool,
     /// The text of a recipe file.
     pub recipe: Option<String>,
     pub effort: Effort,
     pub openings: Openings,
     pub rules: Rules,
+    #[serde(default)]
+    pub peers: Option<Peers>,
+}
+
+/// The cells of an experiment that differ only in keys of the rules. They all learn alike.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Peers {
+    /// Whether any of them is another game than the baseline.
+    pub are_other_games: bool,
+    /// The first one's rules, whose nearest network they start from.
+    pub baseline: Rules,
 }
 
 /// The settings that can be raised to carry a study further.
@@ -89,33 +96,6 @@ impl Effort {
     }
 }
 
-/// What this machine lends a study.
-pub struct Resources<'a> {
-    pub threads: usize,
-    pub job: &'a Job,
-    /// Runs the trainer.
-    pub learn: &'a dyn Fn(&TrainingRun) -> Result<()>,
-}
-
-/// What a study found, as `summary.json` holds it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Summary {
-    pub variant: String,
-    pub verdict: Verdict,
-    pub human_estimate: Option<HumanEstimate>,
-    pub ladder: Vec<Rung>,
-    pub warnings: Vec<String>,
-    pub effort: Effort,
-}
-
-/// `study.toml`: the settings, and how long each run has been played.
-#[derive(Serialize, Deserialize)]
-struct State {
-    format: u32,
-    seconds_played: BTreeMap<String, f64>,
-    study: Study,
-}
-
 #[derive(Default, Serialize)]
 struct Variant {
     variant: String,
@@ -130,6 +110,9 @@ impl Study {
             seed: 0,
             max_plies: 500,
             from_nothing: false,
+            from: None,
+            probes_depth: false,
+            peers: None,
             recipe: None,
             effort,
             openings,
@@ -140,9 +123,9 @@ impl Study {
     /// Does whatever `out` still lacks.
     pub fn run(&self, out: &Path, resources: &Resources) -> Result<(Summary, Pool)> {
         let levels = self.ladder()?;
-        let folder = Folder::claim(out, FILE)?;
-        let mut state = self.open(&folder)?;
-        let networks = self.learn(&folder, resources)?;
+        let folder = Folder::claim(out, state::FILE)?;
+        let mut state = State::open(self, &folder, resources)?;
+        let networks = self.learn(state.start.as_ref(), &folder, resources)?;
         let total_share: f64 = levels.iter().map(|level| level.time_share).sum();
         let playing_seconds = 60.0 * (self.effort.minutes - self.learning_minutes());
         let mut pool = Pool::new(Options::default());
@@ -151,19 +134,15 @@ impl Study {
                 let seconds = playing_seconds * level.time_share / total_share / level.pairings.len() as f64;
                 let quota = self.quota(level, seconds);
                 let plan = self.plan(pairing, &networks, quota.most_games(), resources)?;
-                let run = play::play(&plan, quota, &folder, &mut state, resources.job)?;
-                pool.add_run(&Run::open(&run)?.renamed(&self.rules), || resources.job.check())?;
+                let run = play::play(&plan, quota, &folder, &mut state.seconds_played, resources.job);
+                state.save(&folder)?;
+                pool.add_run(&Run::open(&run?)?.renamed(&self.rules), || resources.job.check())?;
             }
         }
-        let evidence = Evidence::new(self, &levels, &pool, history::History::read(self, &folder)?);
-        let summary = Summary {
-            variant: self.rules.name().to_owned(),
-            verdict: evidence.verdict(),
-            human_estimate: evidence.human_estimate(),
-            ladder: evidence.rungs.iter().map(|(_, rung)| rung.clone()).collect(),
-            warnings: pool.run_warnings().into_iter().chain(evidence.cautions()).collect(),
-            effort: self.effort,
-        };
+        let generations = |network| history::generations(&folder.file(&crate::learning::folder_name(network)));
+        let history = History((0..self.networks_to_learn()).map(generations).collect::<Result<_>>()?);
+        let evidence = Evidence::new(self, &levels, &pool, history);
+        let summary = evidence.summary(state.start.map(|start| start.name), pool.run_warnings());
         pool.write_tables(&folder)?;
         let named = |rung: &Rung| (Variant { variant: as_text(&summary.variant).into_owned() }, rung.clone());
         folder.write("ladder.csv", to_csv(summary.ladder.iter().map(named))?)?;
@@ -176,25 +155,5 @@ impl Study {
     pub(crate) fn finished(&self, out: &Path) -> Option<Summary> {
         let summary: Summary = serde_json::from_slice(&std::fs::read(out.join(SUMMARY)).ok()?).ok()?;
         (summary.effort == self.effort).then_some(summary)
-    }
-
-    fn open(&self, folder: &Folder) -> Result<State> {
-        let mut state = State { format: FORMAT, seconds_played: BTreeMap::new(), study: self.clone() };
-        let has_learned = folder.file(&learning::folder_name(0)).exists();
-        // A study that failed before doing anything leaves nothing to be true to.
-        if has_learned || folder.file(play::RUNS).exists() {
-            let State { seconds_played, study: old, .. } = read_toml(&folder.file(FILE), FORMAT)?;
-            folder.check_settings([
-                ("rules", old.rules == self.rules),
-                ("--agent", old.agent == self.agent || (old.agent == "heuristic" && self.agent == "neural")),
-                ("--seed", old.seed == self.seed),
-                ("--max-plies", old.max_plies == self.max_plies),
-                ("openings", old.openings == self.openings),
-                ("--from-nothing", !has_learned || old.starts_from_nothing() == self.starts_from_nothing()),
-                ("--recipe", !has_learned || old.recipe == self.recipe),
-            ])?;
-            state.seconds_played = seconds_played;
-        }
-        Ok(folder.write_toml(FILE, &state).map(|()| state)?)
     }
 }

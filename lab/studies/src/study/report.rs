@@ -5,9 +5,10 @@ use std::fmt;
 use tafl_records::Result;
 use tafl_reports::{Page, Panel, Pool, Rung};
 
-use super::history::{Generation, History};
 use super::verdict::Evidence;
 use super::{Role, Study, Summary};
+use crate::history::{Generation, History};
+use crate::learning::start_words;
 
 fn learning_curves(history: &History) -> Vec<Panel> {
     let titles = ["Score against the heuristic", "Defenders' score in training games"];
@@ -26,24 +27,56 @@ fn learning_curves(history: &History) -> Vec<Panel> {
 }
 
 impl Summary {
+    /// The two answers first.
     fn paragraphs(&self) -> Vec<String> {
-        let human = self.human_estimate.as_ref().map(|estimate| estimate.text.clone());
+        let answers = [&self.answers.people, &self.answers.strongest_play].map(|answer| Some(answer.clone()));
+        let depth = self.depth.as_ref().map(|depth| depth.text.clone());
         let next = self.verdict.next.as_ref().map(|next| format!("Next: {next}"));
-        [Some(self.verdict.text.clone()), human, next].into_iter().flatten().collect()
+        answers.into_iter().chain([depth, next]).flatten().collect()
+    }
+
+    /// What the answers rest on.
+    fn grounds(&self) -> Vec<String> {
+        let top =
+            self.ladder.iter().find(|rung| rung.rung == self.verdict.rung).filter(|_| self.verdict.proof.is_none());
+        let play =
+            top.map(|top| format!("The verdict rests on {} games of {}{}.", top.games, top.rung, top.ratio_clause()));
+        let is_neural = self.ladder.iter().any(|rung| rung.rung.contains("neural"));
+        let start = is_neural.then(|| match (self.effort.networks, &self.started_from) {
+            (0, _) => "No network was learned.".to_owned(),
+            (_, start) => format!("The networks learned {}.", start_words(start.as_deref())),
+        });
+        [play, start].into_iter().flatten().collect()
+    }
+
+    /// Those that do not bear on the verdict, or bear less.
+    pub fn other_warnings(&self) -> &[String] {
+        &self.warnings[self.key_warnings.len()..]
     }
 }
 
 pub(super) fn page(study: &Study, summary: &Summary, evidence: &Evidence, pool: &Pool) -> Result<String> {
-    let rungs = |are_crosses: bool| -> Vec<Rung> {
-        let wanted = evidence.rungs.iter().filter(|(role, _)| matches!(role, Role::Cross { .. }) == are_crosses);
-        wanted.map(|(_, rung)| rung.clone()).collect()
+    let rungs = |is_wanted: fn(Role) -> bool| -> Vec<Rung> {
+        evidence.rungs.iter().filter(|(role, _)| is_wanted(*role)).map(|(_, rung)| rung.clone()).collect()
     };
-    let (ladder, checks) = (rungs(false), [evidence.networks.clone(), rungs(true)].concat());
+    let ladder = rungs(|role| !role.is_check());
+    let checks = [evidence.networks.clone(), rungs(|role| matches!(role, Role::Cross { .. }))].concat();
     let mut page = Page::new(&format!("Is {} fair?", summary.variant));
     page.verdict(&study.rules, &summary.verdict.headline, &summary.paragraphs());
+    page.cautions(&summary.key_warnings);
     let note = "Each agent plays itself. The bars are 95% intervals for chance alone, and the green band is what counts as fair. The ratio is the stronger side's points over the weaker's, positive for the defenders.";
     page.ladder("The ladder", note, &ladder);
-    page.cautions(&summary.warnings);
+    if let Some(depth) = &summary.depth {
+        let note = "The deep rung's players, with less search and with more. A thousand nodes take under half a millisecond, so even the deepest is far from perfect play.";
+        page.ladder(
+            "As the search deepens",
+            note,
+            &depth.rungs.iter().map(|step| step.rung.clone()).collect::<Vec<_>>(),
+        );
+    }
+    let estimate = summary.human_estimate.as_ref().map(|estimate| estimate.text.clone());
+    page.paragraphs("What the answers rest on", &[summary.grounds(), Vec::from_iter(estimate)].concat());
+    page.folded("More to bear in mind", summary.other_warnings());
     if !checks.is_empty() {
         page.ladder(
             "Checks on the agents",
@@ -63,7 +96,8 @@ pub(super) fn page(study: &Study, summary: &Summary, evidence: &Evidence, pool: 
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}\n{}\n{}.", self.variant, Rung::table(&self.ladder), self.verdict.headline)?;
-        self.paragraphs().iter().try_for_each(|paragraph| writeln!(f, "{paragraph}"))
+        writeln!(f, "{}: {}.", self.variant, self.verdict.headline)?;
+        self.paragraphs().iter().try_for_each(|paragraph| writeln!(f, "{paragraph}"))?;
+        writeln!(f, "\n{}\n{}", Rung::table(&self.ladder), self.grounds().join(" "))
     }
 }

@@ -5,10 +5,11 @@ use tafl_analysis::Interval;
 use tafl_records::Openings;
 use tafl_reports::{Finding, Pool, Rung, federation_ratio, percent, rounded, score_text};
 
-use super::history::History;
-use super::human::{self, HumanEstimate};
 use super::ladder::Level;
-use super::{Effort, Role, Study};
+use super::{Role, Study};
+use crate::history::History;
+use crate::proof::ProvedStart;
+use tafl_engine::Side;
 
 /// A network whose late generations beat the earlier ones by this score has much left to learn.
 const STILL_LEARNING: f64 = 0.65;
@@ -29,6 +30,9 @@ pub struct Verdict {
     pub ci_high: f64,
     pub federation_ratio: Option<f64>,
     pub doubts: Doubts,
+    /// If there is one, it is the verdict.
+    #[serde(default)]
+    pub proof: Option<ProvedStart>,
 }
 
 /// By how much each source of doubt lowers the lower bound, and raises the upper.
@@ -48,6 +52,7 @@ pub(super) struct Evidence<'a> {
     /// The deepest neural rung, a network at a time.
     pub networks: Vec<Rung>,
     pub history: History,
+    pub proof: Option<ProvedStart>,
 }
 
 fn width(doubt: [f64; 2]) -> f64 {
@@ -69,10 +74,16 @@ impl<'a> Evidence<'a> {
             }
             (level.role, pool.rung(&level.name, variant, &names))
         };
-        Evidence { study, rungs: levels.iter().map(&mut rung).collect(), networks, history }
+        Evidence {
+            study,
+            rungs: levels.iter().map(&mut rung).collect(),
+            networks,
+            history,
+            proof: ProvedStart::of(&study.rules),
+        }
     }
 
-    fn rung(&self, role: Role) -> Option<&Rung> {
+    pub fn rung(&self, role: Role) -> Option<&Rung> {
         self.rungs.iter().find(|rung| rung.0 == role).map(|rung| &rung.1)
     }
 
@@ -105,7 +116,7 @@ impl<'a> Evidence<'a> {
         Some((self.rung(Role::Deep { is_neural: !self.is_neural() })?, 2.0 * score.min(1.0 - score)))
     }
 
-    fn doubts(&self) -> Doubts {
+    pub fn doubts(&self) -> Doubts {
         let top = self.top();
         let [Some(score), Some(low), Some(high)] = top.score() else {
             return Doubts { unfinished: [0.5; 2], ..Doubts::default() };
@@ -123,7 +134,41 @@ impl<'a> Evidence<'a> {
         }
     }
 
+    /// Games from given openings say nothing of the start, so there a proof is only a warning.
+    pub fn deciding_proof(&self) -> Option<&ProvedStart> {
+        self.proof.as_ref().filter(|_| self.study.openings == Openings::none())
+    }
+
+    fn proved_verdict(&self, proof: &ProvedStart) -> Verdict {
+        let score = f64::from(proof.winner == Side::Defenders);
+        Verdict {
+            finding: if proof.winner == Side::Defenders {
+                Finding::FavoursDefenders
+            } else {
+                Finding::FavoursAttackers
+            },
+            headline: format!("A proved win for the {}", proof.winner),
+            text: format!(
+                "Under perfect play the {} win within {} plies: {}.",
+                proof.winner,
+                proof.plies,
+                proof.line.join(" ")
+            ),
+            next: None,
+            rung: self.top().rung.clone(),
+            defender_score: Some(score),
+            ci_low: score,
+            ci_high: score,
+            federation_ratio: None,
+            doubts: Doubts::default(),
+            proof: Some(proof.clone()),
+        }
+    }
+
     pub fn verdict(&self) -> Verdict {
+        if let Some(proof) = self.deciding_proof() {
+            return self.proved_verdict(proof);
+        }
         let (top, doubts) = (self.top(), self.doubts());
         let reach =
             |end: usize| doubts.chance[end] + doubts.agents[end] + doubts.unfinished[end] + doubts.learning[end];
@@ -134,23 +179,18 @@ impl<'a> Evidence<'a> {
         let finding = if openings.suite.is_empty() { by_the_score } else { Finding::NotSettled };
         let meaning = match finding {
             _ if !openings.suite.is_empty() => {
-                "That is the balance of these openings, and says nothing of the real start.".to_owned()
+                "which is the balance of these openings and not of the real start".to_owned()
             }
-            Finding::Fair => "That is within 40% to 60%, which counts as fair.".to_owned(),
+            Finding::Fair => "which counts as fair".to_owned(),
             Finding::Drawn => {
-                format!("It looks even only because {} of the games are draws.", percent(top.share(top.draws)))
+                format!("which looks even only because {} of the games are draws", percent(top.share(top.draws)))
             }
-            Finding::NotSettled => "That allows both an even game and an unfair one.".to_owned(),
-            _ => "That rules out an even game.".to_owned(),
+            Finding::NotSettled => "which allows both an even game and an unfair one".to_owned(),
+            _ => "which rules out an even game".to_owned(),
         };
         let scores = score_text([top.defender_score, Some(low), Some(high)]);
         let text = match top.defender_score {
-            Some(_) => format!(
-                "In the strongest play here ({}, {} games) the defenders score {scores}{}. {meaning}",
-                top.rung,
-                top.games,
-                top.ratio_clause()
-            ),
+            Some(_) => format!("Under the strongest play found, the defenders score {scores}, {meaning}."),
             None => format!("None of the strongest players' {} games was finished.", top.games),
         };
         let qualifier = match self.network_score() {
@@ -170,6 +210,7 @@ impl<'a> Evidence<'a> {
             ci_high: high,
             federation_ratio: top.defender_score.and_then(federation_ratio),
             doubts,
+            proof: None,
         }
     }
 
@@ -220,18 +261,5 @@ impl<'a> Evidence<'a> {
             _ => return None,
         };
         Some(step)
-    }
-
-    /// There is none for games that were not played as the calibration's were.
-    pub fn human_estimate(&self) -> Option<HumanEstimate> {
-        let rung = self.rung(Role::Deep { is_neural: self.study.agent == "neural" })?;
-        let mut estimate = human::estimate(rung).filter(|_| self.study.openings == Openings::none())?;
-        if self.study.agent == "neural" && (self.study.effort.networks == 0 || !self.study.starts_from_nothing()) {
-            estimate.text += " That was measured with networks learned from nothing in minutes, and may not hold for the built-in one.";
-        }
-        if self.study.effort.nodes != Effort::default().nodes {
-            estimate.text += &format!(" It was calibrated with --nodes {}.", Effort::default().nodes);
-        }
-        Some(estimate)
     }
 }

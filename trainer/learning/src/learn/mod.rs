@@ -13,7 +13,7 @@ use std::time::Instant;
 use budget::Budget;
 pub use budget::Length;
 use checkpoint::{Checkpoint, State};
-use gauntlet::Gauntlet;
+use gauntlet::{Gauntlet, Results};
 use learner::Learner;
 use progress::Generation;
 use tafl_agents::Network;
@@ -24,8 +24,6 @@ use tafl_records::Result;
 
 use crate::{Backend, Recipe, start};
 
-/// At the usual rate, a built-in network would unlearn more than a study has time to teach it.
-const POLISHING_RATE: f64 = 0.0002;
 /// Fitting is nearly a quarter of the work.
 const THREADS_PER_FITTER: usize = 4;
 
@@ -34,8 +32,8 @@ pub struct Learning {
     pub rules: Rules,
     /// Without it, a network that knows nothing.
     pub start: Option<Weights>,
-    /// Without `start`, polish the built-in network if there is one.
-    pub from_built_in: bool,
+    /// Whether each generation plays the heuristic and the best so far. If not, the last is the best.
+    pub plays_matches: bool,
     pub recipe: Option<Recipe>,
     pub length: Length,
     pub seed: u64,
@@ -79,7 +77,11 @@ impl Learning {
                 seed: dice.bits(),
                 threads: self.threads,
             };
-            let results = gauntlet.run(stats.games, budget.is_spent(), job)?;
+            let results = if self.plays_matches {
+                gauntlet.run(stats.games, budget.is_spent(), job)?
+            } else {
+                Results::default()
+            };
             last = Generation::after(&last, budget.seconds(), &stats, &results);
             state.generations.push(last.clone());
             checkpoint.save(&state, learner.network())?;
@@ -99,15 +101,7 @@ impl Learning {
 
     /// The folder's own state if it has one, else a new one. Settings that are given must agree with it.
     fn open(&self, out: &Path) -> Result<(Checkpoint, State)> {
-        let built_in = self.from_built_in.then(|| start::built_in(&self.rules)).flatten();
-        let mut recipe = self.recipe.clone().unwrap_or_default();
-        if built_in.is_some() {
-            recipe.learning_rate = POLISHING_RATE;
-        }
-        let from = self
-            .start
-            .clone()
-            .or(built_in.map(|built_in| built_in.with_thrift(0.0).carried_to(&self.rules)).transpose()?);
+        let (from, mut recipe) = (self.start.clone(), self.recipe.clone().unwrap_or_default());
         let fingerprint = from.as_ref().map(Weights::fingerprint);
         let (checkpoint, state) = Checkpoint::open(out)?;
         if let Some(state) = state.filter(|state| !state.generations.is_empty() || checkpoint.has_network(0)) {

@@ -1,0 +1,78 @@
+//! Which way the defenders' score moves as the search deepens.
+
+use serde::{Deserialize, Serialize};
+use tafl_reports::{Rung, rounded};
+
+use crate::difference::points_text;
+use crate::mean;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Depth {
+    /// The change in the defenders' score for each fourfold search.
+    pub trend: f64,
+    pub ci_low: f64,
+    pub ci_high: f64,
+    pub text: String,
+    /// Shallowest first.
+    pub rungs: Vec<DepthRung>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DepthRung {
+    pub nodes: u64,
+    #[serde(flatten)]
+    pub rung: Rung,
+}
+
+impl Depth {
+    /// A straight line through the scores, by least squares in which a wide interval weighs less.
+    pub fn of(rungs: Vec<DepthRung>) -> Option<Depth> {
+        let point = |DepthRung { nodes, rung }: &DepthRung| {
+            let margin = (rung.ci_high? - rung.ci_low?) / 2.0;
+            Some(((*nodes as f64).log(4.0), rung.defender_score?, margin.powi(-2)))
+        };
+        let points: Vec<(f64, f64, f64)> = rungs.iter().filter_map(point).collect();
+        if points.len() < 2 {
+            return None;
+        }
+        let centre = mean(points.iter().map(|(x, _, weight)| weight * x)) / mean(points.iter().map(|point| point.2));
+        let leverage: f64 = points.iter().map(|(x, _, weight)| weight * (x - centre).powi(2)).sum();
+        let slope = points.iter().map(|(x, score, weight)| weight * (x - centre) * score).sum::<f64>() / leverage;
+        let [trend, ci_low, ci_high] = [0.0, -1.0, 1.0].map(|end| rounded(slope + end / leverage.sqrt()));
+        let way = match () {
+            () if ci_low > 0.0 => "moves toward the defenders",
+            () if ci_high < 0.0 => "moves toward the attackers",
+            () => "shows no clear move",
+        };
+        let score =
+            |step: &DepthRung| Some(format!("{:.0}% at {} nodes", 100.0 * step.rung.defender_score?, step.nodes));
+        let text = format!(
+            "As the search deepens, the score {way}: {}. In points, that is {} for each fourfold search.",
+            rungs.iter().filter_map(score).collect::<Vec<_>>().join(", "),
+            points_text([trend, ci_low, ci_high])
+        );
+        Some(Depth { trend, ci_low, ci_high, text, rungs })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn depth(steps: [(u64, f64, f64); 3]) -> Depth {
+        let step = |(nodes, score, margin): (u64, f64, f64)| {
+            let mut rung = Rung::default();
+            [rung.defender_score, rung.ci_low, rung.ci_high] = [score, score - margin, score + margin].map(Some);
+            DepthRung { nodes, rung }
+        };
+        Depth::of(steps.map(step).into()).unwrap()
+    }
+
+    #[test]
+    fn a_trend_is_named_only_if_its_interval_leaves_out_zero() {
+        let falling = depth([(100, 0.7, 0.05), (400, 0.6, 0.05), (1600, 0.5, 0.1)]);
+        assert!(falling.trend == -0.1 && falling.text.contains("toward the attackers"), "{falling:?}");
+        let unsure = depth([(100, 0.6, 0.05), (400, 0.6, 0.05), (1600, 0.3, 0.3)]);
+        assert!(unsure.text.contains("no clear move"), "{unsure:?}");
+    }
+}
