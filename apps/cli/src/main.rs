@@ -4,6 +4,7 @@ mod agents;
 mod analyze;
 mod bench;
 mod book;
+mod compare;
 mod completions;
 mod engine;
 mod experiment;
@@ -33,6 +34,7 @@ use tafl_console::training;
 #[command(name = "tafl", version, after_help = "Example:\n  tafl study --variant tablut --out out/tablut")]
 enum Command {
     Study(study::Study),
+    Compare(compare::Compare),
     Experiment(experiment::Experiment),
     Selfplay(selfplay::Selfplay),
     Analyze(analyze::Analyze),
@@ -60,6 +62,7 @@ fn main() -> ExitCode {
     let command = Command::parse();
     tafl_console::run(|job| match command {
         Command::Study(command) => command.run(job),
+        Command::Compare(command) => command.run(job),
         Command::Experiment(command) => command.run(job),
         Command::Book(command) => command.run(job),
         Command::Solve(command) => command.run(job),

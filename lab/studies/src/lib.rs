@@ -2,6 +2,7 @@
 //!
 //! This crate serves the program `tafl`, and may change in any release.
 
+mod comparison;
 mod difference;
 mod experiment;
 mod history;
@@ -11,6 +12,7 @@ mod play;
 mod proof;
 mod study;
 
+pub use comparison::{Comparison, Findings};
 pub use experiment::{Experiment, Results};
 pub use learning::TrainingRun;
 pub use study::{Effort, Study, Summary};

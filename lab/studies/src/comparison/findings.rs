@@ -1,0 +1,260 @@
+//! From a comparison's games to each variant's effect, by the method in `docs/statistics.md`.
+
+use serde::Serialize;
+use tafl_files::{Folder, as_text, to_csv};
+use tafl_records::Result;
+use tafl_reports::{Rung, percent, rounded};
+
+use super::rival::{Games, Players, Rival, folder_name};
+use super::shifts::{self, Shift};
+use super::{Comparison, State};
+use crate::difference::{Difference, points_text};
+use crate::proof::ProvedStart;
+use crate::{human, mean};
+
+/// With less time than this, a network hardly leaves its ancestor.
+const LEAST_SECONDS: f64 = 15.0;
+/// Past this score, one side has little more to gain.
+const LOPSIDED: f64 = 0.95;
+
+/// What a comparison found, as `summary.json` holds it.
+#[derive(Serialize)]
+pub struct Findings {
+    /// The base.
+    pub variant: String,
+    pub started_from: Option<String>,
+    /// For each variant, and how long each learned.
+    pub networks: usize,
+    pub seconds_each: f64,
+    pub effects: Vec<Effect>,
+    pub warnings: Vec<String>,
+}
+
+/// What one variant does to the defenders' score, as some players find it.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Change {
+    /// None of these is known if the players finished no game under one of the two.
+    pub effect: Option<f64>,
+    pub ci_low: Option<f64>,
+    pub ci_high: Option<f64>,
+    pub base_defender_score: Option<f64>,
+    pub defender_score: Option<f64>,
+    pub base_games: u64,
+    pub games: u64,
+}
+
+#[derive(Serialize)]
+pub struct Level {
+    pub players: &'static str,
+    #[serde(flatten)]
+    pub change: Change,
+}
+
+#[derive(Serialize)]
+pub struct Effect {
+    pub variant: String,
+    /// In deep play.
+    #[serde(flatten)]
+    pub change: Change,
+    pub human_effect: Option<f64>,
+    /// Had every unfinished game, of both variants, gone to that side.
+    pub effect_if_attackers_win_unfinished: f64,
+    pub effect_if_defenders_win_unfinished: f64,
+    pub headline: &'static str,
+    pub text: String,
+    /// How the games differ, in sentences.
+    pub why: Vec<String>,
+    /// By skill.
+    pub levels: Vec<Level>,
+    /// One set of networks under both rules: the base's, and then this variant's.
+    pub checks: [Level; 2],
+    pub shifts: Vec<Shift>,
+    pub folder: String,
+}
+
+impl Change {
+    fn between(base: &Games, other: &Games) -> Change {
+        let (before, after) = (base.score(), other.score());
+        let difference = before.as_ref().zip(after.as_ref()).map(|pair| Difference::of_shares(&[pair], 0.0));
+        Change {
+            effect: difference.map(|difference| difference.value),
+            ci_low: difference.map(|difference| difference.low),
+            ci_high: difference.map(|difference| difference.high),
+            base_defender_score: before.map(|score| rounded(score.value)),
+            defender_score: after.map(|score| rounded(score.value)),
+            base_games: base.all.games,
+            games: other.all.games,
+        }
+    }
+
+    /// The effect and its bounds.
+    pub(super) fn estimate(&self) -> Option<[f64; 3]> {
+        Some([self.effect?, self.ci_low?, self.ci_high?])
+    }
+
+    fn headline(&self) -> &'static str {
+        match self.estimate() {
+            None => "No answer",
+            Some([_, low, _]) if low > 0.0 => "Helps the defenders",
+            Some([_, _, high]) if high < 0.0 => "Helps the attackers",
+            Some(_) => "No clear effect",
+        }
+    }
+
+    fn sentence(&self) -> String {
+        match (self.estimate(), self.base_defender_score, self.defender_score) {
+            (Some(estimate), Some(before), Some(after)) => format!(
+                "In strong play the defenders' score goes from {} to {}. In points, that is {}.",
+                percent(before),
+                percent(after),
+                points_text(estimate)
+            ),
+            _ => "In strong play no game was finished under one of the two; raise --max-plies.".to_owned(),
+        }
+    }
+
+    fn contradicts(&self, other: &Change) -> bool {
+        let both = self.estimate().zip(other.estimate());
+        both.is_some_and(|([_, low, high], [_, other_low, other_high])| low > other_high || high < other_low)
+    }
+}
+
+fn human_score(rival: &Rival, proof: Option<&ProvedStart>) -> Result<f64, String> {
+    let rungs: Vec<&Rung> = rival.games.values().map(|games| &games.all).collect();
+    // Both ends of a difference are read off one line, so no record is left out.
+    human::estimate(None, &rival.deep().all, &rungs, proof).map(|estimate| estimate.defender_score)
+}
+
+impl Effect {
+    fn new(rivals: &[Rival], index: usize, human_scores: &[Result<f64, String>]) -> Effect {
+        let (base, other) = (&rivals[0], &rivals[index]);
+        let change = Change::between(base.deep(), other.deep());
+        let level = |players: Players| Level {
+            players: players.name(),
+            change: Change::between(&base.games[&players], &other.games[&players]),
+        };
+        let check = |players, base, other| Level { players, change: Change::between(base, other) };
+        let if_unfinished = |score: fn(&Rung) -> f64| {
+            let of = |rival: &Rival| mean(rival.deep().by_network.iter().map(score));
+            rounded(of(other) - of(base))
+        };
+        let human_effect =
+            human_scores[0].clone().and_then(|before| Ok(rounded(human_scores[index].clone()? - before)));
+        let people = match &human_effect {
+            Ok(effect) => {
+                format!("Between people, expect a change of about {:+} points.", (100.0 * effect).round() as i32)
+            }
+            Err(cause) => format!("Between people there is no estimate, since under one of the two {cause}."),
+        };
+        let shifts = Shift::all(base.deep(), other.deep());
+        Effect {
+            variant: other.label.clone(),
+            human_effect: human_effect.ok(),
+            effect_if_attackers_win_unfinished: if_unfinished(|rung| rung.score_if_attackers_win_unfinished),
+            effect_if_defenders_win_unfinished: if_unfinished(|rung| rung.score_if_defenders_win_unfinished),
+            headline: change.headline(),
+            text: format!("{} {people}", change.sentence()),
+            change,
+            why: shifts::explain(&shifts, base, other),
+            levels: Players::SKILLS.map(level).into(),
+            checks: [
+                check("the base's networks", base.deep(), &other.games[&Players::Visitors(0)]),
+                check("its own networks", &base.games[&Players::Visitors(index)], other.deep()),
+            ],
+            shifts,
+            folder: folder_name(index),
+        }
+    }
+
+    /// The weightiest first.
+    fn cautions(&self) -> Vec<String> {
+        let mut cautions = Vec::new();
+        let Some([_, low, high]) = self.change.estimate() else { return cautions };
+        let [by_base, by_own] = self.checks.each_ref().map(|check| &check.change);
+        if let (true, Some(first), Some(second)) = (by_base.contradicts(by_own), by_base.effect, by_own.effect) {
+            cautions.push(format!(
+                "the base's networks put the effect at {:+.0} points and its own at {:+.0}, so it depends on what the players have learned; more --minutes may move it",
+                100.0 * first, 100.0 * second
+            ));
+        }
+        let bounds = [self.effect_if_attackers_win_unfinished, self.effect_if_defenders_win_unfinished];
+        if bounds.iter().any(|bound| !(low..=high).contains(bound)) {
+            cautions.push(format!(
+                "the effect counts finished games alone; it would be {:+.0} points if the attackers won the unfinished ones, and {:+.0} if the defenders did",
+                100.0 * bounds[0], 100.0 * bounds[1]
+            ));
+        }
+        let scores = [self.change.base_defender_score, self.change.defender_score].map(|score| score.unwrap_or(0.5));
+        if scores.iter().all(|&score| score > LOPSIDED) || scores.iter().all(|&score| score < 1.0 - LOPSIDED) {
+            cautions.push("one side nearly always wins under both, which leaves little room for an effect; look at the weaker levels of skill".to_owned());
+        }
+        cautions.into_iter().map(|caution| format!("{}: {caution}", self.variant)).collect()
+    }
+}
+
+#[derive(Default, Serialize)]
+struct Variant {
+    variant: String,
+}
+
+#[derive(Default, Serialize)]
+struct HumanEffect {
+    human_effect: Option<f64>,
+}
+
+#[derive(Default, Serialize)]
+struct LevelName {
+    players: &'static str,
+}
+
+impl Findings {
+    pub(super) fn new(comparison: &Comparison, rivals: &[Rival], state: &State) -> Findings {
+        let proofs: Vec<Option<ProvedStart>> = rivals.iter().map(|rival| ProvedStart::of(&rival.rules)).collect();
+        let human_scores: Vec<_> =
+            rivals.iter().zip(&proofs).map(|(rival, proof)| human_score(rival, proof.as_ref())).collect();
+        let effects: Vec<Effect> = (1..rivals.len()).map(|index| Effect::new(rivals, index, &human_scores)).collect();
+        let seconds_each = rounded(60.0 * state.minutes_each.unwrap_or(0.0));
+
+        let proved = |(rival, proof): (&Rival, &Option<ProvedStart>)| {
+            Some(format!("{}: {}", rival.label, proof.as_ref()?.sentence()))
+        };
+        let mut warnings: Vec<String> = rivals.iter().zip(&proofs).filter_map(proved).collect();
+        let twins = rivals[1..].iter().filter(|rival| rival.rules == rivals[0].rules);
+        warnings.extend(
+            twins.map(|twin| format!("{} plays just as the base does, so its effect is luck alone", twin.label)),
+        );
+        if seconds_each < LEAST_SECONDS {
+            warnings.push(format!(
+                "each network learned for only {seconds_each:.0} s, which is too little to find what a change opens up; give --minutes {} or more",
+                (comparison.minutes * LEAST_SECONDS / seconds_each).ceil()
+            ));
+        }
+        warnings.extend(effects.iter().flat_map(Effect::cautions));
+        Findings {
+            variant: rivals[0].label.clone(),
+            started_from: state.start.as_ref().map(|start| start.name.clone()),
+            networks: comparison.networks,
+            seconds_each,
+            effects,
+            warnings,
+        }
+    }
+
+    pub(super) fn write_tables(&self, folder: &Folder) -> Result<()> {
+        let name = |effect: &Effect| Variant { variant: as_text(&effect.variant).into_owned() };
+        let effects = self
+            .effects
+            .iter()
+            .map(|effect| (name(effect), effect.change.clone(), HumanEffect { human_effect: effect.human_effect }));
+        let levels = self.effects.iter().flat_map(|effect| {
+            let levels = effect.levels.iter().chain(&effect.checks);
+            levels.map(move |level| (name(effect), LevelName { players: level.players }, level.change.clone()))
+        });
+        let shifts =
+            self.effects.iter().flat_map(|effect| effect.shifts.iter().map(move |shift| (name(effect), shift.clone())));
+        folder.write("effects.csv", to_csv(effects)?)?;
+        folder.write("levels.csv", to_csv(levels)?)?;
+        folder.write("shifts.csv", to_csv(shifts)?)?;
+        Ok(folder.write("summary.json", format!("{:#}\n", serde_json::json!(self)))?)
+    }
+}

@@ -1,0 +1,64 @@
+//! A comparison: what each of some variants does to a base, as like players find it.
+
+mod findings;
+mod networks;
+mod report;
+mod rival;
+mod shifts;
+mod state;
+mod typical;
+
+use std::path::{Path, PathBuf};
+
+pub use findings::Findings;
+use rival::Rival;
+use serde::{Deserialize, Serialize};
+use state::State;
+use tafl_engine::Rules;
+use tafl_files::Folder;
+use tafl_records::{Error, Result};
+
+use crate::Resources;
+
+/// The part of the minutes that goes to learning.
+const LEARNING_SHARE: f64 = 0.5;
+/// Play gets this part even if learning ran over.
+const LEAST_PLAYING_SHARE: f64 = 0.3;
+
+/// What to compare. `docs/compare.md` explains each setting, under its flag.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Comparison {
+    pub minutes: f64,
+    /// For each variant.
+    pub networks: usize,
+    pub nodes: u64,
+    pub seed: u64,
+    pub max_plies: usize,
+    pub from: Option<PathBuf>,
+    pub from_nothing: bool,
+    /// The base first.
+    pub variants: Vec<Rules>,
+}
+
+impl Comparison {
+    pub const MAX_OTHERS: usize = 16;
+
+    /// Does whatever `out` still lacks.
+    pub fn run(&self, out: &Path, resources: &Resources) -> Result<Findings> {
+        if !(2..=Comparison::MAX_OTHERS + 1).contains(&self.variants.len()) {
+            let most = Comparison::MAX_OTHERS;
+            return Err(Error::Input(format!("give from 1 to {most} other variants or --change KEY=VALUE")));
+        }
+        let folder = Folder::claim(out, state::FILE)?;
+        let mut state = State::open(self, &folder)?;
+        let mut rivals =
+            (0..self.variants.len()).map(|index| Rival::open(self, index, &folder)).collect::<Result<Vec<_>>>()?;
+        networks::learn(self, &mut rivals, &mut state, &folder, resources)?;
+        let seconds = (60.0 * self.minutes - state.learning_seconds).max(60.0 * self.minutes * LEAST_PLAYING_SHARE);
+        rival::play(self, &mut rivals, seconds, &mut state, &folder, resources)?;
+        let findings = Findings::new(self, &rivals, &state);
+        findings.write_tables(&folder)?;
+        report::write(&findings, &rivals, &folder)?;
+        Ok(findings)
+    }
+}

@@ -1,0 +1,148 @@
+//! A comparison's report, as a page and as text.
+
+use std::fmt;
+
+use tafl_files::Folder;
+use tafl_records::Result;
+use tafl_reports::{Axis, Estimate, Page, percent};
+
+use super::findings::{Effect, Findings, Level};
+use super::rival::Rival;
+use super::shifts::Shift;
+use super::typical;
+use crate::difference::points_text;
+use crate::learning::start_words;
+
+const LEVEL_COLUMNS: [&str; 5] = ["players", "effect, in points", "base", "changed", "games"];
+
+fn level_row(Level { players, change }: &Level) -> Estimate {
+    let score = |score: Option<f64>| score.map_or("-".to_owned(), percent);
+    Estimate {
+        label: (*players).to_owned(),
+        value: [change.effect, change.ci_low, change.ci_high],
+        cells: vec![
+            change.estimate().map_or("no finished game".to_owned(), points_text),
+            score(change.base_defender_score),
+            score(change.defender_score),
+            format!("{} and {}", change.base_games, change.games),
+        ],
+    }
+}
+
+fn shift_row(shift: &Shift) -> Estimate {
+    let estimate = [shift.shift, shift.ci_low, shift.ci_high];
+    Estimate {
+        label: shift.words.to_owned(),
+        value: estimate.map(Some),
+        cells: vec![points_text(estimate), percent(shift.base), percent(shift.other)],
+    }
+}
+
+fn explain(page: &mut Page, effect: &Effect, base: &Rival, other: &Rival) {
+    let endings: Vec<Estimate> = effect.shifts.iter().filter(|shift| shift.is_share()).map(shift_row).collect();
+    let note = "The share of the games in strong play. Where a bar crosses the middle line, the shift may be luck.";
+    page.estimates("How the games end", note, &["games", "shift, in points", "base", "changed"], Axis::Shift, &endings);
+
+    let named = [base, other].map(|rival| {
+        let mut rung = rival.deep().all.clone();
+        rung.rung = rival.label.clone();
+        rung
+    });
+    page.like_lengths(&[(&base.pool, &named[0]), (&other.pool, &named[1])]);
+
+    let first_moves = [base, other].into_iter().flat_map(|rival| {
+        let commonest = rival.pool.commonest_openings(&rival.rules, &rival.deep().all, 1).into_iter().take(2);
+        commonest.map(|(mut diagram, _)| {
+            diagram.caption.insert(0, rival.label.clone());
+            diagram
+        })
+    });
+    let note = "The two commonest under each, in strong play. Mirror images count as one.";
+    page.diagrams("First moves", note, &first_moves.collect::<Vec<_>>());
+
+    let note = "The change in the defenders' score. Careless players look one move ahead and misjudge much; fallible ones search a little. Deep neural play is the strong play of the answer. The heuristic has learned nothing, so it is a second opinion, from a weaker player.";
+    let levels: Vec<Estimate> = effect.levels.iter().map(level_row).collect();
+    page.estimates("The effect at each level of skill", note, &LEVEL_COLUMNS, Axis::Change, &levels);
+
+    let note = "One set of networks plays both rules. If the two rows agree, the effect is the rule's and not the players'. If they differ, learning the change matters.";
+    let checks: Vec<Estimate> = effect.checks.iter().map(level_row).collect();
+    page.estimates("A check on the players", note, &LEVEL_COLUMNS, Axis::Change, &checks);
+}
+
+fn show_typical_games(page: &mut Page, rival: &Rival) -> Result<()> {
+    let games = typical::choose(rival)?;
+    typical::write(rival, &games)?;
+    let diagrams: Vec<_> = games.iter().map(|game| typical::diagram(rival, game)).collect();
+    let run = rival.folder.path().file_name().unwrap_or_default().to_string_lossy();
+    let note = format!(
+        "Their last positions. To step through them on the board, run this in the report's folder: tafl serve --run {run}/{}",
+        typical::FOLDER
+    );
+    page.diagrams(&format!("Typical games of {}", rival.label), &note, &diagrams);
+    Ok(())
+}
+
+pub(super) fn write(findings: &Findings, rivals: &[Rival], folder: &Folder) -> Result<()> {
+    let mut page = Page::new(&format!(
+        "What {} do to {}?",
+        if findings.effects.len() > 1 { "do these changes" } else { "does this change" },
+        findings.variant
+    ));
+    if findings.effects.len() > 1 {
+        let row = |effect: &Effect| Estimate {
+            label: effect.variant.clone(),
+            ..level_row(&Level { players: "", change: effect.change.clone() })
+        };
+        let columns = [&["variant"], &LEVEL_COLUMNS[1..]].concat();
+        let note = "The change in the defenders' score in strong play, with its 95% interval.";
+        page.estimates(
+            "At a glance",
+            note,
+            &columns,
+            Axis::Change,
+            &findings.effects.iter().map(row).collect::<Vec<_>>(),
+        );
+        page.cautions(&findings.warnings);
+    }
+    for (effect, other) in findings.effects.iter().zip(&rivals[1..]) {
+        let paragraphs = [effect.text.clone(), effect.why.join(" ")];
+        page.verdict(&other.rules, &format!("{}: {}", effect.variant, effect.headline.to_lowercase()), &paragraphs);
+        if findings.effects.len() == 1 {
+            page.cautions(&findings.warnings);
+        }
+        explain(&mut page, effect, &rivals[0], other);
+        show_typical_games(&mut page, other)?;
+        page.rules(&other.rules);
+    }
+    show_typical_games(&mut page, &rivals[0])?;
+    page.paragraphs("What the answers rest on", &[findings.grounds(), "A point is one percent of the games. The true change lies between the two numbers in brackets about 19 times in 20, allowing for the luck of learning as well as of the games. They cannot allow for a blind spot that all the networks share.".to_owned()]);
+    page.rules(&rivals[0].rules);
+    Ok(folder.write(Page::FILE, page.finish())?)
+}
+
+impl Findings {
+    fn grounds(&self) -> String {
+        format!(
+            "Under each set of rules, {} networks learned {}, for {:.0} s each.",
+            self.networks,
+            start_words(self.started_from.as_deref()),
+            self.seconds_each
+        )
+    }
+}
+
+impl fmt::Display for Findings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for effect in &self.effects {
+            writeln!(f, "{}, against {}: {}.", effect.variant, self.variant, effect.headline.to_lowercase())?;
+            writeln!(f, "{}", effect.text)?;
+            effect.why.iter().try_for_each(|sentence| writeln!(f, "  {sentence}"))?;
+            writeln!(f, "  {:<20} {:<26} {:>6} {:>8}", "players", "effect (95%)", "base", "changed")?;
+            for Estimate { label, cells, .. } in effect.levels.iter().chain(&effect.checks).map(level_row) {
+                writeln!(f, "  {label:<20} {:<26} {:>6} {:>8}", cells[0], cells[1], cells[2])?;
+            }
+            writeln!(f)?;
+        }
+        writeln!(f, "{}", self.grounds())
+    }
+}
