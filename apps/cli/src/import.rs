@@ -5,6 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 use tafl_console::flags::{OptionalVariantFlags, OutputFlag};
+use tafl_engine::Side;
+use tafl_files::Encoding;
+use tafl_formats::NamedColumn;
 use tafl_jobs::{Extent, Job};
 use tafl_records::Result;
 
@@ -14,7 +17,7 @@ use crate::output::results;
 #[derive(Args)]
 #[command(after_help = "Example:\n  tafl import games.csv --variant copenhagen --out out/human")]
 pub struct Import {
-    /// aagenielsen.dk game lists, OpenTafl .otg files or folders of them, or plain move lists
+    /// Tables, move lists, OpenTafl .otg files, PGN-style files or Bologna logs; or folders of the last three
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The run's folder
@@ -25,6 +28,15 @@ pub struct Import {
     /// Leave bad games out and take the rest
     #[arg(long)]
     skip_bad: bool,
+    /// Say what a table's column holds, by its heading or number, as in moves=Züge or winner=3; may be repeated
+    #[arg(long, value_name = "WHAT=COLUMN")]
+    column: Vec<NamedColumn>,
+    /// The files' encoding, such as windows-1252; a byte-order mark overrules it
+    #[arg(long, default_value = "utf-8")]
+    encoding: Encoding,
+    /// Who has won a game that is given as 1-0: attackers or defenders
+    #[arg(long, value_name = "SIDE")]
+    one_zero: Option<Side>,
     #[command(flatten)]
     output: OutputFlag,
 }
@@ -34,6 +46,9 @@ impl Import {
         let mut import = tafl_formats::Import::new(self.files, &self.variant.rules(None)?);
         (import.overrides_files, import.overrides) = (self.variant.variant.is_some(), self.variant.set);
         import.skip_bad = self.skip_bad;
+        import.columns = self.column;
+        import.encoding = self.encoding;
+        import.one_zero = self.one_zero;
         let progress = job.begin("games checked, then written:", 0, Extent::Unknown);
         let report = import.run(&self.out, || job.check().map(|()| progress.advance()))?;
         drop(progress);

@@ -2,12 +2,16 @@
 //!
 //! This crate serves the toolkit's other crates, and may change in any release.
 
+mod encoding;
 mod error;
 mod folder;
+mod lines;
 mod table;
 mod text;
 
+pub use encoding::Encoding;
 pub use error::{Error, Result};
 pub use folder::{FileLock, Folder, write_atomically};
+pub use lines::{Lines, plain};
 pub use table::{Table, as_text, from_text, to_csv, whole_number};
 pub use text::{MAX_ROW_BYTES, Text, read_text, read_toml};

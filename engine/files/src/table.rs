@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use crate::encoding::MALFORMED;
+use crate::lines::not_text;
 use crate::text::Text;
 use crate::{Error, Result};
 
@@ -40,6 +42,7 @@ pub struct Table {
     path: PathBuf,
     reader: csv::Reader<Text>,
     row: csv::ByteRecord,
+    delimiter: u8,
 }
 
 impl Table {
@@ -54,7 +57,7 @@ impl Table {
         let delimiter = [b'|', b'\t', b';', b','].into_iter().max_by_key(count).unwrap_or(b',');
         let mut builder = csv::ReaderBuilder::new();
         builder.has_headers(false).flexible(true).delimiter(delimiter).buffer_capacity(1 << 16);
-        Ok(Table { path: path.to_owned(), reader: builder.from_reader(text), row: csv::ByteRecord::new() })
+        Ok(Table { path: path.to_owned(), reader: builder.from_reader(text), row: csv::ByteRecord::new(), delimiter })
     }
 
     /// Moves to the next row that is not blank.
@@ -73,8 +76,26 @@ impl Table {
     /// The line on which this row starts. It is counted from the row's end, because the reader's own
     /// start lies before any blank lines.
     pub fn line(&self) -> u64 {
-        let breaks = self.row.as_slice().iter().filter(|&&byte| byte == b'\n').count() as u64;
-        self.reader.position().line().saturating_sub(breaks + u64::from(!self.ended_mid_line())).max(1)
+        let has_ending = !self.ended_mid_line() && !self.ended_in_quotes();
+        self.reader.position().line().saturating_sub(breaks(self.row.as_slice()) + u64::from(has_ending)).max(1)
+    }
+
+    /// Refuses a row with bytes that are no text, with `way_out` as advice.
+    pub fn check_text(&self, way_out: &str) -> Result<()> {
+        let bytes = self.row.as_slice();
+        let Some(at) = bytes.iter().position(|&byte| byte == MALFORMED) else { return Ok(()) };
+        let line = self.line() + breaks(&bytes[..at]);
+        Err(Error::input(format_args!("{}:{line}", self.path.display()), not_text(way_out)))
+    }
+
+    /// Whether this row's last cell ran over its line to the end of the file, for want of a closing quote.
+    pub fn ended_in_quotes(&self) -> bool {
+        self.reader.get_ref().ended_without(b'"') && self.row.iter().next_back().is_some_and(|cell| breaks(cell) > 0)
+    }
+
+    /// What parts the cells.
+    pub fn delimiter(&self) -> char {
+        self.delimiter.into()
     }
 
     pub fn fault(&self, cause: impl std::fmt::Display) -> Error {
@@ -99,6 +120,10 @@ impl Table {
     pub fn ended_mid_line(&self) -> bool {
         self.reader.get_ref().ended_mid_line()
     }
+}
+
+fn breaks(bytes: &[u8]) -> u64 {
+    bytes.iter().filter(|&&byte| byte == b'\n').count() as u64
 }
 
 fn unquoted(line: &[u8]) -> impl Iterator<Item = &u8> {

@@ -5,10 +5,10 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::de::DeserializeOwned;
 
-use crate::{Error, Result};
+use crate::encoding::Decoded;
+use crate::{Encoding, Error, Result};
 
 const MAX_SETTINGS_BYTES: usize = 1 << 20;
 /// Twice what the longest game takes.
@@ -27,11 +27,11 @@ pub struct Text {
 
 impl Text {
     pub fn open(path: &Path) -> Result<Text> {
-        Ok(Text::new(File::open(path).map_err(Error::io(path))?))
+        Ok(Text::new(File::open(path).map_err(Error::io(path))?, Encoding::default()))
     }
 
-    pub fn new(source: impl Read + Send + 'static) -> Text {
-        let source = Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source));
+    pub fn new(source: impl Read + Send + 'static, encoding: Encoding) -> Text {
+        let source = Box::new(Decoded::new(source, encoding));
         Text { source, ahead: VecDeque::new(), last_byte: b'\n', row_bytes: 0, is_exhausted: false }
     }
 
@@ -44,7 +44,7 @@ impl Text {
     }
 
     /// All of it, unless that is more than `limit` bytes, which is at most a row.
-    pub fn whole(self, limit: usize) -> io::Result<String> {
+    fn whole(self, limit: usize) -> io::Result<String> {
         let mut bytes = Vec::new();
         if self.take(limit as u64 + 1).read_to_end(&mut bytes)? > limit {
             let cause = format!("a file of this kind is at most {} MB", limit >> 20);
@@ -61,6 +61,11 @@ impl Text {
     /// Whether it has been read to its end, and that was in the middle of a line.
     pub fn ended_mid_line(&self) -> bool {
         self.is_exhausted && !b"\r\n".contains(&self.last_byte)
+    }
+
+    /// Whether it has been read to its end, and its last byte is not `byte`.
+    pub(crate) fn ended_without(&self, byte: u8) -> bool {
+        self.is_exhausted && self.last_byte != byte
     }
 
     /// Turns CRLF and CR into LF, and gives the new length.

@@ -6,6 +6,6 @@ mod import;
 mod otg;
 mod suite;
 
-pub use import::{BadGame, Import, ImportReport};
+pub use import::{BadGame, Import, ImportReport, NamedColumn};
 pub use otg::{Branch, OtgWriter};
 pub use suite::{MAX_SUITE_OPENINGS, read_suite};

@@ -1,5 +1,6 @@
 //! One game, and its row in `games.csv`.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 use tafl_engine::{Error, Position, Reason, Side, Square, Undo, Winner, WrittenMove};
@@ -20,6 +21,8 @@ pub(crate) const COLUMNS: [&str; 11] = [
     "note",
     "check",
 ];
+/// The columns that a run has, before `check`, only if its games came with them.
+pub(crate) const DETAILS: [&str; 3] = ["date", "attackers_rating", "defenders_rating"];
 /// The longest game that a run may hold.
 pub const MAX_PLIES: usize = 100_000;
 const NO_SCORE: &str = "?";
@@ -46,6 +49,10 @@ pub struct GameRecord {
     pub scores: Vec<Option<u16>>,
     /// The cause of a forfeit.
     pub note: String,
+    /// When it was played, if its file said.
+    pub date: Option<String>,
+    /// The players' ratings by side, if its file gave them.
+    pub ratings: [Option<f64>; 2],
 }
 
 /// Who says whether a game was won by an exit fort.
@@ -57,11 +64,38 @@ pub(crate) enum Forts {
 
 /// A game's line of `games.csv`. Making it is a third of the cost of a random game, so any thread can.
 #[derive(Clone, Debug)]
-pub struct Row(pub(crate) String);
+pub struct Row {
+    /// The cells of [`COLUMNS`]. Stored hashes of games are hashes of this.
+    line: String,
+    /// The cells of [`DETAILS`], unless all are empty.
+    details: Option<String>,
+}
+
+impl Row {
+    /// The line for a table with the columns of [`DETAILS`], or without them.
+    pub(crate) fn text(&self, has_details: bool) -> Cow<'_, str> {
+        if has_details {
+            before_check(&self.line, self.details.as_deref().unwrap_or(",,")).into()
+        } else {
+            (&self.line).into()
+        }
+    }
+}
+
+/// `check` stays last, so that it shows a row that was cut short.
+fn before_check(line: &str, cells: &str) -> String {
+    let (others, check) = line.rsplit_once(',').unwrap_or_default();
+    format!("{others},{cells},{check}")
+}
+
+pub(crate) fn header(has_details: bool) -> String {
+    let line = COLUMNS.join(",") + "\n";
+    if has_details { before_check(&line, &DETAILS.join(",")) } else { line }
+}
 
 impl AsRef<[u8]> for Row {
     fn as_ref(&self) -> &[u8] {
-        self.0.as_bytes()
+        self.line.as_bytes()
     }
 }
 
@@ -83,6 +117,8 @@ impl GameRecord {
             opening_plies: 0,
             scores: Vec::new(),
             note: String::new(),
+            date: None,
+            ratings: [None; 2],
         }
     }
 
@@ -114,7 +150,29 @@ impl GameRecord {
             };
         }
         let _ = writeln!(line, ",{},{}", quoted(&self.note), self.check());
-        Row(line)
+        Row { line, details: self.detail_cells() }
+    }
+
+    fn detail_cells(&self) -> Option<String> {
+        (self.date.is_some() || self.ratings != [None; 2]).then(|| {
+            let [attackers, defenders] =
+                self.ratings.map(|rating| rating.map_or(String::new(), |rating| rating.to_string()));
+            format!("{},{attackers},{defenders}", quoted(self.date.as_deref().unwrap_or_default()))
+        })
+    }
+
+    /// Reads the cells of [`DETAILS`].
+    pub(crate) fn with_details(mut self, [date, attackers, defenders]: [&str; 3]) -> Result<GameRecord, Error> {
+        let rating = |cell: &str| {
+            let number = cell.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite());
+            match number {
+                None if !cell.is_empty() => Err(Error::new(format!("the rating `{cell:.20}` is not a number"))),
+                number => Ok(number),
+            }
+        };
+        self.date = (!date.is_empty()).then(|| from_text(date).to_owned());
+        self.ratings = [rating(attackers)?, rating(defenders)?];
+        Ok(self)
     }
 
     /// A hash of the play, which sees the damage that a replay cannot, as to a score or a resignation.

@@ -29,6 +29,8 @@ pub struct Manifest {
     pub max_plies: usize,
     /// For imported games, a hash of them all, by which the run is known.
     pub imported: Option<String>,
+    /// For imported games with dates or ratings, a hash of those. `games.csv` then has columns for them.
+    pub details: Option<String>,
     /// How the games begin.
     pub openings: Openings,
     /// The players.
@@ -118,6 +120,7 @@ impl Manifest {
             seed: 0,
             max_plies: 500,
             imported: None,
+            details: None,
             openings: Openings::new(Span::new(4, 4), false),
             agents,
             rules: rules.clone(),

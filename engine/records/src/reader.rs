@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use tafl_engine::Position;
 use tafl_files::{Table, Text, read_toml};
 
-use crate::game::{self, COLUMNS, Forts};
+use crate::game::{self, COLUMNS, DETAILS, Forts};
 use crate::{Error, GameRecord, Manifest, Result, Schedule, manifest};
 
 /// A run on disk.
@@ -56,7 +56,8 @@ impl Run {
         let no_header = || format!("there is no header; it should be {}", COLUMNS.join(","));
         let columns = find_header(&mut table)?.ok_or_else(|| Error::input(path.display(), no_header()))?;
         let (start, fortless_start) = (Position::start(&self.manifest.rules), self.fortless_start()?);
-        let mut games = Games { table, columns, manifest: self.manifest.clone(), start, fortless_start };
+        let details = DETAILS.map(|name| table.column(name));
+        let mut games = Games { table, columns, details, manifest: self.manifest.clone(), start, fortless_start };
         Ok(std::iter::from_fn(move || games.next_game().transpose()))
     }
 
@@ -90,6 +91,7 @@ fn find_header(table: &mut Table) -> Result<Option<Columns>> {
 struct Games {
     table: Table,
     columns: Columns,
+    details: [Option<usize>; DETAILS.len()],
     manifest: Manifest,
     start: Position,
     fortless_start: Option<Position>,
@@ -97,7 +99,7 @@ struct Games {
 
 impl Games {
     fn next_game(&mut self) -> Result<Option<GameRecord>> {
-        let Games { table, columns, manifest, start, fortless_start } = self;
+        let Games { table, columns, details, manifest, start, fortless_start } = self;
         if !table.advance()? {
             return Ok(None);
         }
@@ -110,6 +112,12 @@ impl Games {
             Some(start) => GameRecord::from_cells(cells, start, Forts::AsRecorded),
             None => Err(fault),
         });
+        let details = details.map(|column| column.map(|column| table.cell(column)).unwrap_or_default());
+        let game = game.and_then(|game| game.with_details(details.each_ref().map(|cell| cell.trim())));
+        // A kill may cut the last row in the middle of a letter.
+        if game.is_ok() || !table.ended_mid_line() {
+            table.check_text("save the file as UTF-8")?;
+        }
         match game {
             _ if table.ended_mid_line() && columns.iter().any(|&column| column >= table.width()) => Ok(None),
             Ok(game) if game.number >= manifest.games || !manifest.shard.holds(game.number) => Err(table

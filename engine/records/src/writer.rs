@@ -6,8 +6,7 @@ use std::path::Path;
 
 use tafl_files::Folder;
 
-use crate::game::{self, COLUMNS};
-use crate::{Error, GameRecord, Manifest, Result, Row, Run, manifest};
+use crate::{Error, GameRecord, Manifest, Result, Row, Run, game, manifest};
 
 /// Appends games to a run.
 #[derive(Debug)]
@@ -26,9 +25,11 @@ impl RunWriter {
         let mut stored = None;
         if folder.file(manifest::FILE).exists() {
             let old = Run::open(path)?.manifest().clone();
-            folder.check_settings(
-                old.likeness(&manifest).into_iter().chain([("--shard", old.shard == manifest.shard)]),
-            )?;
+            // Format 1 has no columns for them.
+            manifest.details = manifest.details.filter(|_| !old.is_format_1());
+            let others =
+                [("--shard", old.shard == manifest.shard), ("dates or ratings", old.details == manifest.details)];
+            folder.check_settings(old.likeness(&manifest).into_iter().chain(others))?;
             // Its earlier games must still be read as those of their own format.
             manifest.format = old.format;
             let is_listed = old.program.split(", ").any(|program| program == manifest.program);
@@ -38,7 +39,7 @@ impl RunWriter {
         } else {
             folder.write_toml(manifest::FILE, &manifest)?;
         }
-        let (games, header) = (folder.file(game::FILE), COLUMNS.join(",") + "\n");
+        let (games, header) = (folder.file(game::FILE), game::header(manifest.details.is_some()));
         if !games.exists() {
             folder.write(game::FILE, &header)?;
         }
@@ -79,7 +80,8 @@ impl RunWriter {
 
     /// Adds the next game, with one write, so that a kill loses no game that was added.
     pub fn append(&mut self, row: &Row) -> Result<()> {
-        self.file.write_all(row.0.as_bytes()).map_err(|error| Error::io(&self.folder.file(game::FILE))(error))?;
+        let line = row.text(self.manifest.details.is_some());
+        self.file.write_all(line.as_bytes()).map_err(|error| Error::io(&self.folder.file(game::FILE))(error))?;
         self.rows += 1;
         Ok(())
     }

@@ -7,6 +7,7 @@ mod export;
 #[cfg(target_os = "linux")]
 mod faults;
 mod import;
+mod inputs;
 mod inspect;
 #[cfg(unix)]
 mod install;

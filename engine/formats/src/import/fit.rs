@@ -18,7 +18,7 @@ impl Sample {
     pub fn offer(&mut self, game: WrittenGame, is_bad: bool) {
         let plies = &mut self.plies[usize::from(is_bad)];
         if *plies < PLIES_SAMPLED && game.fault.is_none() && game.rules.is_none() {
-            *plies += game.moves.len() + 20;
+            *plies += game.plies.len() + 20;
             self.games.push(game);
         }
     }

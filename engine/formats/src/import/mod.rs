@@ -3,29 +3,43 @@
 //! The files are read twice: once to check every game, and once to write them. So a bad game leaves
 //! nothing behind, and memory does not grow with the files.
 
+mod aagenielsen;
+mod bologna;
+mod columns;
 mod fit;
-mod lists;
+mod list;
+mod movetext;
 mod otg;
+mod outcome;
+mod pgn;
+mod reader;
+mod replay;
+mod rows;
+mod table;
 mod written;
 
 use std::fmt;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use tafl_engine::{Rules, Winner};
-use tafl_files::{MAX_ROW_BYTES, Table, Text};
+pub use columns::NamedColumn;
+use reader::{Found, Sink};
+use tafl_engine::{Reason, Rules, Side, Winner};
+use tafl_files::{Encoding, Text};
 use tafl_records::{
     Error, GameRecord, MAX_PLIES, Manifest, Openings, Result, Row, RunWriter, Schedule, Span, with_overrides,
 };
-use written::{Fault, WrittenGame};
+use written::{Fault, WrittenGame, quote};
 use xxhash_rust::xxh3::Xxh3;
 
+const REMARKS_LISTED: u64 = 20;
 const BAD_GAMES_LISTED: usize = 20;
 
 /// Files to import.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Import {
-    /// Game files of any format, or folders of `.otg` files.
+    /// Game files of any format, or folders of them.
     pub files: Vec<PathBuf>,
     /// The rules of games whose file does not give them.
     pub rules: Rules,
@@ -35,6 +49,12 @@ pub struct Import {
     pub overrides: Vec<String>,
     /// Whether to leave bad games out, rather than refuse them all.
     pub skip_bad: bool,
+    /// That of files with no byte-order mark.
+    pub encoding: Encoding,
+    /// The columns of tables whose headings do not say enough.
+    pub columns: Vec<NamedColumn>,
+    /// Who has won at `1-0`, whatever the files say.
+    pub one_zero: Option<Side>,
 }
 
 /// A game that could not be read or replayed.
@@ -74,12 +94,29 @@ pub struct ImportReport {
     pub warnings: Vec<String>,
     by_winner: [u64; 4],
     hash: String,
+    /// A hash of the dates and ratings, if there are any.
+    details: Option<String>,
+    /// How many things were left out.
+    remarks: u64,
 }
 
 impl ImportReport {
     /// How many of the good games ended so.
     pub fn count(&self, winner: Winner) -> u64 {
         self.by_winner[winner as usize]
+    }
+
+    fn remark(&mut self, file: &Path, line: u64, remark: &str) {
+        self.remarks += 1;
+        if self.remarks <= REMARKS_LISTED {
+            self.warnings.push(format!("{}:{line}: {remark}", file.display()));
+        }
+    }
+
+    fn warn_once(&mut self, warning: String) {
+        if self.warnings.len() < 2 * REMARKS_LISTED as usize && !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
     }
 
     fn refusal(&self) -> Error {
@@ -99,7 +136,16 @@ impl ImportReport {
 impl Import {
     /// An import that refuses bad games, and uses `rules` where a file has none.
     pub fn new(files: Vec<PathBuf>, rules: &Rules) -> Import {
-        Import { files, rules: rules.clone(), overrides_files: false, overrides: Vec::new(), skip_bad: false }
+        Import {
+            files,
+            rules: rules.clone(),
+            overrides_files: false,
+            overrides: Vec::new(),
+            skip_bad: false,
+            encoding: Encoding::default(),
+            columns: Vec::new(),
+            one_zero: None,
+        }
     }
 
     /// Writes whatever `out` still lacks. `on_game` is called for each game of each reading, and can
@@ -116,13 +162,14 @@ impl Import {
         }
         let mut manifest = Manifest::new(&report.rules, Schedule::Import, Vec::new(), report.games);
         (manifest.imported, manifest.max_plies) = (Some(report.hash.clone()), MAX_PLIES);
+        manifest.details = report.details.clone();
         manifest.openings = Openings::new(Span::new(0, 0), false);
         let mut writer = RunWriter::open(out, &manifest, |_| {})?;
         let again = self.read(&files, |_, row| {
             row.filter(|(number, _)| *number >= writer.rows()).map_or(Ok(()), |(_, row)| writer.append(row))?;
             on_game()
         })?;
-        if again.hash != report.hash {
+        if again.hash != report.hash || again.details != report.details {
             return Err(Error::input(
                 out.display(),
                 "the files changed while they were read; remove this and try again",
@@ -136,7 +183,7 @@ impl Import {
         for path in &self.files {
             match std::fs::metadata(path).map_err(Error::io(path))? {
                 kind if kind.is_file() => files.push(path.clone()),
-                kind if kind.is_dir() => files.extend(otg_files_in(path)?),
+                kind if kind.is_dir() => files.extend(game_files_in(path)?),
                 _ => return Err(Error::input(path.display(), "this is not a plain file; save it as one first")),
             }
         }
@@ -153,36 +200,96 @@ impl Import {
         files: &[PathBuf],
         mut each: impl FnMut(WrittenGame, Option<(u64, &Row)>) -> Result<()>,
     ) -> Result<ImportReport> {
-        let (mut hasher, mut report) = (Xxh3::new(), self.empty_report());
+        let mut report = self.empty_report();
+        let (mut hasher, mut details, mut has_details) = (Xxh3::new(), Xxh3::new(), false);
+        let presets: Vec<Rules> = Rules::presets().collect();
         for file in files {
             let before = report.games + report.skipped;
-            read_games(file, Text::open(file)?, |game| match self.replay(&game, &mut report) {
-                Ok(record) => {
-                    let row = record.to_row();
-                    hasher.update(row.as_ref());
-                    report.games += 1;
-                    report.by_winner[record.winner as usize] += 1;
-                    each(game, Some((record.number, &row)))
-                }
-                Err(Fault { line, ply, cause }) => {
-                    report.skipped += 1;
-                    if report.bad_games.len() < BAD_GAMES_LISTED {
-                        report.bad_games.push(BadGame { file: file.display().to_string(), line, ply, cause });
+            let mut take =
+                |found| {
+                    let mut game = match found {
+                        Found::Game(game) => *game,
+                        Found::Remark(line, remark) => {
+                            report.remark(file, line, &remark);
+                            return Ok(());
+                        }
+                    };
+                    game.remarks.iter().for_each(|(line, remark)| report.remark(file, *line, remark));
+                    game.first_side = self.one_zero.or(game.first_side);
+                    self.find_variant(&mut game, &presets, &mut report);
+                    match self.replay(&game, &mut report) {
+                        Ok(record) => {
+                            if let Some(said) = game.outcome.reason.filter(|&said| {
+                                replay::is_on_the_board(said) && record.reason == Some(Reason::Adjudicated)
+                            }) {
+                                report.remark(
+                                    file,
+                                    game.line,
+                                    &format!("the moves do not end in {said}, so the game counts as adjudicated"),
+                                );
+                            }
+                            let row = record.to_row();
+                            hasher.update(row.as_ref());
+                            details.update(record.date.as_deref().unwrap_or("\n").as_bytes());
+                            record
+                                .ratings
+                                .iter()
+                                .for_each(|rating| details.update(&rating.unwrap_or(f64::MAX).to_le_bytes()));
+                            has_details |= record.date.is_some() || record.ratings != [None; 2];
+                            report.games += 1;
+                            report.by_winner[record.winner as usize] += 1;
+                            each(game, Some((record.number, &row)))
+                        }
+                        Err(Fault { line, ply, cause }) => {
+                            report.skipped += 1;
+                            if report.bad_games.len() < BAD_GAMES_LISTED {
+                                report.bad_games.push(BadGame { file: file.display().to_string(), line, ply, cause });
+                            }
+                            each(game, None)
+                        }
                     }
-                    each(game, None)
-                }
-            })?;
+                };
+            let text = Text::new(File::open(file).map_err(Error::io(file))?, self.encoding);
+            reader::read(file, text, &self.columns, &mut Sink(&mut take))?;
             if report.games + report.skipped == before {
                 let cause = "there is no game here: it should be an .otg file, or have moves such as d1-d4";
                 return Err(Error::input(file.display(), cause));
             }
         }
-        Ok(ImportReport { hash: format!("{:016x}", hasher.digest()), ..report })
+        if report.remarks > REMARKS_LISTED {
+            report.warnings.push(format!("and {} more of that kind", report.remarks - REMARKS_LISTED));
+        }
+        report.hash = format!("{:016x}", hasher.digest());
+        report.details = has_details.then(|| format!("{:016x}", details.digest()));
+        Ok(report)
     }
 
     fn empty_report(&self) -> ImportReport {
-        let (rules, bad_games, warnings, hash) = (self.rules.clone(), Vec::new(), Vec::new(), String::new());
-        ImportReport { rules, games: 0, skipped: 0, bad_games, warnings, by_winner: [0; 4], hash }
+        ImportReport {
+            rules: self.rules.clone(),
+            games: 0,
+            skipped: 0,
+            bad_games: Vec::new(),
+            warnings: Vec::new(),
+            by_winner: [0; 4],
+            hash: String::new(),
+            details: None,
+            remarks: 0,
+        }
+    }
+
+    /// A game that only names its rules gets the preset of that name.
+    fn find_variant(&self, game: &mut WrittenGame, presets: &[Rules], report: &mut ImportReport) {
+        if game.rules.is_some() || game.variant.is_empty() {
+            return;
+        }
+        let name = game.variant.trim().to_lowercase().replace([' ', '_'], "-");
+        game.rules = presets.iter().find(|preset| preset.name() == name).cloned();
+        if game.rules.is_none() && !self.overrides_files {
+            let (variant, used) = (quote(&game.variant), self.rules.name());
+            report
+                .warn_once(format!("the variant {variant} is no preset, so {used} stands in; --variant names another"));
+        }
     }
 
     /// The first good game settles the rules of the run.
@@ -204,11 +311,9 @@ impl Import {
         if report.games == 0 {
             report.rules = rules.clone();
         }
-        if let Some(own) = game.rules.as_ref().filter(|own| report.warnings.is_empty() && !own.same_board_game(rules)) {
+        if let Some(own) = game.rules.as_ref().filter(|own| !own.same_board_game(rules)) {
             let keys = own.differing_keys(rules).join(", ");
-            report
-                .warnings
-                .push(format!("--variant or --set stands in for a file's own rules, which differ in {keys}"));
+            report.warn_once(format!("--variant or --set stands in for a file's own rules, which differ in {keys}"));
         }
         game.replay(rules, report.games)
     }
@@ -216,35 +321,30 @@ impl Import {
     /// Reads and replays the contents of a file, for the fuzzer.
     pub fn replay_bytes(&self, bytes: Vec<u8>) -> Result<Vec<GameRecord>> {
         let (mut records, mut report) = (Vec::new(), self.empty_report());
-        let text = Text::new(std::io::Cursor::new(bytes));
-        read_games(Path::new(""), text, |game| {
-            records.extend(self.replay(&game, &mut report));
+        let text = Text::new(std::io::Cursor::new(bytes), self.encoding);
+        let mut take = |found| {
+            if let Found::Game(game) = found {
+                records.extend(self.replay(&game, &mut report));
+            }
             Ok(())
-        })?;
+        };
+        reader::read(Path::new(""), text, &self.columns, &mut Sink(&mut take))?;
         Ok(records)
     }
 }
 
-fn otg_files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+/// A folder's `.otg` files; or, if it has none, its files of another format that holds only games.
+fn game_files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = std::fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut files: Vec<PathBuf> = entries.map_err(Error::io(folder))?;
-    files.retain(|file| file.is_file() && file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("otg")));
     files.sort();
-    if files.is_empty() { Err(Error::input(folder.display(), "this folder has no .otg file")) } else { Ok(files) }
-}
-
-fn read_games(path: &Path, mut text: Text, mut each: impl FnMut(WrittenGame) -> Result<()>) -> Result<()> {
-    let head = text.head().map_err(Error::io(path))?;
-    if head.contains(&0) {
-        let cause = "this is not text; save it as CSV, in UTF-8 or in UTF-16 with a byte-order mark";
-        return Err(Error::input(path.display(), cause));
-    }
-    if otg::is_otg(&String::from_utf8_lossy(&head)) {
-        return otg::read(&text.whole(MAX_ROW_BYTES).map_err(Error::io(path))?, &mut each);
-    }
-    let mut reader = lists::ListReader::new(Table::new(path, text)?)?;
-    while let Some(game) = reader.next_game()? {
-        each(game)?;
-    }
-    Ok(())
+    let ending_in = |endings: &[&str]| -> Vec<PathBuf> {
+        let has_ending =
+            |file: &Path| endings.iter().any(|ending| file.to_string_lossy().to_lowercase().ends_with(ending));
+        files.iter().filter(|file| file.is_file() && has_ending(file)).cloned().collect()
+    };
+    let found = [ending_in(&[".otg"]), ending_in(&[".pgn", ".tafl", "gamelog.txt"])]
+        .into_iter()
+        .find(|files| !files.is_empty());
+    found.ok_or_else(|| Error::input(folder.display(), "this folder has no .otg, .pgn, .tafl or gameLog.txt file"))
 }

@@ -1,13 +1,22 @@
 //! OpenTafl's game records: tags, then numbered turns with comments and variations.
 
-use tafl_engine::{Reason, Rules, RulesBuilder, Winner};
+use tafl_engine::{Rules, RulesBuilder, Winner};
+use tafl_files::{Lines, MAX_ROW_BYTES};
+use tafl_records::Result;
 
-use super::written::{WrittenGame, split_number};
+use super::columns::{Role, role_of};
+use super::movetext::{holds_moves, split_number};
+use super::reader::{NAME_THE_ENCODING, Sink};
+use super::written::{Heading, WrittenGame};
+
+/// How far past its first `]` a comment may run.
+const MAX_COMMENT_TAIL: usize = 2000;
 
 enum Token<'a> {
     /// A tag or a comment, without its brackets.
     Bracket(&'a str),
-    Word(&'a str),
+    /// The rest of a line, up to any bracket.
+    Text(&'a str),
     Unclosed,
 }
 
@@ -17,34 +26,43 @@ pub(super) fn is_otg(head: &str) -> bool {
     head.lines().filter_map(key).any(|key| ["rules", "date", "event", "result", "compiler"].contains(&key.as_str()))
 }
 
+/// Where the bracket that starts a text ends. OpenTafl ends it at the first `]`, and passes over what
+/// follows until the next turn. So a later `]` belongs to it too, unless a move, a turn or a tag comes first.
+fn closing_bracket(text: &str) -> Option<usize> {
+    let first = text.find(']')?;
+    let (mut end, mut depth) = (first, 0);
+    for (at, c) in text[first..].char_indices().skip(1).take(MAX_COMMENT_TAIL).map(|(at, c)| (first + at, c)) {
+        let since = || text[end + 1..at].trim_start();
+        let starts_turn =
+            || text[at + 1..].trim_start_matches(' ').starts_with(|c: char| c.is_ascii_digit() || c == '[');
+        match c {
+            '\n' if starts_turn() => break,
+            '[' if since().is_empty() || since().starts_with(|c: char| c.is_ascii_digit()) => break,
+            '[' if since().split_whitespace().next().is_some_and(holds_moves) => break,
+            '[' => depth += 1,
+            ']' if depth > 0 => depth -= 1,
+            ']' => end = at,
+            _ => {}
+        }
+    }
+    Some(end)
+}
+
 /// Each token with its line.
 fn tokens(mut text: &str) -> impl Iterator<Item = (Token<'_>, u64)> {
-    let (mut line, mut is_nesting) = (1, true);
+    let mut line = 1;
     let breaks = |text: &str| text.matches('\n').count() as u64;
     std::iter::from_fn(move || {
         let rest = text.trim_start();
         let start = line + breaks(&text[..text.len() - rest.len()]);
         let (token, length) = if rest.starts_with('[') {
-            // A comment may hold brackets of its own, or a lone `[`.
-            let nested = is_nesting.then(|| matching_bracket(rest)).flatten();
-            is_nesting = nested.is_some();
-            nested
-                .or(rest.find(']'))
-                .map_or((Token::Unclosed, rest.len()), |end| (Token::Bracket(&rest[1..end]), end + 1))
+            closing_bracket(rest).map_or((Token::Unclosed, rest.len()), |end| (Token::Bracket(&rest[1..end]), end + 1))
         } else {
-            let length = rest.find(|c: char| c.is_whitespace() || c == '[').unwrap_or(rest.len());
-            (Token::Word(&rest[..length]), length)
+            let length = rest.find(['\n', '[']).unwrap_or(rest.len());
+            (Token::Text(&rest[..length]), length)
         };
         (line, text) = (start + breaks(&rest[..length]), &rest[length..]);
         (length > 0).then_some((token, start))
-    })
-}
-
-fn matching_bracket(text: &str) -> Option<usize> {
-    let mut depth = 0;
-    text.bytes().position(|byte| {
-        depth += i32::from(byte == b'[') - i32::from(byte == b']');
-        depth == 0
     })
 }
 
@@ -61,6 +79,10 @@ impl<'a> Tags<'a> {
         self.get(key).map_or("", |tag| tag.0)
     }
 
+    fn give_rules(&self) -> bool {
+        self.text("rules").to_ascii_lowercase().contains("dim:")
+    }
+
     fn rules(&self, rules_string: &str) -> Result<Rules, tafl_engine::Error> {
         let mut builder = RulesBuilder::opentafl(rules_string)?;
         if let Some((position, _)) = self.get("position") {
@@ -74,64 +96,113 @@ impl<'a> Tags<'a> {
 
     fn start_game(&self) -> WrittenGame {
         let mut game = WrittenGame::at(self.get("result").or(self.get("rules")).map_or(1, |tag| tag.1));
-        game.players = ["attackers", "defenders"].map(|side| self.text(side).to_owned());
         if let Some((rules_string, line)) = self.get("rules") {
             game.rules = self.rules(rules_string).map_err(|error| game.spoil(line, None, error)).ok();
         }
+        let is_read = |role: &Role| !matches!(role, Role::Moves | Role::Outcome(_));
+        let values: Vec<_> = self
+            .0
+            .iter()
+            .filter_map(|&(key, value, line)| Some((role_of(key).filter(is_read)?, value.to_owned(), line)))
+            .collect();
+        game.add_fields(&values.iter().map(|(role, value, line)| (*role, value.as_str(), *line)).collect::<Vec<_>>());
+        self.add_outcome(&mut game);
         game
     }
 
-    /// The result is set last, since a move after it would be a fault.
-    fn finish_game(&self, mut game: WrittenGame) -> WrittenGame {
-        match self.text("result") {
-            "1" | "+1" => game.winner = Some(Winner::Attackers),
-            "-1" => game.winner = Some(Winner::Defenders),
-            "0" => game.winner = Some(Winner::Draw),
-            "?" => {}
-            other => game.add_result(other, game.line),
+    fn add_outcome(&self, game: &mut WrittenGame) {
+        // OpenTafl writes playtaflonline's games that never began as draws.
+        if self.text("termination") == "Game declined" {
+            game.outcome.winner = Some(Winner::Unfinished);
+            return;
         }
-        let termination = self.text("termination").to_lowercase();
-        let is_on_time =
-            ["on time", "out of time", "timeout", "time forfeit"].iter().any(|words| termination.contains(words));
-        game.reason = game.reason.or(termination.parse().ok()).or(is_on_time.then_some(Reason::Timeout));
-        game
+        if let Some((result, line)) = self.get("result") {
+            let words = match result {
+                "1" | "+1" => "attackers",
+                "-1" => "defenders",
+                "0" => "draw",
+                other => other,
+            };
+            game.add_outcome(words, Heading::Result, line);
+        }
+        if let Some((termination, line)) = self.get("termination") {
+            game.add_outcome(termination, Heading::Reason, line);
+        }
     }
 }
 
-/// Hands over the main line of each game.
-pub(super) fn read(
-    text: &str,
-    each: &mut impl FnMut(WrittenGame) -> tafl_records::Result<()>,
-) -> tafl_records::Result<()> {
-    let (mut open, mut pending, mut is_variation) = (None::<(Tags, WrittenGame)>, Tags::default(), false);
-    for (token, line) in tokens(text).chain([(Token::Word(""), 0)]) {
-        match token {
-            Token::Bracket(text) => {
-                pending.0.extend(text.split_once(':').map(|(key, value)| (key.trim(), value.trim(), line)));
-                continue;
-            }
-            // A title above the tags.
-            Token::Word(word) if open.is_none() && pending.0.is_empty() && !word.is_empty() => continue,
-            _ => {}
+#[derive(Default)]
+struct Record<'a> {
+    open: Option<WrittenGame>,
+    pending: Tags<'a>,
+    is_variation: bool,
+}
+
+impl Record<'_> {
+    /// Takes the brackets since the last move as a new game's tags, or else as comments.
+    fn settle(&mut self, sink: &mut Sink) -> Result<()> {
+        let tags = std::mem::take(&mut self.pending);
+        if self.open.is_none() || tags.give_rules() {
+            self.is_variation = false;
+            return self.open.replace(tags.start_game()).map_or(Ok(()), |done| sink.game(done));
         }
-        let tags = std::mem::take(&mut pending);
-        if open.is_none() || tags.text("rules").to_ascii_lowercase().starts_with("dim:") {
-            let game = tags.start_game();
-            open.replace((tags, game)).into_iter().try_for_each(|(tags, game)| each(tags.finish_game(game)))?;
-            is_variation = false;
-        }
-        let Some((_, game)) = &mut open else { continue };
-        let Token::Word(word) = token else {
-            game.spoil(line, None, "a `[` is never closed; is the file cut short?");
-            continue;
-        };
-        // A turn of the main line is `7.`, and one of a variation `7a.1.1a.`.
-        if word.starts_with(|c: char| c.is_ascii_digit()) {
-            is_variation = split_number(word).0.is_none() && word.contains('.');
-        }
-        if !is_variation {
-            game.add_word(word, line);
+        Ok(())
+    }
+}
+
+fn whole(mut lines: Lines) -> Result<String> {
+    let mut text = String::new();
+    while let Some((line, _)) = lines.next_line(NAME_THE_ENCODING)? {
+        text.extend([&line, "\n"]);
+        if text.len() > MAX_ROW_BYTES {
+            return Err(lines.fault(format_args!("an .otg file is at most {} MB", MAX_ROW_BYTES >> 20)).into());
         }
     }
-    open.into_iter().try_for_each(|(tags, game)| each(tags.finish_game(game)))
+    Ok(text)
+}
+
+/// Hands over the main line of each game.
+pub(super) fn read(lines: Lines, sink: &mut Sink) -> Result<()> {
+    let (text, mut record) = (whole(lines)?, Record::default());
+    for (token, line) in tokens(&text) {
+        match token {
+            Token::Bracket(text) => {
+                let Some((key, value)) = text.split_once(':').map(|(key, value)| (key.trim(), value.trim())) else {
+                    continue;
+                };
+                // A tag that comes again is the next game's, after one with no moves.
+                let is_again = (role_of(key).is_some() || key == "rules") && record.pending.get(key).is_some();
+                if is_again && record.pending.give_rules() {
+                    record.settle(sink)?;
+                }
+                record.pending.0.push((key, value, line));
+            }
+            Token::Text(text) if record.open.is_none() && record.pending.0.is_empty() && !holds_moves(text) => {
+                sink.no_game(line, text)?;
+            }
+            Token::Text(text) => {
+                record.settle(sink)?;
+                // A turn of the main line is `7.`, and one of a variation `7a.1.1a.`.
+                let first = text.split_whitespace().next().unwrap_or_default();
+                if first.starts_with(|c: char| c.is_ascii_digit()) {
+                    record.is_variation =
+                        split_number(first).0.is_none() && first.contains(['a', 'b']) && first.contains('.');
+                }
+                record.open.iter_mut().filter(|_| !record.is_variation).for_each(|game| game.add_movetext(text, line));
+            }
+            Token::Unclosed => {
+                record.settle(sink)?;
+                let cause = "a comment or a tag is never closed; is the file cut short?";
+                record.open.iter_mut().for_each(|game| game.spoil(line, None, cause));
+            }
+        }
+    }
+    // Some put the result after the moves.
+    if let Some(game) =
+        record.open.as_mut().filter(|game| game.outcome.winner.is_none() && !record.pending.give_rules())
+    {
+        record.pending.add_outcome(game);
+    }
+    record.settle(sink)?;
+    record.open.map_or(Ok(()), |game| sink.game(game))
 }

@@ -1,13 +1,14 @@
-//! A game as a file tells it, and its replay.
+//! A game as a file tells it.
 
 use std::fmt::Display;
 
-use tafl_engine::{Ending, Game, Reason, Rules, Side, Winner, WrittenMove};
-use tafl_records::{GameRecord, MAX_PLIES};
+use tafl_engine::{Rules, Side, WrittenMove};
 
-/// What a player is called where the file has no name.
-const NAMELESS: &str = "imported";
-const MAX_NAME_CHARS: usize = 200;
+use super::outcome::{Outcome, Unclear};
+
+/// What files put where they have nothing to say.
+const BLANKS: [&str; 9] = ["", "?", "-", "—", "n/a", "na", "nan", "null", "none"];
+const MAX_DATE_CHARS: usize = 60;
 
 /// What is wrong with a game, and where.
 #[derive(Clone, Debug)]
@@ -17,44 +18,61 @@ pub(super) struct Fault {
     pub cause: String,
 }
 
+#[derive(Clone, Debug)]
+pub(super) struct Ply {
+    pub written: WrittenMove,
+    /// How many men it is said to take.
+    pub count: Option<usize>,
+    pub line: u64,
+}
+
+/// What a file calls some words about a game's end.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Heading {
+    Winner,
+    Loser,
+    Result,
+    /// Free text, which spoils no game if it is not understood.
+    Reason,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct WrittenGame {
     /// Where it starts.
     pub line: u64,
     /// By side.
     pub players: [String; 2],
+    pub ratings: [Option<f64>; 2],
+    pub date: Option<String>,
     pub rules: Option<Rules>,
-    /// Each with its line.
-    pub moves: Vec<(WrittenMove, u64)>,
-    pub winner: Option<Winner>,
-    pub reason: Option<Reason>,
+    /// The name of its rules, where the file gives no more.
+    pub variant: String,
+    pub plies: Vec<Ply>,
+    pub last_number: Option<usize>,
+    /// The words after the last move, with their line, until they are read.
+    pub closing: Option<(String, u64)>,
+    pub outcome: Outcome,
+    /// Who has won at `1-0`, if that is known.
+    pub first_side: Option<Side>,
     /// By the side that took them. A file that counts its captures writes them all.
     pub capture_counts: Option<[usize; 2]>,
     /// The captures as written, where one may stand twice.
     pub capture_marks: [usize; 2],
+    /// The record of the last position, where the file shows it.
+    pub last_position: Option<String>,
     /// The first thing that could not be read.
     pub fault: Option<Fault>,
+    /// What was left out of a game that is good without it, each with its line.
+    pub remarks: Vec<(u64, String)>,
 }
 
-/// The result that a word gives. In tafl, white defends.
-pub(super) fn result_word(word: &str) -> Option<Winner> {
-    match word.trim().to_ascii_lowercase().as_str() {
-        "attackers" | "attacker" | "black" => Some(Winner::Attackers),
-        "defenders" | "defender" | "white" => Some(Winner::Defenders),
-        "draw" | "1/2-1/2" | "½-½" => Some(Winner::Draw),
-        "unfinished" | "ongoing" | "*" => Some(Winner::Unfinished),
-        _ => None,
-    }
+pub(super) fn is_blank(text: &str) -> bool {
+    BLANKS.iter().any(|blank| blank.eq_ignore_ascii_case(text.trim()))
 }
 
-/// The move number that starts a word, as in `12`, `12.`, `12)` or `12...d1-d4`, and the rest.
-pub(super) fn split_number(word: &str) -> (Option<usize>, &str) {
-    let rest = word.trim_start_matches(|c: char| c.is_ascii_digit());
-    let after = rest.trim_start_matches(['.', '…', ')', ':']);
-    if after.len() == rest.len() && !rest.is_empty() {
-        return (None, word);
-    }
-    (word[..word.len() - rest.len()].parse().ok(), after)
+/// As much of a file's text as is worth quoting back.
+pub(super) fn quote(text: &str) -> String {
+    format!("`{:.40}`", text.trim().replace(char::is_control, " "))
 }
 
 impl WrittenGame {
@@ -66,115 +84,69 @@ impl WrittenGame {
         self.fault.get_or_insert_with(|| Fault { line, ply, cause: cause.to_string() });
     }
 
-    /// Takes a move, a move number, a result, or a mark of how the game ended.
-    pub fn add_word(&mut self, word: &str, line: u64) {
-        let (word, ply) = (split_number(word).1, Some(self.moves.len() + 1));
-        let is = |names: &[&str]| names.iter().any(|name| word.eq_ignore_ascii_case(name));
-        match word.parse::<WrittenMove>() {
-            Ok(_) if self.moves.len() == MAX_PLIES => {
-                self.spoil(line, ply, format_args!("a game has at most {MAX_PLIES} plies"));
-            }
-            Ok(_) if self.winner.is_some() || self.reason.is_some() => {
-                self.spoil(line, ply, format_args!("`{word}` comes after the end of the game"));
-            }
-            Ok(written) => {
-                self.capture_marks[self.moves.len() % 2] += word.matches(['x', 'X', '/']).count();
-                self.moves.push((written, line));
-            }
-            Err(_) if is(&["timeout"]) => self.reason = Some(Reason::Timeout),
-            Err(_) if is(&["---", "resign", "resigns", "resigned"]) => self.reason = Some(Reason::Resigned),
-            Err(_) if word.chars().all(|mark| "+-#!?".contains(mark)) => {}
-            Err(_) if is(&["1-0", "0-1"]) || result_word(word).is_some() => self.add_result(word, line),
-            Err(error) => self.spoil(line, ply, error),
+    /// Takes words about how the game ended, which may name one of its players.
+    pub fn add_outcome(&mut self, text: &str, heading: Heading, line: u64) {
+        if is_blank(text) {
+            return;
         }
-    }
-
-    pub fn add_result(&mut self, word: &str, line: u64) {
-        let cause = match (result_word(word), word.trim()) {
-            (_, "") => return,
-            (Some(winner), _) if *self.winner.get_or_insert(winner) == winner => return,
-            (Some(_), _) => "is a second, different result",
-            (None, "1-0" | "0-1") => {
-                "is ambiguous, since white defends but seldom starts; write attackers or defenders"
+        let cause = match self.read_outcome(text.trim(), heading).and_then(|said| self.outcome.and(said)) {
+            Ok(outcome) => return self.outcome = outcome,
+            Err(Unclear::Unknown | Unclear::Ambiguous) if heading == Heading::Reason => {
+                return self
+                    .remarks
+                    .push((line, format!("the ending {} is not understood, and is left out", quote(text))));
             }
-            (None, _) => "is not a result; write attackers (or black), defenders (or white), draw or unfinished",
+            Err(Unclear::Unknown) => {
+                "is not a result; write attackers (or black), defenders (or white), draw or unfinished"
+            }
+            Err(Unclear::Ambiguous) => "is ambiguous; say who won or lost, as in `White lost on time`",
+            Err(Unclear::Contradictory) => "is a second, different result",
         };
-        self.spoil(line, None, format_args!("`{:.40}` {cause}", word.trim().escape_debug().to_string()));
+        self.spoil(line, None, format_args!("{} {cause}", quote(text)));
     }
 
-    /// Adds the next line of the same game.
-    pub fn append(&mut self, next: WrittenGame) {
-        if let Some(Fault { line, ply, cause }) = next.fault {
-            self.spoil(line, ply.map(|ply| ply + self.moves.len()), cause);
-        }
-        if self.moves.len() + next.moves.len() > MAX_PLIES {
-            self.spoil(next.line, None, format_args!("a game has at most {MAX_PLIES} plies"));
-        } else {
-            self.moves.extend(next.moves);
-        }
-        (self.winner, self.reason) = (next.winner.or(self.winner), next.reason.or(self.reason));
-    }
-
-    /// Plays every move. Sites have their own tests for repetition, so play may go on past ours.
-    pub fn replay(&self, rules: &Rules, number: u64) -> Result<GameRecord, Fault> {
-        if let Some(fault) = &self.fault {
-            return Err(fault.clone());
-        }
-        let (mut game, mut captures) = (Game::new(rules), [0; 2]);
-        for (ply, (written, line)) in (1..).zip(&self.moves) {
-            let fault = |error: tafl_engine::Error| Fault { line: *line, ply: Some(ply), cause: error.to_string() };
-            game.position().check(written.mv).map_err(fault)?;
-            game.play_unchecked(written.mv);
-            let made = &game.played()[ply - 1];
-            if self.capture_counts.is_some() || !written.captured.is_empty() {
-                written.check_captures(made).map_err(fault)?;
-            }
-            captures[(ply - 1) % 2] += written.captured.len();
-        }
-        let fault = |cause: String| Fault { line: self.line, ply: None, cause };
-        let by_side = |[first, second]: [usize; 2]| match rules.first() {
-            Side::Attackers => [first, second],
-            Side::Defenders => [second, first],
+    fn read_outcome(&self, text: &str, heading: Heading) -> Result<Outcome, Unclear> {
+        let read = |text: &str| match (heading, text) {
+            (Heading::Loser, _) if !Outcome::is_told_by(text) => Err(Unclear::Unknown),
+            (Heading::Loser, _) => Outcome::read(&format!("loser {text}"), false),
+            (_, "W" | "w") if heading == Heading::Winner => Outcome::read("white", true),
+            (_, "B" | "b") if heading == Heading::Winner => Outcome::read("black", true),
+            _ => Outcome::read(text, heading == Heading::Winner),
         };
-        if let Some(said) =
-            self.capture_counts.filter(|said| ![captures, self.capture_marks].map(by_side).contains(said))
-        {
-            return Err(fault(format!("the capture counts are {said:?}, but the moves take {:?}", by_side(captures))));
+        let by_name = Side::ALL.iter().filter_map(|&side| {
+            let name = self.players[side as usize].trim().to_lowercase();
+            let rest = text.to_lowercase().strip_prefix(&name).filter(|_| !name.is_empty())?.to_owned();
+            (!rest.starts_with(char::is_alphanumeric)).then(|| read(&format!("{side} {rest}")).ok())?
+        });
+        let plainly = read(text);
+        let mut readings = by_name.chain(plainly.ok());
+        match readings.next() {
+            Some(first) if readings.all(|other| other == first) => Ok(first),
+            Some(_) => Err(Unclear::Ambiguous),
+            None => plainly,
         }
-        if self.players.iter().any(|name| name.chars().count() > MAX_NAME_CHARS) {
-            return Err(fault(format!("a player's name has at most {MAX_NAME_CHARS} characters")));
-        }
-        let [attackers, defenders] =
-            self.players.each_ref().map(|name| if name.trim().is_empty() { NAMELESS } else { name.trim() });
-        let mut record = GameRecord::new(number, attackers, defenders);
-        (record.winner, record.reason) = self.result(&game).map_err(fault)?;
-        (record.played, record.scores) = (game.played().to_vec(), vec![None; self.moves.len()]);
-        Ok(record)
     }
 
-    /// The board decides where it can, and must agree with the file. Otherwise the file's word stands.
-    fn result(&self, game: &Game) -> Result<(Winner, Option<Reason>), String> {
-        let is_allowed = |ending: &Ending| match self.winner {
-            None => self.reason.is_none() || game.position().ending().is_some(),
-            Some(Winner::Unfinished) => game.position().ending().is_some(),
-            Some(winner) => winner == ending.winner,
+    /// A date that starts with its year becomes `2026-01-31`. Any other is kept as it is written, since
+    /// `01/02/2026` has two meanings.
+    pub fn set_date(&mut self, text: &str) {
+        let text = text.trim();
+        let numbers: Option<Vec<u16>> = text.split(['.', '/', '-']).map(|part| part.parse().ok()).collect();
+        self.date = match numbers.as_deref() {
+            Some([year @ 1000..=9999, month @ 1..=12, day @ 1..=31]) => Some(format!("{year}-{month:02}-{day:02}")),
+            _ => text.contains(|c: char| c.is_ascii_digit()).then(|| text.chars().take(MAX_DATE_CHARS).collect()),
         };
-        if let Some(Ending { winner, reason }) = game.ending().filter(is_allowed) {
-            return Ok((winner, Some(reason)));
+    }
+
+    pub fn set_rating(&mut self, side: Side, text: &str, line: u64) {
+        // Sites mark a provisional rating with `?`.
+        let digits = text.trim().trim_end_matches('?').replace([' ', '\u{202f}', '\''], "");
+        let is_grouped = matches!(digits.as_bytes(), [b'1'..=b'9', b',' | b'.', _, _, _]);
+        let number = if is_grouped { digits.replace([',', '.'], "") } else { digits.replace(',', ".") };
+        let rating = number.parse().ok().filter(|rating: &f64| rating.abs() < 1e6);
+        if rating.is_none() && !is_blank(text) && !digits.eq_ignore_ascii_case("unrated") {
+            self.remarks.push((line, format!("the rating {} is not a number, and is left out", quote(text))));
         }
-        match (game.position().ending(), self.winner, self.reason) {
-            (Some(Ending { winner, reason }), Some(said), _) if said != winner => {
-                Err(format!("the result is given as {said}, but the moves end in {winner} ({reason})"))
-            }
-            (Some(Ending { winner, reason }), ..) => Ok((winner, Some(reason))),
-            (_, None, Some(Reason::Resigned)) => Ok(((!game.position().side_to_move()).into(), self.reason)),
-            (_, None | Some(Winner::Unfinished), reason) => {
-                Ok((Winner::Unfinished, reason.filter(|&reason| reason == Reason::MoveCap)))
-            }
-            (_, Some(winner), Some(reason @ (Reason::Timeout | Reason::Forfeit | Reason::Adjudicated)))
-            | (_, Some(winner), Some(reason @ (Reason::Repetition | Reason::QuietLimit))) => Ok((winner, Some(reason))),
-            (_, Some(Winner::Draw), _) => Ok((Winner::Draw, Some(Reason::Agreed))),
-            (_, Some(winner), _) => Ok((winner, Some(Reason::Resigned))),
-        }
+        self.ratings[side as usize] = rating;
     }
 }
