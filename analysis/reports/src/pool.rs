@@ -57,13 +57,24 @@ pub struct Pool {
     /// A hash of each game with its run and number. Under a limit in time, those alone do not fix it.
     counted: HashSet<u64>,
     warnings: Vec<String>,
+    pub(crate) rating_bounds: Vec<u32>,
+    /// By variant, and by how many of the bounds the weaker player reaches.
+    pub(crate) bands: BTreeMap<(String, Option<usize>), Counter>,
 }
 
 impl Pool {
     /// An empty pool.
     pub fn new(options: Options) -> Pool {
         let options = Options { opening_depth: options.opening_depth.clamp(1, MAX_DEPTH), ..options };
-        Pool { options, pairings: BTreeMap::new(), runs: Vec::new(), counted: HashSet::new(), warnings: Vec::new() }
+        Pool {
+            options,
+            pairings: BTreeMap::new(),
+            runs: Vec::new(),
+            counted: HashSet::new(),
+            warnings: Vec::new(),
+            rating_bounds: Vec::new(),
+            bands: BTreeMap::new(),
+        }
     }
 
     /// Counts a run's games, but for those that an earlier copy or shard of it gave. `on_game` can
@@ -152,6 +163,7 @@ impl Pool {
     }
 
     fn add_game(&mut self, start: &Position, game: &GameRecord, beginning: &str) {
+        self.add_to_band(start.rules().name(), game);
         let names = [start.rules().name(), &game.attackers, &game.defenders].map(str::to_owned);
         let pairing = self.pairings.entry(names).or_default();
         if !pairing.beginnings.contains(beginning) {

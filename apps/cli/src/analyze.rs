@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use clap::{Args, value_parser};
 use serde_json::json;
 use tafl_console::flags::OutputFlag;
-use tafl_files::Folder;
+use tafl_files::{Folder, as_text, to_csv};
 use tafl_jobs::{Extent, Job};
 use tafl_records::{Error, Result, Run};
-use tafl_reports::{Options, Page, Pool};
+use tafl_reports::{Options, Page, Pool, RatingBand, score_text};
 
 /// Write a report, and the tables of win rates, game lengths, endings and openings
 #[derive(Args)]
@@ -26,6 +26,9 @@ pub struct Analyze {
     /// Past the first move, list only openings seen at least this often
     #[arg(long, default_value_t = Options::default().min_games)]
     min_games: u64,
+    /// Also split imported games at these ratings of the weaker player, as in 1600,1800
+    #[arg(long, value_name = "RATINGS", value_delimiter = ',')]
+    by_rating: Vec<u32>,
     #[command(flatten)]
     output: OutputFlag,
 }
@@ -36,10 +39,14 @@ impl Analyze {
         if self.out.join("study.toml").exists() {
             return Err(Error::input(self.out.display(), "this folder holds a study's tables; choose another --out"));
         }
+        if !self.by_rating.is_empty() && runs.iter().all(|run| run.manifest().details.is_none()) {
+            return Err(Error::input("--by-rating", "these runs have no ratings; import files that give them"));
+        }
         let folder = Folder::claim(&self.out, Pool::MARKER)?;
         let mut options = Options::default();
         (options.opening_depth, options.min_games) = (self.opening_depth.into(), self.min_games);
         let mut pool = Pool::new(options);
+        pool.split_by_rating(&self.by_rating);
         let progress = job.begin(
             "reading",
             0,
@@ -51,10 +58,29 @@ impl Analyze {
         drop(progress);
         pool.write_tables(&folder)?;
         folder.write(Page::FILE, pool.report())?;
+        let bands = pool.rating_bands();
+        write_bands(&folder, &bands)?;
+        let by_rating: String = bands.iter().map(describe).collect();
         tafl_console::warn(pool.warnings());
         self.output.print(
-            json!({ "out": self.out.to_string_lossy(), "win_rates": pool.win_rates(), "warnings": pool.warnings() }),
-            format_args!("{pool}The tables and {} are in {}", Page::FILE, self.out.display()),
+            json!({ "out": self.out.to_string_lossy(), "win_rates": pool.win_rates(), "by_rating": bands, "warnings": pool.warnings() }),
+            format_args!("{pool}{by_rating}The tables and {} are in {}", Page::FILE, self.out.display()),
         )
     }
+}
+
+/// An earlier table is emptied, so that it is not taken for one of these runs.
+fn write_bands(folder: &Folder, bands: &[RatingBand]) -> Result<()> {
+    const TABLE: &str = "by_rating.csv";
+    let mut rows = bands.to_vec();
+    rows.iter_mut().for_each(|row| row.variant = as_text(&row.variant).into_owned());
+    if !rows.is_empty() || folder.file(TABLE).exists() {
+        folder.write(TABLE, to_csv(rows)?)?;
+    }
+    Ok(())
+}
+
+fn describe(band: &RatingBand) -> String {
+    let score = score_text([band.defender_score, band.ci_low, band.ci_high]);
+    format!("{}, {}: {} games, defenders' score {score}\n", band.variant, band.ratings, band.games)
 }

@@ -155,3 +155,13 @@ fn dates_and_ratings_are_kept_and_carried_on_with() {
     desk.write("games", table.replace("1400", "1401"));
     desk.refuses(IMPORT, "different dates or ratings");
 }
+
+#[test]
+fn games_are_split_by_the_weaker_players_rating() {
+    let desk = desk_with("elo_a,elo_d,moves,winner\n1800,1900,d2-c2,white\n2000,1400,d2-b2,black\n,1700,d2-a2,draw\n");
+    desk.run(IMPORT);
+    desk.run("analyze run --by-rating 1800,1500 --out tables");
+    let band = |row: &Row| format!("{}: {}", row["ratings"], row["defender_score"]);
+    let bands: Vec<_> = desk.table("tables/by_rating.csv").iter().map(band).collect();
+    assert_eq!(bands, ["unrated: 0.5", "under 1500: 0.0", "1800 and over: 1.0"]);
+}
