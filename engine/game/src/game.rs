@@ -5,6 +5,13 @@ use crate::{Dice, Ending, Error, Move, Position, Reason, Rules, Undo, Winner, Wr
 
 const USUAL_PLIES: usize = 256;
 
+/// A word without the move number that starts it, as in `12.`, `12)` or `12...d1-d4`.
+fn without_number(word: &str) -> &str {
+    let rest = word.trim_start_matches(|c: char| c.is_ascii_digit());
+    let after = rest.trim_start_matches(['.', '…', ')', ':']);
+    if rest.is_empty() || after.len() < rest.len() { after } else { word }
+}
+
 /// A game in progress: a position, the moves that led to it, repetition and the quiet limit.
 #[derive(Clone, Debug)]
 pub struct Game {
@@ -82,9 +89,10 @@ impl Game {
         Ok(())
     }
 
-    /// Plays moves such as `"d1-d4 e5-e2"`. Captures may be left out, but must be right if given.
+    /// Plays moves such as `"d1-d4 e5-e2"`, numbered or not. Captures may be left out, but must be right if given.
     pub fn play_written(&mut self, moves: &str) -> Result<(), Error> {
-        for (ply, text) in (1..).zip(moves.split([' ', ',', '\t', '\r', '\n']).filter(|text| !text.is_empty())) {
+        let words = moves.split(|c: char| c.is_whitespace() || c == ',').map(without_number);
+        for (ply, text) in (1..).zip(words.filter(|text| !text.is_empty())) {
             let mut play = || {
                 let written: WrittenMove = text.parse()?;
                 self.play(written.mv)?;

@@ -37,7 +37,7 @@ fn build(mut builder: RulesBuilder, overrides: &[String], file: Option<&str>) ->
 }
 
 fn resolve(variant: &str, folder: &Path, depth: usize) -> Result<RulesBuilder> {
-    if variant.starts_with("dim:") {
+    if variant.trim_start_matches("rules").trim_start_matches([':', ' ']).starts_with("dim:") {
         return Ok(RulesBuilder::opentafl(variant)?);
     }
     let path = folder.join(variant);

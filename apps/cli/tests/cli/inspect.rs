@@ -101,3 +101,13 @@ fn the_benchmarks_signature_is_the_same_every_time() {
     let signature = || Desk::new().json("bench --variant brandubh --repeat 1")["signature"].as_u64().unwrap();
     assert_eq!(signature(), signature());
 }
+
+#[test]
+fn moves_and_rules_are_taken_as_people_paste_them() {
+    let desk = Desk::new();
+    assert_eq!(desk.json("show --moves '1. d1-d3 f4-c4 2.a8-c8'"), desk.json("show --moves 'd1-d3 f4-c4 a8-c8'"));
+    let rules = "dim:7 start:/3t3/3t3/3T3/ttTKTtt/3T3/3t3/3t3/";
+    assert_eq!(desk.json(&format!("variants 'rules {rules}'")), desk.json(&format!("variants '{rules}'")));
+    desk.write("mine.toml", "base = \"tablut\"\nking.armed = no\n");
+    desk.refuses("show --variant mine.toml", "mine.toml:2: words need quotes in `king.armed = no`; write \"no\"");
+}

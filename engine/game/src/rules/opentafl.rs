@@ -119,6 +119,8 @@ impl Entries<'_> {
 }
 
 pub(super) fn read(text: &str) -> Result<Spec, Error> {
+    // OpenTafl prints a rules string as the command that sends it.
+    let text = text.trim_start().strip_prefix("rules").map_or(text, |rest| rest.trim_start_matches(':'));
     let mut entries =
         Entries(text.split_whitespace().map(|entry| entry.split_once(':').unwrap_or((entry, ""))).collect());
     entries.refuse_unless("ber", "n", "Berserk moves")?;
