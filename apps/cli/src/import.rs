@@ -43,7 +43,7 @@ pub struct Import {
 
 impl Import {
     pub fn run(self, job: &Job) -> Result<()> {
-        let mut import = tafl_formats::Import::new(self.files, &self.variant.rules(None)?);
+        let mut import = tafl_formats::Import::new(self.files, &self.variant.fallback()?);
         (import.overrides_files, import.overrides) = (self.variant.variant.is_some(), self.variant.set);
         import.skip_bad = self.skip_bad;
         import.columns = self.column;
@@ -53,6 +53,7 @@ impl Import {
         let report = import.run(&self.out, || job.check().map(|()| progress.advance()))?;
         drop(progress);
         tafl_console::warn(report.bad_games.iter().map(|game| format!("skipped {game}")));
+        tafl_console::warn(report.rules.warnings());
         tafl_console::warn(&report.warnings);
 
         let (out, variant, games, skipped) = (self.out.display(), report.rules.name(), report.games, report.skipped);

@@ -27,13 +27,14 @@ impl Variants {
     pub fn run(self) -> Result<()> {
         let Some(name) = &self.name else { return self.list() };
         let rules = load_rules(name, &self.set)?;
+        tafl_console::warn(rules.warnings());
         if self.opentafl {
             let (text, warnings) = rules.to_opentafl()?;
             tafl_console::warn(&warnings);
             return self.output.print(json!({ "opentafl": text, "warnings": warnings }), &text);
         }
         // Left nameless, an edited copy goes by the name of its file and is not taken for the original.
-        let file = rules.to_toml().replacen("\nname = ", "\n# name = ", 1);
+        let file = rules.to_toml_for_editing().replacen("\nname = ", "\n# name = ", 1);
         self.output.print(json!(rules), file)
     }
 

@@ -19,8 +19,12 @@ pub struct VariantFlags {
 
 impl VariantFlags {
     pub fn rules(&self) -> Result<Rules> {
-        load_rules(&self.variant, &self.set)
+        load_rules(&self.variant, &self.set).inspect(warn_of)
     }
+}
+
+fn warn_of(rules: &Rules) {
+    crate::warn(rules.warnings());
 }
 
 #[derive(Args, Debug)]
@@ -34,10 +38,16 @@ pub struct OptionalVariantFlags {
 }
 
 impl OptionalVariantFlags {
+    /// The rules for files that give none. It does not warn, since other rules may yet be used.
+    pub fn fallback(&self) -> Result<Rules> {
+        load_rules(self.variant.as_deref().unwrap_or(DEFAULT_VARIANT), &self.set)
+    }
+
     pub fn rules(&self, of_files: Option<&Rules>) -> Result<Rules> {
         match (&self.variant, of_files) {
-            (None, Some(rules)) => with_overrides(rules, &self.set),
-            (variant, _) => load_rules(variant.as_deref().unwrap_or(DEFAULT_VARIANT), &self.set),
+            (None, Some(rules)) if self.set.is_empty() => Ok(rules.clone()),
+            (None, Some(rules)) => with_overrides(rules, &self.set).inspect(warn_of),
+            _ => self.fallback().inspect(warn_of),
         }
     }
 }

@@ -111,3 +111,25 @@ fn moves_and_rules_are_taken_as_people_paste_them() {
     desk.write("mine.toml", "base = \"tablut\"\nking.armed = no\n");
     desk.refuses("show --variant mine.toml", "mine.toml:2: words need quotes in `king.armed = no`; write \"no\"");
 }
+
+#[test]
+fn a_key_with_no_effect_or_an_unlikely_one_draws_a_warning() {
+    let desk = Desk::new();
+    let warnings = |variant: &str| {
+        String::from_utf8(desk.command(&format!("show --variant {variant}")).output().unwrap().stderr).unwrap()
+    };
+    for (variant, warning) in [
+        ("brandubh --set king.taken_by=4", "weaker beside the throne"),
+        ("tablut --set corners.crossed_by=king", "`corners.crossed_by` has no effect"),
+        ("tablut --set exit_fort=true", "`exit_fort` has no effect"),
+        ("market --set throne.hostile_to=king", "there is no throne"),
+        ("fetlar --set zones.camp.hostile_to=king", "the zone has no `squares`"),
+    ] {
+        assert!(warnings(variant).contains(warning), "{variant}");
+    }
+    for preset in tafl_presets::PRESETS {
+        desk.write("mine.toml", desk.run(&format!("variants {}", preset.name)));
+        assert_eq!(warnings(preset.name) + &warnings("mine.toml"), "", "{}", preset.name);
+    }
+    assert!(!desk.run("variants tablut").contains("corners.") && desk.run("variants fetlar").contains("corners."));
+}

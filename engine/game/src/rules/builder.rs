@@ -91,6 +91,7 @@ impl RulesBuilder {
         };
         let mut builder = RulesBuilder::from_toml(preset.text, preset.name)?;
         builder.0.name = preset.name.to_owned();
+        builder.0.given.clear();
         Ok(builder)
     }
 
@@ -127,11 +128,17 @@ impl RulesBuilder {
         for (line, key, value) in &file.entries {
             self.0.set(key, value).map_err(|error| error.at(format_args!("{}:{line}", file.origin)))?;
         }
+        // A file with no base may have been printed whole, so only what it changes counts as chosen.
+        let (defaults, entries) = (Spec::default().entries(), self.0.entries());
+        let is_default = |key: &String| entries.iter().any(|entry| entry.0 == *key && defaults.contains(entry));
+        let keys = file.entries.iter().map(|entry| entry.1.to_lowercase());
+        self.0.given.extend(keys.filter(|key| file.base.is_some() || !is_default(key)));
         Ok(())
     }
 
     /// Overrides one key. The value is TOML, in which words need no quotes.
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), Error> {
+        self.0.given.insert(key.trim().to_lowercase());
         self.0.set(key.trim(), &value.trim().parse().unwrap_or_else(|_| Value::from(value.trim())))
     }
 

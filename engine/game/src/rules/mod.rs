@@ -6,6 +6,7 @@ mod opentafl;
 mod prose;
 pub(crate) mod spec;
 pub(crate) mod tables;
+mod warnings;
 
 use std::fmt;
 use std::sync::Arc;
@@ -82,7 +83,7 @@ impl Rules {
 
     /// A builder that starts from these rules.
     pub fn to_builder(&self) -> RulesBuilder {
-        RulesBuilder(self.0.spec.clone())
+        RulesBuilder(Spec { given: Default::default(), ..self.0.spec.clone() })
     }
 
     /// A rules file that sets every key.

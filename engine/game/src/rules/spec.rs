@@ -1,6 +1,6 @@
 //! A variant as plain data, before it is checked and compiled.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use strum::{Display, IntoStaticStr, VariantArray};
 
@@ -100,6 +100,8 @@ pub(crate) struct Spec {
     pub repetition_result: RepetitionResult,
     pub repetition_count: u16,
     pub quiet_limit: u16,
+    /// The keys that the user chose, in lower case.
+    pub given: BTreeSet<String>,
 }
 
 impl Default for Spec {
@@ -134,6 +136,7 @@ impl Default for Spec {
             repetition_result: RepetitionResult::AttackersWin,
             repetition_count: 3,
             quiet_limit: 0,
+            given: BTreeSet::new(),
         }
     }
 }
