@@ -45,7 +45,7 @@ impl Export {
     pub fn run(self, job: &Job) -> Result<()> {
         let run = Run::open(&self.run)?;
         let (rules, mut warnings) = (&run.manifest().rules, Vec::new());
-        let otg = match (self.only, OtgWriter::new(rules)) {
+        let otg = match (self.only, OtgWriter::nearest(rules)) {
             (Some(Part::Positions), _) => None,
             (None, Err(refusal)) => {
                 warnings.push(format!("no .otg file is written. {refusal}"));

@@ -4,6 +4,7 @@
 
 mod import;
 mod otg;
+mod own_tags;
 mod suite;
 
 pub use import::{BadGame, Import, ImportReport, NamedColumn};

@@ -1,7 +1,12 @@
 //! Writing games as OpenTafl's `.otg` records.
 
-use tafl_engine::{Game, Piece, Reason, Rules, Undo, Winner};
+use tafl_engine::{Game, Piece, Reason, Rules, Undo, Winner, WrittenMove};
 use tafl_records::{GameRecord, Result};
+
+use crate::own_tags;
+
+/// OpenTafl cannot load a move that lists more, and finds the captures for itself.
+const MAX_CAPTURES_LISTED: usize = 4;
 
 /// Writes the games of one variant.
 #[derive(Clone, Debug)]
@@ -10,6 +15,7 @@ pub struct OtgWriter {
     rules_string: String,
     /// For a game that goes on where OpenTafl would end it by repetition.
     endless_rules_string: String,
+    exact_rules: String,
     warnings: Vec<String>,
 }
 
@@ -27,7 +33,8 @@ pub struct Branch<T> {
 fn keep_playable<T>(branches: &mut Vec<Branch<T>>, game: &mut Game) {
     branches.retain_mut(|branch| {
         let Ok(()) = game.play(branch.made.mv()) else { return false };
-        let is_alike = game.played().last().is_some_and(|made| notation(made) == notation(&branch.made));
+        let is_alike =
+            game.played().last().is_some_and(|made| WrittenMove::from(made) == WrittenMove::from(&branch.made));
         keep_playable(&mut branch.replies, game);
         game.take_back();
         is_alike
@@ -52,7 +59,7 @@ fn write_line<T>(
         let moves: Vec<String> =
             branches.iter().map(|branch| branch.map_or(".....".to_owned(), |branch| notation(&branch.made))).collect();
         let comments: Vec<String> =
-            branches.iter().flatten().map(|branch| comment(&branch.note).replace(['[', ']', '|'], " ")).collect();
+            branches.iter().flatten().map(|branch| as_comment(&comment(&branch.note))).collect();
         let letter = if address.is_empty() { "" } else { "a" };
         *text += &format!("\n{address}{turn}{letter}. {}\n[{}]\n", moves.join(" "), comments.join("|"));
     }
@@ -67,15 +74,22 @@ fn write_line<T>(
     }
 }
 
-/// OpenTafl ends a tag at the first `]`.
+/// OpenTafl takes a comment's leading digits for a clock.
+fn as_comment(text: &str) -> String {
+    let text = text.replace(['[', ']', '|'], " ");
+    if text.trim_start().starts_with(|c: char| c.is_ascii_digit()) { format!("({text})") } else { text }
+}
+
 fn tag(key: &str, value: &str) -> String {
-    format!("[{key}:{}]\n", value.replace('[', "(").replace(']', ")").replace(char::is_control, " "))
+    format!("[{key}:{}]\n", own_tags::escape(value))
 }
 
 fn notation(made: &Undo) -> String {
     let letter = |piece: Piece| if piece == Piece::King { "K" } else { "" };
     let captured: Vec<String> = made.captured().map(|(square, piece)| format!("{}{square}", letter(piece))).collect();
-    format!("{}{}{}{}", letter(made.piece()), made.mv(), if made.is_capture() { "x" } else { "" }, captured.join("/"))
+    let is_listed = (1..=MAX_CAPTURES_LISTED).contains(&captured.len());
+    let captures = if is_listed { format!("x{}", captured.join("/")) } else { String::new() };
+    format!("{}{}{captures}", letter(made.piece()), made.mv())
 }
 
 impl OtgWriter {
@@ -89,10 +103,17 @@ impl OtgWriter {
     pub fn nearest(rules: &Rules) -> Result<OtgWriter> {
         let (rules_string, warnings) =
             rules.to_opentafl().unwrap_or_else(|difference| (rules.nearest_opentafl(), vec![difference.to_string()]));
+        let exact_rules = own_tags::write_rules(rules)?;
         let mut theirs = tafl_engine::RulesBuilder::opentafl(&rules_string)?;
         let rules = theirs.clone().build()?;
         theirs.set("repetition.result", "ignore")?;
-        Ok(OtgWriter { rules, rules_string, endless_rules_string: theirs.build()?.nearest_opentafl(), warnings })
+        Ok(OtgWriter {
+            rules,
+            rules_string,
+            endless_rules_string: theirs.build()?.nearest_opentafl(),
+            exact_rules,
+            warnings,
+        })
     }
 
     /// The ways in which OpenTafl's rules differ.
@@ -108,12 +129,20 @@ impl OtgWriter {
             Winner::Draw => "0",
             Winner::Unfinished => "?",
         };
+        let is_day = |date: &str| matches!(date.as_bytes(), [_, _, _, _, b'-', _, _, b'-', _, _]);
+        let date = game.date.clone().unwrap_or_default();
+        let date = if is_day(&date) { date.replace('-', ".") } else { date };
+        let ratings = game.ratings.map(|rating| rating.map_or(String::new(), |rating| rating.to_string()));
         let tags = [
+            ("date", date.as_str()),
             ("attackers", game.attackers.as_str()),
             ("defenders", &game.defenders),
+            ("attackers-rating", &ratings[0]),
+            ("defenders-rating", &ratings[1]),
             ("result", result),
             ("termination", game.reason.map_or("", Reason::name)),
             ("compiler", "tafl"),
+            (own_tags::RULES, &self.exact_rules),
             ("rules", if self.defies_repetition(game) { &self.endless_rules_string } else { &self.rules_string }),
         ];
         let mut text: String =
@@ -128,7 +157,10 @@ impl OtgWriter {
     /// OpenTafl would refuse, or play with other captures, is left out with its replies.
     pub fn write_variations<T>(&self, mut first_moves: Vec<Branch<T>>, comment: impl Fn(&T) -> String) -> String {
         keep_playable(&mut first_moves, &mut Game::new(&self.rules));
-        let mut text = tag("result", "?") + &tag("compiler", "tafl") + &tag("rules", &self.rules_string);
+        let mut text = tag("result", "?")
+            + &tag("compiler", "tafl")
+            + &tag(own_tags::RULES, &self.exact_rules)
+            + &tag("rules", &self.rules_string);
         write_line(&first_moves, "", 0, &comment, &mut text);
         text
     }
@@ -137,5 +169,24 @@ impl OtgWriter {
         let mut game = Game::new(&self.rules);
         let goes_on = record.played.iter().any(|made| game.play(made.mv()).is_err());
         goes_on || game.ending().is_some_and(|ending| ending.winner != record.winner)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_comment_never_starts_like_a_clock() {
+        assert_eq!([as_comment("10 games"), as_comment("won 10")], ["(10 games)", "won 10"]);
+    }
+
+    #[test]
+    fn five_captures_are_left_unwritten() {
+        let rules = Rules::preset("copenhagen").unwrap();
+        let record = "/1tTTTTT4/2ttttt4/7t3/11/11/5K5/11/11/11/11/11/";
+        let mut position = tafl_engine::Position::parse(&rules, record, tafl_engine::Side::Attackers).unwrap();
+        let made = position.play("h3-h1".parse().unwrap()).unwrap();
+        assert_eq!((made.captured().count(), notation(&made).as_str()), (5, "h3-h1"));
     }
 }

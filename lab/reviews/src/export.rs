@@ -102,7 +102,7 @@ impl Export {
                 |judge, index| {
                     let game = job.check().map(|()| &batch[index as usize])?;
                     if let Some(otg) = &self.otg {
-                        folder.write(&format!("game-{:06}.otg", game.number), otg.write(game))?;
+                        write_otg(&folder, otg, game)?;
                     }
                     let rows = judge.as_mut().map(|judge| positions::rows(game, rules, judge.as_mut(), job));
                     Ok((game, rows.transpose()?.unwrap_or_default()))
@@ -132,14 +132,24 @@ impl Export {
         if !folder.file(FILE).exists() {
             return Ok(folder.write_toml(FILE, &state).map(|()| state)?);
         }
-        let old: State = read_toml(&folder.file(FILE), FORMAT)?;
+        let mut old: State = read_toml(&folder.file(FILE), FORMAT)?;
         games.take(old.games as usize).try_for_each(|game| game.map(|game| state.count(&game)))?;
+        // The first release wrote no `.otg` files for rules that OpenTafl lacks.
+        let lacks_otg = has_otg && !old.has_otg && state.rules.to_opentafl().is_err();
+        old.has_otg |= lacks_otg;
         folder.check_settings([
             ("games", old.hash == state.hash && old.rules == state.rules),
             ("--only or --agent", old.has_otg == state.has_otg && old.judge == state.judge),
         ])?;
+        if let Some(otg) = self.otg.as_ref().filter(|_| lacks_otg) {
+            run.games()?.take(old.games as usize).try_for_each(|game| write_otg(folder, otg, &game?))?;
+        }
         Ok(old)
     }
+}
+
+fn write_otg(folder: &Folder, otg: &OtgWriter, game: &GameRecord) -> Result<()> {
+    Ok(folder.write(&format!("game-{:06}.otg", game.number), otg.write(game))?)
 }
 
 /// The table, cut back to its last saved row and ready for the next.

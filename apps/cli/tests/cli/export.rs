@@ -4,17 +4,18 @@ const PLAY: &str =
     "selfplay --variant fetlar --attackers heuristic:depth=2 --defenders heuristic:depth=1 --max-plies 90 --out run";
 const EXPORT: &str = "export run --agent heuristic:depth=1";
 
+fn play(desk: &Desk, run: &str) -> Vec<[String; 5]> {
+    let columns = ["attackers", "defenders", "winner", "reason", "moves"];
+    desk.table(&format!("{run}/games.csv")).iter().map(|game| columns.map(|name| game[name].clone())).collect()
+}
+
 #[test]
 fn exported_games_import_as_they_were() {
     let desk = Desk::new();
     desk.run(&format!("{PLAY} --games 12"));
     desk.run("export run --only otg --out export");
     desk.run("import export --out back");
-    let cells = |run: &str| -> Vec<_> {
-        let columns = ["attackers", "defenders", "winner", "reason", "moves"];
-        desk.table(&format!("{run}/games.csv")).iter().map(|game| columns.map(|name| game[name].clone())).collect()
-    };
-    assert_eq!((cells("back").len(), cells("back")), (12, cells("run")));
+    assert_eq!((play(&desk, "back").len(), play(&desk, "back")), (12, play(&desk, "run")));
 }
 
 #[test]
@@ -50,13 +51,41 @@ fn an_export_grows_with_its_run_and_refuses_any_other() {
 }
 
 #[test]
-fn rules_that_opentafl_lacks_get_the_table_alone() {
+fn the_games_of_any_rules_come_back_with_those_rules() {
+    let others = ["ashton --set 'throne.hostile_to=[]'", "copenhagen --set attackers.range=1 --set repetition.count=2"];
+    for variant in tafl_presets::PRESETS.iter().map(|preset| preset.name).chain(others) {
+        let desk = Desk::new();
+        desk.run(&format!("selfplay --variant {variant} --attackers random --defenders random --games 4 --out run"));
+        desk.run("export run --only otg --out export");
+        desk.run("import export --out back");
+        assert_eq!(play(&desk, "back"), play(&desk, "run"));
+        let rules = |run: &str| desk.read(&format!("{run}/run.toml")).split_once("[rules]").unwrap().1.to_owned();
+        assert_eq!(rules("back"), rules("run"));
+    }
+}
+
+#[test]
+fn a_repetition_a_date_a_rating_and_any_name_come_back() {
+    let desk = Desk::new();
+    let twice = "d1-d2 f4-e4 d2-d1 e4-f4 ".repeat(2);
+    desk.write(
+        "games",
+        format!("black,date,elo_a,moves,winner\nAl [%5B],2026-01-31,1500,{twice},\nBo,,,{twice}d1-d3,white\n"),
+    );
+    desk.run("import games --variant copenhagen --out run");
+    desk.run("export run --only otg --out export");
+    desk.run("import export --out back");
+    assert_eq!(desk.table("back/games.csv")[0]["reason"], "repetition");
+    assert_eq!(desk.read("back/games.csv"), desk.read("run/games.csv"));
+}
+
+#[test]
+fn an_export_that_got_no_otg_files_for_its_rules_gains_them() {
     let desk = Desk::new();
     desk.run("selfplay --variant fidchell --attackers random --defenders random --games 1 --out run");
-    desk.refuses("export run --only otg --out export", "self_capture");
-    let report = desk.json(&format!("{EXPORT} --out export"));
-    assert!(report["otg_files"] == 0 && report["warnings"].to_string().contains("self_capture"));
-    assert!(!desk.table("export/positions.csv").is_empty());
+    desk.run(&format!("{EXPORT} --only positions --out export"));
+    assert!(desk.json(&format!("{EXPORT} --out export"))["warnings"].to_string().contains("self_capture"));
+    assert!(desk.path("export/game-000000.otg").exists());
 }
 
 #[test]

@@ -8,6 +8,7 @@ use super::columns::{Role, role_of};
 use super::movetext::{holds_moves, split_number};
 use super::reader::{NAME_THE_ENCODING, Sink};
 use super::written::{Heading, WrittenGame};
+use crate::own_tags;
 
 /// How far past its first `]` a comment may run.
 const MAX_COMMENT_TAIL: usize = 2000;
@@ -91,7 +92,22 @@ impl<'a> Tags<'a> {
         if !rules_string.contains("name:") && !self.text("variant").is_empty() {
             builder.rename(self.text("variant"));
         }
-        builder.build()
+        let stated = builder.build()?;
+        // The first release wrote no exact rules, but the name of a preset in their place.
+        let exact = match self.get(own_tags::RULES) {
+            Some((text, _)) => Some(own_tags::read_rules(&own_tags::unescape(text))?),
+            None => Rules::preset(stated.name()).ok().filter(|_| self.is_ours()),
+        };
+        // If the rules string has been edited since, it stands.
+        let fits = |exact: &Rules| {
+            let nearest = RulesBuilder::opentafl(&exact.nearest_opentafl()).and_then(RulesBuilder::build);
+            nearest.is_ok_and(|nearest| nearest.same_board_game(&stated) && nearest.first() == stated.first())
+        };
+        Ok(exact.filter(fits).unwrap_or(stated))
+    }
+
+    fn is_ours(&self) -> bool {
+        self.text("compiler") == "tafl"
     }
 
     fn start_game(&self) -> WrittenGame {
@@ -99,11 +115,12 @@ impl<'a> Tags<'a> {
         if let Some((rules_string, line)) = self.get("rules") {
             game.rules = self.rules(rules_string).map_err(|error| game.spoil(line, None, error)).ok();
         }
+        let unescape = |value: &str| if self.is_ours() { own_tags::unescape(value) } else { value.to_owned() };
         let is_read = |role: &Role| !matches!(role, Role::Moves | Role::Outcome(_));
         let values: Vec<_> = self
             .0
             .iter()
-            .filter_map(|&(key, value, line)| Some((role_of(key).filter(is_read)?, value.to_owned(), line)))
+            .filter_map(|&(key, value, line)| Some((role_of(key).filter(is_read)?, unescape(value), line)))
             .collect();
         game.add_fields(&values.iter().map(|(role, value, line)| (*role, value.as_str(), *line)).collect::<Vec<_>>());
         self.add_outcome(&mut game);
