@@ -37,9 +37,15 @@ pub(crate) struct App {
 
 type Shared = State<Arc<App>>;
 type Answer = Result<Json<Value>, (StatusCode, String)>;
-type Job = fn(&Variant, Game, &Query, &Arc<AtomicBool>) -> tafl_records::Result<Value>;
+type Outcome = tafl_records::Result<Value>;
+type Job = fn(&Variant, Game, &Query, &Arc<AtomicBool>) -> Outcome;
 
-fn answer(app: &App, query: &Query, job: Job, stop: &Arc<AtomicBool>) -> Answer {
+fn answer(
+    app: &App,
+    query: &Query,
+    job: impl Fn(&Variant, Game, &Query, &Arc<AtomicBool>) -> Outcome,
+    stop: &Arc<AtomicBool>,
+) -> Answer {
     let variant = app.variants.0.iter().find(|variant| variant.id == query.variant);
     let variant = variant
         .ok_or_else(|| (StatusCode::NOT_FOUND, "This server has no such variant. Reload the page.".to_owned()))?;
@@ -99,6 +105,11 @@ async fn run_game(State(app): Shared, Path(index): Path<usize>) -> Answer {
     found(app.archive.as_ref().and_then(|archive| archive.moves(index)))
 }
 
+async fn otg(State(app): Shared, Json(query): Json<Query>) -> Answer {
+    let stored = app.archive.as_ref().and_then(|archive| archive.record(&query));
+    answer(&app, &query, |_, game, _, _| view::otg(&game, stored), &Arc::default())
+}
+
 fn computer_move(variant: &Variant, game: Game, query: &Query, stop: &Arc<AtomicBool>) -> tafl_records::Result<Value> {
     // People want another game each time, so these dice alone have no seed.
     let mut dice = Dice::new(RandomState::new().hash_one(0));
@@ -123,7 +134,7 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .route("/api/run", get(run_page))
         .route("/api/run/{index}", get(run_game))
         .route("/api/view", quick(|_, game, _, _| Ok(view::view(&game))))
-        .route("/api/otg", quick(|_, game, _, _| view::otg(&game)))
+        .route("/api/otg", post(otg))
         .route("/api/rules", quick(|_, game, _, _| Ok(json!(view::rules_from(game.position())?.to_toml()))))
         .route("/api/move", slow(computer_move))
         .route("/api/analysis", slow(|variant, game, _, stop| Ok(thinking::analysis(variant, &game, stop))))

@@ -18,8 +18,10 @@ pub(crate) struct Start {
 #[derive(Deserialize)]
 pub(crate) struct Query {
     pub variant: String,
-    start: Option<Start>,
-    moves: Vec<String>,
+    pub start: Option<Start>,
+    pub moves: Vec<String>,
+    /// Its index, if it began as a game of the run.
+    pub run_game: Option<usize>,
     /// For a move by the computer.
     #[serde(default)]
     pub level: usize,
@@ -105,12 +107,14 @@ pub(crate) fn rules_from(position: &Position) -> Result<Rules> {
 }
 
 /// The game as an OpenTafl record, and how OpenTafl's rules differ.
-pub(crate) fn otg(game: &Game) -> Result<Value> {
-    let (mut start, mut record) = (game.position().clone(), GameRecord::new(0, "", ""));
+pub(crate) fn otg(game: &Game, stored: Option<&GameRecord>) -> Result<Value> {
+    let mut start = game.position().clone();
     game.played().iter().rev().for_each(|made| start.unmake(made));
+    let mut record = stored.cloned().unwrap_or_else(|| GameRecord::new(0, "", ""));
     record.played = game.played().to_vec();
-    (record.winner, record.reason) =
-        game.ending().map_or((Winner::Unfinished, None), |ending| (ending.winner, Some(ending.reason)));
+    if let Some(ending) = game.ending().filter(|_| stored.is_none()) {
+        (record.winner, record.reason) = (ending.winner, Some(ending.reason));
+    }
     let writer = OtgWriter::nearest(&rules_from(&start)?)?;
     Ok(json!({ "text": writer.write(&record), "warnings": writer.warnings() }))
 }

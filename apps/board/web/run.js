@@ -17,7 +17,8 @@ export function listRun(run, opening, onOpen) {
     const title = `Game ${game.number}: ${game.winner}${game.reason ? ` (${game.reason})` : ""}, ${game.plies} plies`;
     const open = () =>
       opening.run(async (signal) => {
-        onOpen({ variant: run.variant, start: null, moves: await fetchJson(`run/${game.index}`, { signal }) }, title);
+        const moves = await fetchJson(`run/${game.index}`, { signal });
+        onOpen({ variant: run.variant, start: null, moves, run_game: game.index }, title);
       });
     return choice(open, title, make("small", {}, game.players));
   };

@@ -38,6 +38,7 @@ interface Game {
   variant: string;
   start: { position: string; side: Side } | null;
   moves: string[];
+  run_game?: number;
 }
 
 interface View {

@@ -1,6 +1,7 @@
 //! The program, driven as its users drive it.
 
 mod analyze;
+mod board;
 mod books;
 mod experiment;
 mod export;
