@@ -42,6 +42,7 @@ pub(crate) fn play_game(
             }
         }
     };
+    agents.into_iter().for_each(|agent| agent.end_game(ending.winner));
     (record.winner, record.reason, record.played) = (ending.winner, Some(ending.reason), game.played().to_vec());
     Ok(())
 }

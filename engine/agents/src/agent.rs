@@ -1,6 +1,6 @@
 //! What the harness asks of a player.
 
-use tafl_engine::{Dice, Game, Move};
+use tafl_engine::{Dice, Game, Move, Winner};
 
 use crate::{Request, Score, Searcher};
 
@@ -37,6 +37,9 @@ impl Forfeit {
 pub trait Agent: Send {
     /// Called before each game. To keep runs repeatable, forget here whatever could affect play.
     fn start_game(&mut self) {}
+
+    /// Called after each game that a referee has seen to its end.
+    fn end_game(&mut self, _winner: Winner) {}
 
     /// Chooses a move in a game that is not over, taking any chance from `dice`.
     fn choose(&mut self, game: &Game, dice: &mut Dice) -> Result<Choice, Forfeit>;

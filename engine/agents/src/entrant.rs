@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tafl_engine::{Error, Rules};
+use tafl_engine::{Error, Reason, Rules};
 
 use crate::agent::{RandomAgent, SearchAgent};
 use crate::book::BookAgent;
@@ -23,12 +23,19 @@ pub struct Entrant {
     /// With its variety.
     book: Option<(Arc<Book>, f64)>,
     warnings: Vec<String>,
+    untold_endings: Vec<Reason>,
 }
 
 impl Entrant {
     /// An entrant of your own making.
     pub fn new(name: &str, create: impl Fn() -> Box<dyn Agent> + Send + Sync + 'static) -> Entrant {
-        Entrant { name: name.to_owned(), source: Source::Other(Arc::new(create)), book: None, warnings: Vec::new() }
+        Entrant {
+            name: name.to_owned(),
+            source: Source::Other(Arc::new(create)),
+            book: None,
+            warnings: Vec::new(),
+            untold_endings: Vec::new(),
+        }
     }
 
     /// A search over `network`, or over the heuristic if there is none.
@@ -38,6 +45,7 @@ impl Entrant {
             source: Source::Search(rules.clone(), network, request),
             book: None,
             warnings: Vec::new(),
+            untold_endings: Vec::new(),
         }
     }
 
@@ -67,7 +75,8 @@ impl Entrant {
             }
             Kind::External(program) => {
                 let (launcher, warnings) = external::Launcher::new(program, rules)?;
-                Ok(Entrant { warnings, ..Entrant::new(name, move || launcher.create()) })
+                let untold_endings = launcher.untold_endings(rules)?;
+                Ok(Entrant { warnings, untold_endings, ..Entrant::new(name, move || launcher.create()) })
             }
         };
         let open_book = |(name, variety): &(std::path::PathBuf, f64)| {
@@ -100,6 +109,11 @@ impl Entrant {
     /// The ways in which it plays by slightly different rules.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// The endings whose rule its protocol cannot tell it.
+    pub fn untold_endings(&self) -> &[Reason] {
+        &self.untold_endings
     }
 
     /// The network that it plays with.

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use tafl_agents::Agent;
 use tafl_engine::{Dice, Game, Rules, Side};
 use tafl_jobs::Job;
-use tafl_records::{GameRecord, Result};
+use tafl_records::{Error, GameRecord, Result};
 
 pub(super) const HEADER: &str = "game,ply,position,side_to_move,attackers_left,defenders_left,king,open_corners,\
                                  value,best_move,move,is_opening,winner,plies\n";
@@ -19,7 +19,12 @@ pub(super) fn rows(record: &GameRecord, rules: &Rules, judge: &mut dyn Agent, jo
         let (position, side) = (game.position(), game.position().side_to_move());
         // A game that went on past a repetition is judged as if it had no past.
         let afresh = game.ending().map(|_| Game::from_position(position.clone()));
-        let choice = judge.choose(afresh.as_ref().unwrap_or(&game), &mut dice).ok();
+        let judged = afresh.as_ref().unwrap_or(&game);
+        // The first release let a few games go on past a fort, where there is nothing to choose.
+        let choice = judged.ending().is_none().then(|| judge.choose(judged, &mut dice)).transpose();
+        job.check()?;
+        let choice =
+            choice.map_err(|cause| Error::System(format!("game {}, ply {ply}: --agent {cause}", record.number)))?;
         let value = choice.and_then(|choice| choice.score).map(|score| score.defender_score(side));
         // Writing to a string cannot fail.
         let _ = writeln!(

@@ -114,3 +114,33 @@ fn the_engine_refuses_berserk() {
         "{replies:?}"
     );
 }
+
+#[test]
+fn an_export_fails_with_its_agent_and_gives_its_last_words() {
+    let desk = Desk::new();
+    desk.run("selfplay --variant fetlar --attackers random --defenders random --games 1 --max-plies 12 --out run");
+    rogue(&desk, "echo out of memory >&2; exit 3");
+    let cause = "died before its move; its standard error ended: out of memory";
+    crate::support::fails(desk.command("export run --agent 'otep:cmd=sh rogue.sh' --out dead"), 1, cause);
+    assert!(!desk.path("dead/positions.csv").exists());
+    desk.run(&format!(
+        "export run --agent 'otep:cmd={} engine --agent heuristic:depth=1,ms=5000' --out alive",
+        tafl().display()
+    ));
+    assert_eq!(desk.table("alive/positions.csv").iter().filter(|row| !row["best_move"].is_empty()).count(), 12);
+}
+
+#[test]
+fn a_program_is_told_who_won() {
+    let desk = Desk::new();
+    desk.write("spy.sh", format!("tee told | '{}' engine --agent heuristic:depth=3", tafl().display()));
+    desk.run(&format!(
+        "match 'otep:cmd=sh spy.sh,ms=5000' random --variant '{BRANDUB}' --games 2 --threads 1 --out run"
+    ));
+    let code = |game: &crate::support::Row| {
+        ["unfinished", "draw", "attackers", "defenders"].iter().position(|winner| **winner == game["winner"])
+    };
+    let expected: Vec<_> =
+        desk.table("run/games.csv").iter().map(|game| format!("finish {}", code(game).unwrap())).collect();
+    assert_eq!(desk.read("told").lines().filter(|line| line.starts_with("finish")).collect::<Vec<_>>(), expected);
+}

@@ -31,6 +31,10 @@ impl Book {
 }
 
 impl Agent for BookAgent {
+    fn end_game(&mut self, winner: tafl_engine::Winner) {
+        self.otherwise.end_game(winner);
+    }
+
     fn start_game(&mut self) {
         self.otherwise.start_game();
     }

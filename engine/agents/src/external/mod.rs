@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use process::Process;
-use tafl_engine::{Dice, Error, Game, Move, Rules};
+use tafl_engine::{Dice, Error, Game, Move, Reason, Rules, RulesBuilder, Side, Winner};
 
 use crate::{Agent, Choice, Forfeit};
 
@@ -32,7 +32,8 @@ pub(crate) struct External {
 
 impl External {
     fn think_time(&self) -> Duration {
-        self.think.unwrap_or(Duration::from_secs(1))
+        // With no clock, OpenTafl thinks for ten seconds unless its settings say otherwise.
+        self.think.unwrap_or(Duration::from_secs(if self.protocol == Protocol::Otep { 10 } else { 1 }))
     }
 
     fn patience(&self) -> Duration {
@@ -46,6 +47,7 @@ trait Dialogue: Send {
     fn start_game(&mut self, process: &mut Process) -> Result<(), Forfeit>;
     /// The text of the program's move.
     fn ask(&mut self, process: &mut Process, game: &Game) -> Result<String, Forfeit>;
+    fn end_game(&mut self, _process: &Process, _winner: Winner) {}
     fn farewell(&self) -> &'static str;
 }
 
@@ -72,6 +74,22 @@ impl Launcher {
         Ok((Launcher { external: external.clone(), program, rules_string }, warnings))
     }
 
+    /// The endings of `rules` that the program will not know of, or will take for another result.
+    pub fn untold_endings(&self, rules: &Rules) -> Result<Vec<Reason>, Error> {
+        let told = match self.external.protocol {
+            Protocol::Otep => RulesBuilder::opentafl(&self.rules_string)?.build()?,
+            Protocol::Uci => Rules::preset("copenhagen")?,
+        };
+        let repetition = |rules: &Rules| {
+            (rules.repetition_count(), [Side::Attackers, Side::Defenders].map(|side| rules.repetition_winner(side)))
+        };
+        let differences = [
+            (Reason::Repetition, repetition(rules) != repetition(&told)),
+            (Reason::QuietLimit, rules.quiet_limit() != told.quiet_limit()),
+        ];
+        Ok(differences.into_iter().filter_map(|(reason, differs)| differs.then_some(reason)).collect())
+    }
+
     pub fn create(&self) -> Box<dyn Agent> {
         let dialogue: Box<dyn Dialogue> = match self.external.protocol {
             Protocol::Otep => Box::new(otep::Otep::new(&self.external, &self.rules_string)),
@@ -93,25 +111,39 @@ impl Agent for ExternalAgent {
         self.is_new_game = true;
     }
 
+    fn end_game(&mut self, winner: Winner) {
+        if let Some(process) = &self.process {
+            self.dialogue.end_game(process, winner);
+        }
+    }
+
     /// Any fault drops the process, which kills it; the next game starts another.
     fn choose(&mut self, game: &Game, _: &mut Dice) -> Result<Choice, Forfeit> {
-        let mut process = match self.process.take() {
-            Some(process) => process,
-            None => {
-                let Launcher { external, program, .. } = &self.launcher;
-                let mut process = Process::start(program, &external.command[1..], external.folder.as_deref())?;
-                self.dialogue.greet(&mut process)?;
-                process
+        let Launcher { external, program, .. } = &self.launcher;
+        let is_fresh = self.process.is_none();
+        let start = || Process::start(program, &external.command[1..], external.folder.as_deref());
+        let mut process = self.process.take().map_or_else(start, Ok)?;
+        match self.ask(&mut process, is_fresh, game) {
+            Ok(mv) => {
+                self.process = Some(process);
+                Ok(Choice { mv, score: None })
             }
-        };
-        if std::mem::take(&mut self.is_new_game) {
-            self.dialogue.start_game(&mut process)?;
+            Err(cause) => Err(process.with_last_words(cause)),
         }
-        let text = self.dialogue.ask(&mut process, game)?;
+    }
+}
+
+impl ExternalAgent {
+    fn ask(&mut self, process: &mut Process, is_fresh: bool, game: &Game) -> Result<Move, Forfeit> {
+        if is_fresh {
+            self.dialogue.greet(process)?;
+        }
+        if std::mem::take(&mut self.is_new_game) || is_fresh {
+            self.dialogue.start_game(process)?;
+        }
+        let text = self.dialogue.ask(process, game)?;
         let mv = text.parse::<Move>().and_then(|mv| game.position().check(mv).map(|()| mv));
-        let mv = mv.map_err(|error| Forfeit(format!("moved illegally: {error}")))?;
-        self.process = Some(process);
-        Ok(Choice { mv, score: None })
+        mv.map_err(|error| Forfeit(format!("moved illegally: {error}")))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tafl_engine::{Game, Position};
+use tafl_engine::{Game, Position, Winner};
 
 use super::{Dialogue, External, Process};
 use crate::Forfeit;
@@ -15,6 +15,8 @@ pub(super) struct Otep {
     rules_string: String,
     /// How many plies of this game the program knows of.
     plies_told: usize,
+    /// The hash of the position after them, once it has moved.
+    last_told: Option<u64>,
     is_in_game: bool,
     /// Until it shows otherwise.
     may_be_opentafl: bool,
@@ -26,6 +28,7 @@ impl Otep {
             external: external.clone(),
             rules_string: rules_string.to_owned(),
             plies_told: 0,
+            last_told: None,
             is_in_game: false,
             may_be_opentafl: true,
         }
@@ -42,10 +45,22 @@ impl Otep {
         let untold = &game.played()[self.plies_told..];
         let mut position = game.position().clone();
         untold.iter().rev().for_each(|made| position.unmake(made));
+        if self.plies_told == 0 && position != Position::start(game.rules()) {
+            process.send(format_args!("position {}", position.record()));
+            process.send(format_args!("side {}", position.side_to_move()));
+        }
         for made in untold {
             position.make(made.mv());
             process.send(format_args!("opponent-move {} {}", made.mv(), position.record()));
         }
+    }
+
+    /// Whether the game has gone another way than the program's move, as when it only judges a game.
+    fn has_strayed(&self, game: &Game) -> bool {
+        let Some(untold) = game.played().get(self.plies_told..) else { return true };
+        let mut position = game.position().clone();
+        untold.iter().rev().for_each(|made| position.unmake(made));
+        self.last_told.is_some_and(|hash| hash != position.hash())
     }
 
     /// What the program asks for, if `line` is a question.
@@ -71,11 +86,15 @@ impl Dialogue for Otep {
             process.send("finish 0");
         }
         self.plies_told = 0;
+        self.last_told = None;
         process.send(format_args!("rules {}", self.rules_string));
         Ok(())
     }
 
     fn ask(&mut self, process: &mut Process, game: &Game) -> Result<String, Forfeit> {
+        if self.has_strayed(game) {
+            self.start_game(process)?;
+        }
         self.tell_moves(process, game);
         self.clock().into_iter().for_each(|clock| process.send(clock));
         process.send(format_args!("play {}", game.position().side_to_move()));
@@ -96,7 +115,20 @@ impl Dialogue for Otep {
             process.send(format_args!("move {}", after.record()));
         }
         self.plies_told = game.played().len() + 1;
+        self.last_told = Some(after.hash());
         Ok(text)
+    }
+
+    fn end_game(&mut self, process: &Process, winner: Winner) {
+        let code = match winner {
+            Winner::Unfinished => 0,
+            Winner::Draw => 1,
+            Winner::Attackers => 2,
+            Winner::Defenders => 3,
+        };
+        if std::mem::take(&mut self.is_in_game) {
+            process.send(format_args!("finish {code}"));
+        }
     }
 
     fn farewell(&self) -> &'static str {

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::{Child, ChildStderr, ChildStdout, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::time::{Duration, Instant};
 
@@ -11,12 +11,17 @@ use crate::Forfeit;
 const MAX_LINE: u64 = 1 << 20;
 /// The most that a program may print while one answer is awaited.
 const MAX_CHATTER: usize = 16 << 20;
+/// How much of its standard error is kept, and how many lines of that are shown.
+const LAST_BYTES: usize = 600;
+const LAST_LINES: usize = 5;
 
 pub(super) struct Process {
     child: Child,
     guard: Option<Child>,
     input: Sender<String>,
     output: Receiver<Result<String, Forfeit>>,
+    /// The end of its standard error, once that has closed.
+    last_words: Receiver<Vec<u8>>,
 }
 
 /// Starts a shell that kills its process group when its input closes, and has `command` join that
@@ -57,6 +62,15 @@ fn forward_lines(output: ChildStdout, lines: SyncSender<Result<String, Forfeit>>
     }
 }
 
+fn last_bytes(mut errors: ChildStderr) -> Vec<u8> {
+    let (mut tail, mut chunk) = (Vec::new(), [0; 8192]);
+    while let Ok(length @ 1..) = errors.read(&mut chunk) {
+        tail.extend_from_slice(&chunk[..length]);
+        tail.drain(..tail.len().saturating_sub(LAST_BYTES));
+    }
+    tail
+}
+
 fn flooded() -> Forfeit {
     Forfeit("flooded its output".to_owned())
 }
@@ -65,7 +79,7 @@ impl Process {
     pub fn start(program: &Path, arguments: &[String], folder: Option<&Path>) -> Result<Process, Forfeit> {
         let failed = |error: std::io::Error| Forfeit(format!("could not be started: {error}"));
         let mut command = Command::new(program);
-        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command.current_dir(folder.unwrap_or(Path::new(".")));
         let mut guard = guard(&mut command).map_err(failed)?;
         let mut child = command.spawn().inspect_err(|_| release(&mut guard)).map_err(failed)?;
@@ -75,7 +89,21 @@ impl Process {
         let (mut stdin, stdout) = (child.stdin.take().expect("piped"), child.stdout.take().expect("piped"));
         std::thread::spawn(move || commands.iter().try_for_each(|line| stdin.write_all(line.as_bytes())));
         std::thread::spawn(move || forward_lines(stdout, lines));
-        Ok(Process { child, guard, input, output })
+        let (tail, last_words) = mpsc::channel();
+        let errors = child.stderr.take().expect("piped");
+        std::thread::spawn(move || tail.send(last_bytes(errors)));
+        Ok(Process { child, guard, input, output, last_words })
+    }
+
+    /// Kills the program, and adds the last lines of its standard error to the cause.
+    pub fn with_last_words(mut self, cause: Forfeit) -> Forfeit {
+        release(&mut self.guard);
+        let _ = self.child.kill();
+        let tail = self.last_words.recv_timeout(Duration::from_secs(1)).unwrap_or_default();
+        let tail = String::from_utf8_lossy(&tail);
+        let lines: Vec<&str> = tail.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+        let words = lines[lines.len().saturating_sub(LAST_LINES)..].join(" | ").replace(char::is_control, " ");
+        if words.is_empty() { cause } else { Forfeit(format!("{cause}; its standard error ended: {words}")) }
     }
 
     /// Never blocks. A program that has stopped reading is found out when its answer is awaited.
