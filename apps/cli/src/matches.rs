@@ -1,18 +1,31 @@
 //! `tafl match`.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 use serde_json::{Value, json};
-use tafl_agents::AgentSpec;
+use tafl_agents::{AgentSpec, Entrant};
 use tafl_analysis::{Elo, Hypothesis, MatchScore, Sprt};
-use tafl_engine::{Side, Winner};
+use tafl_engine::{Reason, Side, Winner};
 use tafl_jobs::Job;
 use tafl_records::{Error, Result};
 use tafl_selfplay::{MatchResult, Plan, watch_match};
 
 use crate::agents::prepare;
 use crate::play_flags::{MAX_GAMES, PlayFlags};
+
+/// A match has no rating if one game in so many was not decided by play.
+const SPOILED_AT: u64 = 20;
+
+/// Why a match says nothing of strength, if it does not.
+fn why_unrated(score: &MatchScore, untold: u64) -> Option<String> {
+    let (games, forfeits) = (score.games(), score.forfeits().iter().sum::<u64>());
+    let causes = [(forfeits, "were forfeits"), (untold, "ended by a rule that the protocol could not tell a program")];
+    let causes =
+        causes.iter().filter(|cause| cause.0 > 0).map(|(count, cause)| format!("{count} of {games} games {cause}"));
+    (SPOILED_AT * (forfeits + untold) >= games.max(1)).then(|| causes.collect::<Vec<_>>().join(", and "))
+}
 
 /// Measure strength: two agents, or a round robin
 #[derive(Args)]
@@ -40,7 +53,8 @@ impl Match {
             return Err(Error::input("--sprt", "it tests two agents, not a round robin"));
         }
         let rules = self.play.variant.rules()?;
-        let entrants = self.agents.iter().map(|spec| prepare(spec, &rules)).collect::<Result<_>>()?;
+        let entrants: Vec<Entrant> = self.agents.iter().map(|spec| prepare(spec, &rules)).collect::<Result<_>>()?;
+        let untold: Vec<Vec<Reason>> = entrants.iter().map(|entrant| entrant.untold_endings().to_vec()).collect();
         let games = self.games.unwrap_or(if self.sprt.is_some() { 100_000 } else { 200 });
         let out = match &self.out {
             Some(out) => out.clone(),
@@ -51,7 +65,12 @@ impl Match {
                 .keep(),
         };
         let (plan, progress) = self.play.apply(Plan::round_robin(&rules, entrants, games), job)?;
-        let outcome = watch_match(&plan, Some(&out), self.sprt, |_| progress.advance());
+        let pairings = (self.agents.len() * (self.agents.len() - 1) / 2) as u64;
+        let mut endings: HashMap<(usize, Option<Reason>), u64> = HashMap::new();
+        let outcome = watch_match(&plan, Some(&out), self.sprt, |game| {
+            *endings.entry(((game.number / 2 % pairings) as usize, game.reason)).or_default() += 1;
+            progress.advance();
+        });
         drop(progress);
         if matches!(outcome, Err(Error::Interrupted)) && self.out.is_none() {
             tafl_console::note(format_args!("to carry on, add --out {}", out.display()));
@@ -60,19 +79,32 @@ impl Match {
         let warnings = self.warnings(&result);
         tafl_console::warn(&warnings);
 
-        let mut text: String = result.matches.iter().map(|(pair, score)| self.describe(*pair, score)).collect();
-        let mut matches: Vec<Value> = result.matches.iter().map(|(pair, score)| self.to_json(*pair, score)).collect();
+        let (mut refusals, mut text, mut matches) = (String::new(), String::new(), Vec::new());
+        for (index, (pair, score)) in result.matches.iter().enumerate() {
+            let is_untold = |reason: &&Reason| pair.iter().any(|&agent| untold[agent].contains(reason));
+            let counts = Reason::ALL.iter().filter(is_untold).filter_map(|&reason| endings.get(&(index, Some(reason))));
+            let unrated = why_unrated(score, counts.sum());
+            match &unrated {
+                Some(cause) => refusals += &format!("No rating for {}: {cause}\n", self.names(*pair).join(" against ")),
+                None => text += &self.describe(*pair, score),
+            }
+            matches.push(self.to_json(*pair, score, unrated));
+        }
         let mut json = if matches.len() == 1 {
             matches.remove(0)
         } else {
+            let is_rated = refusals.is_empty();
             let mut table: Vec<_> = self.agents.iter().map(AgentSpec::text).zip(result.ratings()).collect();
-            table.sort_by(|a, b| b.1.total_cmp(&a.1));
-            text += "ratings\n";
-            text.extend(table.iter().map(|(agent, elo)| format!("  {elo:+6.0}  {agent}\n")));
-            json!({ "matches": matches, "ratings": table.iter().map(|(agent, elo)| json!({ "agent": agent, "elo": elo })).collect::<Vec<_>>() })
+            if is_rated {
+                table.sort_by(|a, b| b.1.total_cmp(&a.1));
+                text += "ratings\n";
+                text.extend(table.iter().map(|(agent, elo)| format!("  {elo:+6.0}  {agent}\n")));
+            }
+            let ratings = table.iter().map(|(agent, elo)| json!({ "agent": agent, "elo": is_rated.then_some(elo) }));
+            json!({ "matches": matches, "ratings": ratings.collect::<Vec<_>>() })
         };
         (json["warnings"], json["out"]) = (json!(warnings), json!(out.to_string_lossy()));
-        self.play.output.print(json, format_args!("{text}The games are in {}", out.display()))
+        self.play.output.print(json, format_args!("{refusals}{text}The games are in {}", out.display()))
     }
 
     fn names(&self, pair: [usize; 2]) -> [&str; 2] {
@@ -148,9 +180,10 @@ impl Match {
         text
     }
 
-    fn to_json(&self, pair: [usize; 2], score: &MatchScore) -> Value {
+    fn to_json(&self, pair: [usize; 2], score: &MatchScore, unrated: Option<String>) -> Value {
+        let is_rated = unrated.is_none();
         let (elo, wins) = (score.elo(), |side: Side| score.as_side(side).count(side.into()));
-        let sprt = |sprt: Sprt| json!({ "elo0": sprt.hypotheses()[0], "elo1": sprt.hypotheses()[1], "llr": sprt.ratio(score), "accepted": self.verdict(score) });
+        let sprt = |sprt: Sprt| json!({ "elo0": sprt.hypotheses()[0], "elo1": sprt.hypotheses()[1], "llr": sprt.ratio(score), "accepted": self.verdict(score).filter(|_| is_rated) });
         json!({
             "agents": self.names(pair),
             "games": score.games(),
@@ -161,9 +194,10 @@ impl Match {
             "score_as_defenders": score.score_as(Side::Defenders),
             "wins_as_attackers": wins(Side::Attackers),
             "wins_as_defenders": wins(Side::Defenders),
-            "elo": elo.value,
-            "elo_low": elo.low,
-            "elo_high": elo.high,
+            "elo": is_rated.then_some(elo.value),
+            "elo_low": is_rated.then_some(elo.low),
+            "elo_high": is_rated.then_some(elo.high),
+            "unrated": unrated,
             "pairs": score.pairs(),
             "forfeits": score.forfeits(),
             "sprt": self.sprt.map(sprt),

@@ -144,3 +144,21 @@ fn a_program_is_told_who_won() {
         desk.table("run/games.csv").iter().map(|game| format!("finish {}", code(game).unwrap())).collect();
     assert_eq!(desk.read("told").lines().filter(|line| line.starts_with("finish")).collect::<Vec<_>>(), expected);
 }
+
+#[test]
+fn a_match_that_play_did_not_decide_says_so_first_and_has_no_rating() {
+    let desk = Desk::new();
+    rogue(&desk, "exit 3");
+    let line = "match random 'otep:cmd=sh rogue.sh' --variant fetlar --games 2";
+    let text = desk.run(line);
+    assert!(
+        text.starts_with("No rating") && text.contains("2 of 2 games were forfeits") && !text.contains('%'),
+        "{text}"
+    );
+    assert!(desk.json(line)["elo"].is_null());
+
+    let engine = format!("otep:cmd={} engine --agent heuristic:depth=1,ms=5000", tafl().display());
+    let result =
+        desk.json(&format!("match '{engine}' random --variant fetlar --set quiet_limit=2 --opening-plies 0 --games 2"));
+    assert!(result["elo"].is_null() && result["unrated"].as_str().unwrap().contains("could not tell"), "{result}");
+}
