@@ -1,6 +1,7 @@
 //! `tafl engine`: the engine's side of the OpenTafl Engine Protocol.
 
 mod clock;
+mod commands;
 mod session;
 
 use std::io::{BufRead, Read};
@@ -9,6 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver};
 
 use clap::Args;
+use commands::Commands;
 use session::Session;
 use tafl_agents::AgentSpec;
 use tafl_records::Result;
@@ -33,7 +35,8 @@ impl Engine {
         self.agent.iter().try_for_each(AgentSpec::check_files)?;
         let mut session = Session::new(self.agent, self.work.threads.into(), self.work.seed);
         tafl_console::print("hello")?;
-        for (line, stop) in read_commands().into_iter().take_while(|(line, _)| line != "goodbye") {
+        let mut commands = Commands::new(read_commands());
+        while let Some((line, stop)) = commands.next().filter(|(line, _)| line != "goodbye") {
             session.obey(&line, stop).iter().try_for_each(tafl_console::print)?;
         }
         Ok(())
