@@ -1,13 +1,15 @@
 //! Output folders that one process owns, and files that are replaced whole or not at all.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 use serde::Serialize;
 
-use crate::{Error, Result};
+use crate::{Error, FileLock, Result, lock};
+
+const LOCK: &str = ".tafl.lock";
 
 /// Writes a file so that a crash or a full disk leaves its old contents, never half of the new.
 pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
@@ -21,48 +23,17 @@ pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
 
 /// What Finder leaves, and what a kill leaves of a write of `marker`, in this version or in 0.1.0.
 fn is_litter(name: &str, marker: &str) -> bool {
-    name == ".DS_Store" || name.starts_with(&format!(".{marker}.")) || name == format!("{marker}.partial")
-}
-
-fn lock_for(path: &Path, lock: &File) -> Result<()> {
-    let cause = "another process is writing here; wait for it, or choose another --out";
-    if matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
-        Err(Error::input(path.display(), cause))
-    } else {
-        Ok(())
-    }
-}
-
-/// Keeps other processes from writing one output file, for as long as this lives.
-#[derive(Debug)]
-pub struct FileLock {
-    path: PathBuf,
-    _lock: File,
-}
-
-impl FileLock {
-    /// Locks a file beside `path`, since `path` itself is replaced at each write.
-    pub fn claim(path: &Path) -> Result<FileLock> {
-        let mut beside = path.as_os_str().to_owned();
-        beside.push(".lock");
-        path.parent().iter().try_for_each(fs::create_dir_all).map_err(Error::io(path))?;
-        let lock = File::options().create(true).append(true).open(&beside).map_err(Error::io(path))?;
-        lock_for(path, &lock).map(|()| FileLock { path: beside.into(), _lock: lock })
-    }
-}
-
-impl Drop for FileLock {
-    fn drop(&mut self) {
-        // One that is left behind holds no lock, and does no harm.
-        let _ = fs::remove_file(&self.path);
-    }
+    [".DS_Store", LOCK].contains(&name)
+        || name.starts_with(&format!(".{marker}."))
+        || name == format!("{marker}.partial")
 }
 
 /// An output folder, locked against other processes for as long as this lives.
 #[derive(Debug)]
 pub struct Folder {
     path: PathBuf,
-    _lock: Option<File>,
+    _lock: FileLock,
+    _own_lock: Option<File>,
 }
 
 impl Folder {
@@ -73,9 +44,9 @@ impl Folder {
             return Err(Error::input(path.display(), "this is a file, and --out needs a folder"));
         }
         fs::create_dir_all(path).map_err(Error::io(path))?;
-        // Some file systems cannot lock a folder. Working unguarded there beats not working.
-        let lock = File::open(path).ok();
-        lock.iter().try_for_each(|lock| lock_for(path, lock))?;
+        // The first release locks the folder itself, which neither Windows nor NFS can do.
+        let own_lock = File::open(path).ok();
+        own_lock.iter().try_for_each(|folder| lock::take(folder, path).map(drop))?;
         let mut entries = fs::read_dir(path).map_err(Error::io(path))?.flatten().map(|entry| entry.file_name());
         let stranger = entries.find(|name| !is_litter(&name.to_string_lossy(), marker));
         match stranger {
@@ -83,7 +54,7 @@ impl Folder {
                 path.display(),
                 format_args!("this folder holds other work ({}); choose a new or empty one for --out", name.display()),
             )),
-            _ => Ok(Folder { path: path.to_owned(), _lock: lock }),
+            _ => Ok(Folder { path: path.to_owned(), _lock: FileLock::at(path.join(LOCK), path)?, _own_lock: own_lock }),
         }
     }
 

@@ -6,12 +6,14 @@ mod encoding;
 mod error;
 mod folder;
 mod lines;
+mod lock;
 mod table;
 mod text;
 
 pub use encoding::Encoding;
 pub use error::{Error, Result};
-pub use folder::{FileLock, Folder, write_atomically};
+pub use folder::{Folder, write_atomically};
 pub use lines::{Lines, plain};
+pub use lock::FileLock;
 pub use table::{Table, as_text, from_text, to_csv, whole_number};
 pub use text::{MAX_ROW_BYTES, Text, read_text, read_toml};

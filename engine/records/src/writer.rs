@@ -43,7 +43,8 @@ impl RunWriter {
         if !games.exists() {
             folder.write(game::FILE, &header)?;
         }
-        let mut file = File::options().read(true).append(true).open(&games).map_err(Error::io(&games))?;
+        // Windows does not let a file that is open for appending be cut.
+        let mut file = File::options().read(true).write(true).open(&games).map_err(Error::io(&games))?;
         let mut first_line = vec![0; header.len()];
         if file.read_exact(&mut first_line).is_err() || first_line != header.as_bytes() {
             return Err(Error::input(
@@ -52,6 +53,7 @@ impl RunWriter {
             ));
         }
         drop_unfinished_line(&mut file).map_err(Error::io(&games))?;
+        file.seek(SeekFrom::End(0)).map_err(Error::io(&games))?;
 
         let mut rows = 0;
         for game in Run::open(path)?.games()? {

@@ -1,7 +1,7 @@
 //! Writing a run out for other programs: an `.otg` file for each game, and a table of positions.
 
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{Seek, SeekFrom, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -164,8 +164,10 @@ fn open_table(folder: &Folder, state: &mut State) -> Result<File> {
         if is_whole {
             fs::rename(&whole, &growing)?;
         }
-        let mut file = File::options().create(true).append(true).open(&growing)?;
+        // Windows does not let a file that is open for appending be cut.
+        let mut file = File::options().create(true).write(true).truncate(false).open(&growing)?;
         file.set_len(state.table_bytes)?;
+        file.seek(SeekFrom::End(0))?;
         if state.table_bytes == 0 {
             file.write_all(positions::HEADER.as_bytes())?;
             state.table_bytes = positions::HEADER.len() as u64;

@@ -27,6 +27,10 @@ pub struct InstallTrainer {
 
 impl InstallTrainer {
     pub fn run(self, job: &Job) -> Result<()> {
+        if cfg!(windows) {
+            let cause = "the trainer cannot be installed on Windows; install tafl under WSL to learn, or use `tafl study --agent heuristic`";
+            return Err(Error::System(cause.to_owned()));
+        }
         let (trainer, mut cargo) = (super::path()?, self.cargo_build()?);
         check_tools()?;
         let folder = trainer.parent().unwrap_or(&trainer);

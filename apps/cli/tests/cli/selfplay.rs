@@ -85,3 +85,15 @@ fn a_run_under_nohup_outlives_a_hangup_and_stops_when_told_to() {
     }
     assert_eq!(child.wait().unwrap().code(), Some(1));
 }
+
+#[test]
+fn a_folder_is_locked_by_a_plain_file_as_windows_and_nfs_need() {
+    let desk = Desk::new();
+    let line = "selfplay --attackers random --defenders random --games 1 --out run";
+    std::fs::create_dir(desk.path("run")).unwrap();
+    let lock = std::fs::File::create(desk.path("run/.tafl.lock")).unwrap();
+    lock.lock().unwrap();
+    desk.refuses(line, "another process");
+    lock.unlock().unwrap();
+    desk.run(line);
+}
