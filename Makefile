@@ -14,7 +14,8 @@ CARGO := $(WITH_LIBTORCH) cargo
 # One profile for everything, so that the bindings to libtorch are compiled once.
 EVERYTHING := --release --locked --workspace --features libtorch
 
-.PHONY: build study test test-real-games test-slurm test-board test-install test-api notebooks results lint
+.PHONY: build study test test-real-games test-slurm test-board test-install test-api test-other-machines \
+	notebooks results lint
 
 build:
 	@$(CARGO) build $(EVERYTHING)
@@ -42,6 +43,9 @@ test-install:
 test-api:
 	cargo semver-checks --baseline-rev $(RELEASE) --release-type minor \
 		-p tafl-engine -p tafl-agents -p tafl-records -p tafl-analysis -p tafl-selfplay
+
+test-other-machines:
+	CARGO_TARGET_DIR="$(abspath $(TARGET))" .ci/test-other-machines.sh
 
 apps/board/node_modules: apps/board/package-lock.json
 	npm --prefix apps/board ci && touch $@

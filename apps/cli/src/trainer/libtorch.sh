@@ -5,6 +5,8 @@ set -eu
 
 # Each release of the tch crate works with one release of libtorch.
 version=2.15.0
+# The oldest Python that has a wheel of it.
+wheel_python=3.11
 
 fail() {
     echo "error: $*" >&2
@@ -40,18 +42,27 @@ if [ ! -f "$home/ready" ] || ! is_right "$home"/lib/python*/site-packages/torch;
     echo "Installing libtorch $version in $home" >&2
     rm -rf "$home"
     if python3 -m venv "$home" >/dev/null 2>&1; then
-        install() { "$home/bin/python" -m pip install --quiet --no-compile "$@" "torch==$version" >&2; }
+        python=$home/bin/python
     elif python3 -m pip --version >/dev/null 2>&1; then
-        install() { python3 -m pip install --quiet --no-compile --target "$home/lib/python/site-packages" "$@" "torch==$version" >&2; }
+        python=python3
     else
         fail "this Python has neither venv nor pip; add one, or set LIBTORCH to a libtorch $version"
     fi
+    # Only the wheel's libraries are used, so it need not be for this Python. pip unpacks it in
+    # TMPDIR first, which may be too small.
+    mkdir -p "$home"
+    install() {
+        TMPDIR=$home "$python" -m pip install --quiet --no-compile --python-version "$wheel_python" \
+            --only-binary=:all: --target "$home/lib/python/site-packages" "$@" "torch==$version" >&2
+    }
     # The default wheel brings 5 GB of CUDA libraries, which only an NVIDIA GPU has a use for.
     if command -v nvidia-smi >/dev/null ||
         ! install --retries 2 --timeout 20 --index-url https://download.pytorch.org/whl/cpu 2>"$home.log"; then
         [ ! -s "$home.log" ] || echo "The CPU-only wheel could not be had; $home.log says why" >&2
         echo "Taking the default wheel, which is about 5 GB on Linux" >&2
-        install || fail "pip could not install torch $version"
+        install || fail "pip could not install torch $version, for the reason above
+  it has wheels for Linux with glibc 2.28 (x86-64 and ARM64) and macOS 14 on Apple silicon, and needs pip 20.3
+  elsewhere, set LIBTORCH to a libtorch $version of your own; \`tafl study --agent heuristic\` needs none"
     fi
     touch "$home/ready"
 fi
