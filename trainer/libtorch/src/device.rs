@@ -10,8 +10,14 @@ use crate::model::TorchModel;
 /// libtorch, on one device.
 pub struct Libtorch(Device);
 
+/// A card that is too old for this libtorch is listed like any other, and fails at its first kernel.
+fn can_compute(device: Device) -> bool {
+    let product = Tensor::f_ones([2, 2], (Kind::Float, device)).and_then(|ones| ones.f_matmul(&ones));
+    product.and_then(|product| product.f_double_value(&[0, 0])).is_ok()
+}
+
 impl Libtorch {
-    /// On a GPU if there is one.
+    /// On a GPU if there is one that works.
     pub fn best() -> Libtorch {
         Libtorch::cuda().or_else(|_| Libtorch::mps()).unwrap_or(Libtorch::cpu())
     }
@@ -23,7 +29,8 @@ impl Libtorch {
     /// On an NVIDIA GPU, or why that cannot be.
     pub fn cuda() -> Result<Libtorch, &'static str> {
         match (Cuda::is_available(), tch::utils::has_cuda()) {
-            (true, _) => Ok(Libtorch(Device::Cuda(0))),
+            (true, _) if can_compute(Device::Cuda(0)) => Ok(Libtorch(Device::Cuda(0))),
+            (true, _) => Err("libtorch cannot compute on this CUDA GPU, which may be too old for it, or full"),
             (_, true) => Err("libtorch finds no CUDA GPU with a working driver"),
             _ => Err("this libtorch was built without CUDA"),
         }
