@@ -13,7 +13,7 @@ fn a_saved_game_keeps_its_rules_players_and_resignation_and_a_side_line_does_not
     let desk = Desk::new();
     desk.write("games", "attackers,defenders,moves,result\nAl,Bob,d2-c2 e4-e2,White resigns\n");
     desk.run("import games --variant brandubh --out run");
-    let mut server = desk.command("serve run --port 0 --json").stdout(Stdio::piped()).spawn().unwrap();
+    let mut server = desk.command("serve --run run --port 0 --json").stdout(Stdio::piped()).spawn().unwrap();
     let mut line = String::new();
     BufReader::new(server.stdout.take().unwrap()).read_line(&mut line).unwrap();
     let host = line.split('/').nth(2).unwrap();
