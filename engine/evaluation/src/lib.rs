@@ -5,6 +5,7 @@
 
 mod evaluator;
 pub mod heuristic;
+mod likeness;
 mod line_ends;
 mod network;
 #[cfg(test)]
@@ -13,5 +14,6 @@ mod vector;
 
 pub use evaluator::{Evaluator, MAX_EVAL, MAX_PLY, PER_LOGIT};
 pub use heuristic::Heuristic;
+pub use likeness::{is_another_game, presets_by_likeness};
 pub use network::{Accumulator, InputSet, Inputs, Parameters, Weights};
 pub use vector::{InstructionSet, Isa, WithIsa};

@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use tafl_agents::{Entrant, Network};
-use tafl_engine::{Position, Rules, Square};
-use tafl_evaluation::Weights;
+use tafl_engine::Rules;
+use tafl_evaluation::{Weights, presets_by_likeness};
 use tafl_jobs::Job;
 use tafl_records::{Openings, Result, Span};
 use tafl_selfplay::{Plan, play_match};
@@ -24,27 +24,6 @@ pub struct Ancestor {
     /// Its preset, or its file.
     pub name: String,
     pub weights: Weights,
-}
-
-fn has_weak_king(rules: &Rules) -> bool {
-    rules.king_falls_to_two(Square::new(2, 2))
-}
-
-/// Whether two games differ in their goal, their set-up or the king's strength, and so in their plans.
-pub fn is_another_game(one: &Rules, other: &Rules) -> bool {
-    let essence = |rules: &Rules| (rules.escapes_by_edge(), has_weak_king(rules), Position::start(rules).record());
-    essence(one) != essence(other)
-}
-
-/// How unlike two games are. The goal, the size and the king's strength each count for several keys.
-fn distance(one: &Rules, other: &Rules) -> usize {
-    if one.same_board_game(other) {
-        return usize::from(one != other);
-    }
-    2 + 6 * usize::from(one.escapes_by_edge() != other.escapes_by_edge())
-        + 3 * usize::from(one.size().abs_diff(other.size()))
-        + 4 * usize::from(has_weak_king(one) != has_weak_king(other))
-        + one.differing_keys(other).len()
 }
 
 /// Whether `challenger` is shown to be the stronger. The match is the same on every run.
@@ -69,11 +48,9 @@ impl Ancestor {
 
     /// The built-in networks, those of the most similar rules first.
     pub fn by_likeness(rules: &Rules) -> impl Iterator<Item = Ancestor> {
-        let mut presets: Vec<Rules> = Rules::presets().collect();
-        presets.sort_by_cached_key(|preset| distance(preset, rules));
         let ancestor =
             |preset: Rules| Some(Ancestor { weights: start::built_in(&preset)?, name: preset.name().to_owned() });
-        presets.into_iter().filter_map(ancestor)
+        presets_by_likeness(rules).into_iter().filter_map(ancestor)
     }
 
     /// The built-in network of the most similar rules, unless one of the next few beats it at these.
@@ -96,6 +73,7 @@ impl Ancestor {
 
 #[cfg(test)]
 mod tests {
+    use tafl_engine::Position;
     use tafl_records::load_rules;
 
     use super::*;

@@ -14,7 +14,7 @@ pub mod start;
 mod targets;
 mod train;
 
-pub use ancestor::{Ancestor, is_another_game};
+pub use ancestor::Ancestor;
 pub use backend::{Backend, Model};
 pub use learn::{Learning, LearningReport, Length};
 pub use recipe::Recipe;

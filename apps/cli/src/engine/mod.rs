@@ -23,7 +23,7 @@ const MAX_LINE: u64 = 1 << 16;
 #[derive(Args)]
 #[command(after_help = "Example:\n  tafl engine --agent heuristic:ms=500")]
 pub struct Engine {
-    /// Who plays; a clock can only shorten its time [default: a built-in network or else the heuristic, for as long as the clock allows, or 2 s]
+    /// Who plays; a clock can only shorten its time [default: the nearest built-in network, for as long as the clock allows, or 2 s]
     #[arg(long)]
     agent: Option<AgentSpec>,
     #[command(flatten)]

@@ -5,7 +5,8 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use tafl_agents::{AgentSpec, Analysis, Entrant, Limit, Network, Request, Searcher};
-use tafl_engine::{Dice, Error, Game, Move, Position, RulesBuilder, Side};
+use tafl_engine::{Dice, Error, Game, Move, Position, Rules, RulesBuilder, Side};
+use tafl_evaluation::presets_by_likeness;
 
 use super::clock::Clock;
 
@@ -22,6 +23,8 @@ pub struct Session {
 /// One game with the host.
 struct HostedGame {
     game: Game,
+    /// Who plays, in words.
+    player: String,
     searcher: Searcher,
     request: Request,
     clock: Option<Clock>,
@@ -29,6 +32,18 @@ struct HostedGame {
     is_move_pending: bool,
     /// Moves that the host has refused in this position.
     refused: Vec<Move>,
+}
+
+/// The protocol is lines of ASCII.
+fn printable(text: &str) -> String {
+    text.chars().map(|c| if c.is_ascii_graphic() { c } else { ' ' }).collect()
+}
+
+/// The built-in network of the most similar rules, carried over to these, and its preset's name.
+fn nearest_network(rules: &Rules) -> Result<(String, Arc<Network>), Error> {
+    let with_network = |preset: &Rules| Some((preset.name().to_owned(), Network::built_in(preset)?));
+    let (preset, network) = presets_by_likeness(rules).iter().find_map(with_network).expect("a network is built in");
+    Ok((preset, Arc::new(network.as_ref().carried_to(rules)?.into())))
 }
 
 impl Session {
@@ -42,9 +57,7 @@ impl Session {
         let (command, arguments) = line.split_once(' ').unwrap_or((line, ""));
         self.answer(command, arguments.trim(), stop).unwrap_or_else(|error| {
             let code = if command == "play" { -1 } else { 0 };
-            let message: String =
-                error.to_string().chars().map(|c| if c.is_ascii_graphic() { c } else { ' ' }).collect();
-            vec![format!("error {code} {command}: {message}")]
+            vec![format!("error {code} {command}: {}", printable(&error.to_string()))]
         })
     }
 
@@ -79,19 +92,22 @@ impl Session {
 
     fn set_up(&self, rules_string: &str) -> Result<HostedGame, Error> {
         let rules = RulesBuilder::opentafl(rules_string)?.build()?;
+        let (preset, network) = nearest_network(&rules)?;
         let (searcher, mut request) = match &self.agent {
             Some(spec) => {
-                let searcher = Entrant::prepare(spec, &rules)?.searcher();
+                let searcher = Entrant::prepare_with(spec, &rules, Some(network))?.searcher();
                 searcher.ok_or_else(|| Error::new("--agent must be heuristic or neural"))?
             }
-            None => {
-                let neural = Network::built_in(&rules).map(|network| Searcher::neural(Arc::new(network)));
-                (neural.unwrap_or_else(|| Searcher::heuristic(&rules)), Request::new(Limit::Time(TIME_WITHOUT_CLOCK)))
-            }
+            None => (Searcher::neural(network), Request::new(Limit::Time(TIME_WITHOUT_CLOCK))),
+        };
+        let player = match &self.agent {
+            Some(spec) if !spec.needs_network() => spec.text().to_owned(),
+            _ => format!("{preset}'s network"),
         };
         request.threads = self.threads;
         Ok(HostedGame {
             game: Game::new(&rules),
+            player: printable(&player),
             searcher,
             request,
             clock: None,
@@ -153,8 +169,8 @@ impl HostedGame {
         let best = best.ok_or_else(|| Error::new("every move has been refused"))?;
         self.game.play_unchecked(best.moves[0]);
         self.is_move_pending = true;
-        let status =
-            format!("status depth {depth}, {nodes} nodes, expected score {:.0}%", 100.0 * best.score.expected());
+        let percent = 100.0 * best.score.expected();
+        let status = format!("status depth {depth}, {nodes} nodes, expected score {percent:.0}%, by {}", self.player);
         Ok(vec![status, format!("move {}", best.moves[0])])
     }
 

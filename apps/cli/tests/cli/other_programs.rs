@@ -73,19 +73,32 @@ fn our_engine_plays_whole_games_under_our_host() {
     assert!(result["forfeits"] == serde_json::json!([0, 0]) && result["score"].as_f64().unwrap() >= 0.9, "{result}");
 }
 
-fn converse(commands: &str) -> Vec<String> {
+fn replies_of(engine: &str, commands: &str) -> String {
     let desk = Desk::new();
-    let mut child =
-        desk.command("engine --agent heuristic:depth=2").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut child = desk.command(engine).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     child.stdin.take().unwrap().write_all(commands.as_bytes()).unwrap();
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success());
-    String::from_utf8(output.stdout)
-        .unwrap()
-        .lines()
-        .filter(|line| !line.starts_with("status"))
-        .map(str::to_owned)
-        .collect()
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn converse(commands: &str) -> Vec<String> {
+    let replies = replies_of("engine --agent heuristic:depth=2", commands);
+    replies.lines().filter(|line| !line.starts_with("status")).map(str::to_owned).collect()
+}
+
+#[test]
+fn the_engine_plays_other_rules_with_the_nearest_network_and_names_it() {
+    let five = "dim:5 esc:e cor: start:/2t2/2T2/tTKTt/2T2/2t2/";
+    for (engine, rules, player) in [
+        ("engine", BRANDUB, "by brandubh"),
+        ("engine --agent neural:depth=2", BRANDUB, "by brandubh"),
+        ("engine", five, "'s network"),
+        ("engine --agent heuristic:depth=2", BRANDUB, "by heuristic"),
+    ] {
+        let replies = replies_of(engine, &format!("rules {rules}\nclock 1300 1300 0 0 0\nplay attackers\n"));
+        assert!(replies.contains(player) && replies.contains("\nmove "), "{replies}");
+    }
 }
 
 #[test]

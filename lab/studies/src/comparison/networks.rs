@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Instant;
 
+use tafl_evaluation::is_another_game;
 use tafl_files::Folder;
 use tafl_jobs::{Extent, in_order};
 use tafl_records::Result;
-use tafl_trainer::is_another_game;
 
 use super::{Comparison, LEARNING_SHARE, Rival, State};
 use crate::Resources;

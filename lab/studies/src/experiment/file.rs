@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use tafl_agents::{AgentSpec, Entrant};
 use tafl_engine::{Rules, RulesBuilder};
+use tafl_evaluation::is_another_game;
 use tafl_files::{read_text, read_toml};
 use tafl_records::{Error, MAX_PLIES, Result, Span, load_rules};
-use tafl_trainer::{Recipe, is_another_game};
+use tafl_trainer::Recipe;
 use toml::{Table, Value};
 use xxhash_rust::xxh3::xxh3_64;
 

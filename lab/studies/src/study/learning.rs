@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use tafl_agents::{AgentSpec, Network};
+use tafl_evaluation::is_another_game;
 use tafl_files::Folder;
 use tafl_records::Result;
-use tafl_trainer::{Ancestor, is_another_game};
+use tafl_trainer::Ancestor;
 
 use super::Study;
 use crate::Resources;
