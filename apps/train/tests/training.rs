@@ -110,10 +110,12 @@ fn a_study_learns_and_plays_the_network_against_the_heuristic_and_itself() {
     for table in ["game_lengths", "endings", "openings", "learning-1/progress", "learning-2/progress"] {
         assert!(!desk.table(&format!("study/{table}.csv")).is_empty());
     }
-    assert_ne!(
-        fingerprint(&desk, "study/learning-1/generations/00000.net"),
-        fingerprint(&desk, "study/learning-2/generations/00000.net")
-    );
+    let of_both = |generation: u32| {
+        [1, 2].map(|network| fingerprint(&desk, &format!("study/learning-{network}/generations/{generation:05}.net")))
+    };
+    let ([one_start, other_start], [one, other]) = (of_both(0), of_both(1));
+    assert_eq!(one_start, other_start);
+    assert_ne!(one, other);
     assert!(desk.read("study/report.html").contains("The learning curve"));
 }
 
