@@ -4,8 +4,8 @@
 use std::sync::LazyLock;
 
 use tafl_engine::Rules;
-use tafl_records::GameRecord;
 use tafl_formats::{Import, OtgWriter};
+use tafl_records::GameRecord;
 
 static RULES: LazyLock<Rules> = LazyLock::new(|| Rules::preset("brandubh-walker").unwrap());
 static WRITER: LazyLock<OtgWriter> = LazyLock::new(|| OtgWriter::new(&RULES).unwrap());
