@@ -53,7 +53,8 @@ if [ ! -f "$home/ready" ] || ! is_right "$home"/lib/python*/site-packages/torch;
     mkdir -p "$home"
     install() {
         TMPDIR=$home "$python" -m pip install --quiet --no-compile --python-version "$wheel_python" \
-            --only-binary=:all: --target "$home/lib/python/site-packages" "$@" "torch==$version" >&2
+            --ignore-requires-python --only-binary=:all: --target "$home/lib/python/site-packages" \
+            "$@" "torch==$version" >&2
     }
     # The default wheel brings 5 GB of CUDA libraries, which only an NVIDIA GPU has a use for.
     if command -v nvidia-smi >/dev/null ||
