@@ -154,8 +154,9 @@ mod tests {
     #[test]
     fn one_kind_of_player_is_never_subtracted_from_another() {
         let levels = ["true", "false"].map(|level| [level.to_owned()]);
-        let effect = |cells: [(&[(&str, f64)], Option<&str>); 2]| {
-            let observe = |(levels, (rungs, start)): (_, (&[(&str, f64)], Option<&str>))| {
+        type Cell<'a> = (&'a [(&'a str, f64)], Option<&'a str>);
+        let effect = |cells: [Cell; 2]| {
+            let observe = |(levels, (rungs, start)): (_, Cell)| {
                 let rung = |&(name, value): &(&str, f64)| {
                     let source = format!("{levels:?} {name}");
                     (name.to_owned(), Measure { source, value, chance: [0.01; 2], by_network: vec![value; 2] })
