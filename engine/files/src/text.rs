@@ -117,7 +117,9 @@ pub fn read_toml<T: DeserializeOwned>(path: &Path, newest_format: u32) -> Result
     let located = |error: toml::de::Error| {
         let line =
             text.bytes().take(error.span().map_or(0, |span| span.start)).filter(|&byte| byte == b'\n').count() + 1;
-        Error::input(format_args!("{}:{line}", path.display()), error.message())
+        let unquoted = text.lines().nth(line - 1).and_then(tafl_engine::Error::for_unquoted_words);
+        let cause = unquoted.map_or_else(|| error.message().to_owned(), |error| error.to_string());
+        Error::input(format_args!("{}:{line}", path.display()), cause)
     };
     let table: toml::Table = text.parse().map_err(located)?;
     let format = table.get("format").and_then(toml::Value::as_integer).unwrap_or(1);

@@ -8,6 +8,15 @@ use std::fmt::Display;
 pub struct Error(String);
 
 impl Error {
+    /// For a line of TOML such as `king.armed = no`, which its parser takes for a bad number.
+    pub fn for_unquoted_words(line: &str) -> Option<Error> {
+        let value = line.split_once('=')?.1.split('#').next()?.trim();
+        let is_words = value.starts_with(char::is_alphabetic) && value.parse::<toml::Value>().is_err();
+        is_words.then(|| {
+            Error::new(format!("words need quotes in `{}`; write \"{}\"", excerpt(line.trim()), excerpt(value)))
+        })
+    }
+
     /// An error with this message.
     pub fn new(message: impl Into<String>) -> Error {
         Error(message.into())

@@ -99,3 +99,10 @@ fn different_kinds_of_agent_have_no_effect_between_them() {
     assert_eq!((effects.len(), &effects[0]["level"]), (1, &"heuristic:depth=2".into()));
     assert!(results["warnings"][0].as_str().unwrap().contains("to random: cells with different kinds of player"));
 }
+
+#[test]
+fn a_word_without_quotes_gets_a_message_about_quotes() {
+    let desk = Desk::new();
+    desk.write("grid.toml", "[grid]\nking.armed = no\n");
+    desk.refuses("experiment grid.toml --out grid", "grid.toml:2: words need quotes");
+}

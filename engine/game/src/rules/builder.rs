@@ -28,13 +28,8 @@ impl RulesFile {
         let syntax = |error: toml::de::Error| {
             let line = line_at(error.span().map_or(0, |span| span.start));
             let shown = excerpt(text.lines().nth(line - 1).unwrap_or_default().trim());
-            let is_words = |value: &&str| value.starts_with(char::is_alphabetic) && value.parse::<Value>().is_err();
-            if let Some(value) =
-                shown.split_once('=').and_then(|(_, rest)| rest.split('#').next()).map(str::trim).filter(is_words)
-            {
-                return Error::new(format!("{origin}:{line}: words need quotes in `{shown}`; write \"{value}\""));
-            }
-            Error::new(format!("{origin}:{line}: {} in `{shown}`", error.message()))
+            let plainly = || Error::new(format!("{} in `{shown}`", error.message()));
+            Error::for_unquoted_words(&shown).unwrap_or_else(plainly).at(format_args!("{origin}:{line}"))
         };
         let mut found = Vec::new();
         flatten("", DeTable::parse(text).map_err(syntax)?.get_ref(), &text.parse().map_err(syntax)?, &mut found);
