@@ -72,7 +72,7 @@ fn opening_diagram(rules: &Rules, opening: &Opening, depth: usize, rung: &Rung) 
         format!("defenders {}", score_text(crate::score_columns(&opening.tally))),
     ];
     if opening.random_plies > 0 {
-        caption.push(format!("{} of these plies were not the players' choice", opening.random_plies));
+        caption.push(format!("the players did not choose {} of these plies", opening.random_plies));
     }
     Diagram { position, title: moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" "), moves, caption }
 }

@@ -44,7 +44,7 @@ fn verdict(all: &Rung, runs: &[&Manifest]) -> (String, Vec<String>) {
         _ => "No verdict on the variant".to_owned(),
     };
     paragraphs.extend(obstacle.map(str::to_owned));
-    paragraphs.push("Balance depends on skill. To see it at several levels, run `tafl study`.".to_owned());
+    paragraphs.push("Balance depends on skill. A study (tafl study) shows it at several levels.".to_owned());
     (headline, paragraphs)
 }
 
