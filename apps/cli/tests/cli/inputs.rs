@@ -56,6 +56,9 @@ fn files_of_the_same_kinds_give_their_games() {
         ("Turn,Black,White\n1,d2-c2,e4-e2\n2,d6-c6,", "unfinished//3"),
         ("Moves,Game,Won by,Black,White\n2,d2-c2 e4-e2,Bob,Al,Bob", "defenders/resigned/2"),
         ("Loser;How;Move list\nwhite;on time;d2-c2", "attackers/timeout/1"),
+        ("Black,White,Moves,Winner\nAl,Bob,d2-c2 e4-e2,Al (resign)", "attackers/resigned/2"),
+        ("Winner,Moves,Plies\nBlack,d2-c2,1\nSummary,,\nBlack,,1\nWhite,,0", "attackers/resigned/1"),
+        ("[Attackers \"Al\"]\n1. d2-c2 {Al resigns. Good game}", "defenders/resigned/1"),
         ("moves,winner\nd2-c2,black\nwinner,moves\nwhite,d2-b2", "attackers/resigned/1 defenders/resigned/1"),
         ("moves,result\n\"d2-c2,\ne4-e2\",draw\nTotal,1", "draw/agreed/2"),
         (
@@ -79,6 +82,12 @@ fn what_is_unclear_is_refused_by_its_line_with_a_way_out() {
         ("d2-c2 e4-e2 White timeout", "games:1: `White timeout` is ambiguous"),
         ("d2-c2\nWhite resgins", "games:2: `White resgins` is not a result"),
         ("1. d2-c2 e4-e2 3. d6-c6", "move number 3 follows 1"),
+        ("moves,winner\nd2-c2,A", "games:2: `A` is not a result"),
+        ("d2-c2 e4-e2 1", "games:1: `1` is not a result"),
+        ("White won\nd2-c2\nBlack won\nd2-b2", "line 1 has a result before any game"),
+        ("Result,Moves,,\nBlack,d2-c2,e4-e2,d6-c6", "games:2: its cells do not line up"),
+        ("Game,Ply,Move\n1,1,d2-c2\n1,2,e4-e2", "a row for each move"),
+        ("Angreifer;Züge;Sieger\nAl;d2-c2;Al", "its headings are not known"),
         ("moves,Sieger\nd2-c2,white", "--column winner=2"),
         ("moves,black,attacker\nd2-c2,Al,Bob", "--column attackers=NUMBER"),
         ("attackers,defenders,moves\nAl, Jr,Bob,d2-c2\nAl,Bob,d2-c2", "games:2: its cells do not line up"),
@@ -101,6 +110,11 @@ fn flags_settle_what_a_file_leaves_unclear() {
         "{IMPORT} --column moves=züge --column attackers=2 --column result=Ergebnis --one-zero defenders"
     ));
     assert_eq!(cells(&desk, &["attackers", "winner"]), "Al/attackers");
+
+    let desk = desk_with("[Sieger \"white\"]\n1. d2-c2");
+    desk.run(&format!("{IMPORT} --column winner=Sieger"));
+    assert_eq!(results(&desk), "defenders/resigned/1");
+    desk_with("moves,id\nd2-c2,1").refuses(&format!("{IMPORT} --column winner=moves"), "the column of the moves");
 }
 
 #[test]
@@ -108,6 +122,17 @@ fn whatever_is_left_out_is_named() {
     let desk = desk_with("Spring\nmoves,winner,Venue,reason,elo_a\nd2-c2,black,Hall,fire alarm,5k\nTotal,1\n");
     let warnings = desk.json(IMPORT)["warnings"].to_string();
     for left_out in ["games:1: `Spring`", "`Venue`", "games:3: the ending `fire alarm`", "`5k`", "games:4: `Total 1`"] {
+        assert!(warnings.contains(left_out), "{left_out}: {warnings}");
+    }
+}
+
+#[test]
+fn a_result_that_is_not_taken_and_a_folders_other_files_are_named() {
+    let desk = Desk::new();
+    std::fs::create_dir_all(desk.path("games/older")).unwrap();
+    desk.write("games/a.pgn", "[Ergebnis \"0-1\"]\n1. d2-c2 {Black wins}");
+    let warnings = desk.json(IMPORT)["warnings"].to_string();
+    for left_out in ["`0-1` is not taken", "`Black wins` is not taken", "(1, such as `older`)"] {
         assert!(warnings.contains(left_out), "{left_out}: {warnings}");
     }
 }

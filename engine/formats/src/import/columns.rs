@@ -4,8 +4,8 @@ use std::str::FromStr;
 
 use tafl_engine::Side;
 
-use super::movetext::holds_moves;
-use super::outcome::{Outcome, side_word};
+use super::movetext::{count_moves, holds_moves};
+use super::outcome::{Outcome, side_word, touches_on_outcome};
 use super::rows::{Row, count};
 use super::written::{Heading, is_blank, quote};
 
@@ -71,6 +71,12 @@ impl FromStr for NamedColumn {
     }
 }
 
+/// The role of a tag with this name.
+pub(super) fn role_of_tag(name: &str, named: &[NamedColumn]) -> Option<Role> {
+    let given = named.iter().find(|column| column.place.to_lowercase() == name.to_lowercase());
+    given.map(|column| column.role).or_else(|| role_of(name))
+}
+
 impl NamedColumn {
     fn find(&self, headings: &[String]) -> Option<usize> {
         let by_heading = headings.iter().position(|heading| heading.to_lowercase() == self.place.to_lowercase());
@@ -127,6 +133,15 @@ pub(super) fn is_heading(cell: &str) -> bool {
     role_of(cell).is_some() || heads_turns(cell)
 }
 
+/// Whether a row of words heads games that have cells which no plain list has, such as players' names.
+fn has_unknown_header(above: &[Row], games: &[Row]) -> bool {
+    let is_name = |cell: &String| cell.contains(char::is_alphabetic) && !holds_moves(cell) && !touches_on_outcome(cell);
+    let has_words = |row: &Row| row.cells.len() > 1 && row.cells.iter().all(|cell| !cell.is_empty());
+    above.last().zip(games.first()).is_some_and(|(header, game)| {
+        has_words(header) && header.cells.len() == game.cells.len() && game.cells.iter().any(is_name)
+    })
+}
+
 pub(super) struct Columns {
     /// The header's, or 0 if there is none.
     pub line: u64,
@@ -148,13 +163,26 @@ impl Columns {
         };
         let header = above.iter().filter(|row| fitness(row) > 1).max_by_key(fitness);
         if header.is_none() && named.is_empty() {
-            return Ok(None);
+            let cause = "its headings are not known; name them, as in --column moves=HEADING --column winner=HEADING";
+            return if has_unknown_header(above, games) { Err(cause.to_owned()) } else { Ok(None) };
         }
         let mut columns = Columns::new(header, named)?;
+        if columns.roles.len() > sample.iter().map(|row| row.cells.len()).max().unwrap_or(0) {
+            return Err(format!("--column names column {}, and there are not so many", columns.roles.len()));
+        }
         let is_named = |role| named.iter().any(|column| column.role == role);
         if !is_named(Role::Moves) && !columns.find_moves(games)? {
             let cause = "it is unclear which column has the moves; name it with --column moves=HEADING";
             return if named.is_empty() { Ok(None) } else { Err(cause.to_owned()) };
+        }
+        let moves = columns.having(Role::Moves).next();
+        if let Some(column) =
+            named.iter().find(|column| column.role != Role::Moves && column.find(&columns.headings) == moves)
+        {
+            return Err(format!("{column:?}: that is the column of the moves"));
+        }
+        if columns.has_row_per_move(games) {
+            return Err("it has a row for each move of several games; join each game's moves in one cell".to_owned());
         }
         if named.is_empty() && columns.is_plain_list(games) {
             return Ok(None);
@@ -201,6 +229,15 @@ impl Columns {
         self.roles.iter().any(|role| matches!(role, Some(Role::Outcome(heading)) if *heading != Heading::Reason))
     }
 
+    /// Whether it numbers both games and moves, as a database's table of moves does.
+    fn has_row_per_move(&self, games: &[Row]) -> bool {
+        let numbers_games =
+            |heading: &String| letters(heading).starts_with("game") && role_of(heading) == Some(Role::Ignored);
+        self.headings.iter().any(numbers_games)
+            && self.headings.iter().any(|heading| heads_turns(heading))
+            && games.iter().all(|row| count_moves(&row.text()) <= 2)
+    }
+
     /// Whether the header adds nothing to a list of turns, or to one of aagenielsen.dk's.
     fn is_plain_list(&self, games: &[Row]) -> bool {
         let moves = self.having(Role::Moves).next().unwrap_or_default();
@@ -230,7 +267,7 @@ impl Columns {
         };
         match self.unread().find(holds_results).filter(|_| !self.has_outcome()) {
             Some(column) => Err(format!(
-                "the column {} may hold the results; say so with --column winner={number}, or else --column ignore={number}",
+                "column {number}, {}, may hold the results; say so with --column winner={number}, or else --column ignore={number}",
                 quote(&self.headings[column]),
                 number = column + 1
             )),

@@ -17,6 +17,8 @@ struct List {
     open: Option<WrittenGame>,
     /// Whether a title has come since that game's last row.
     is_after_title: bool,
+    /// The line of a result that came before any game. The others may stand above their games too.
+    leading_result: Option<u64>,
 }
 
 fn first_number(row: &Row) -> Option<usize> {
@@ -45,7 +47,15 @@ impl List {
     }
 
     fn finish(&mut self, sink: &mut Sink) -> Result<()> {
-        self.open.take().map_or(Ok(()), |game| sink.game(game))
+        let Some(mut game) = self.open.take() else { return Ok(()) };
+        if let Some(line) = self.leading_result {
+            game.spoil(
+                game.line,
+                None,
+                format_args!("line {line} has a result before any game; put each result after its moves"),
+            );
+        }
+        sink.game(game)
     }
 
     fn take(&mut self, row: &Row, sink: &mut Sink) -> Result<()> {
@@ -62,6 +72,8 @@ impl List {
             return Ok(());
         } else if self.is_after_title || !self.has_games || row.is_total() || !touches_on_outcome(&text) {
             self.is_after_title = true;
+            self.leading_result =
+                self.leading_result.or((!self.has_games && Outcome::is_told_by(&text)).then_some(row.line));
             return sink.no_game(row.line, &text);
         }
         self.has_games = true;
@@ -73,7 +85,7 @@ impl List {
 
 pub(super) fn read(mut rows: Rows, sink: &mut Sink) -> Result<()> {
     let has_turn_per_row = rows.sample().iter().all(|row| row.is_aside() || count_moves(&row.text()) <= 2);
-    let mut list = List { has_turn_per_row, has_games: false, open: None, is_after_title: false };
+    let mut list = List { has_turn_per_row, has_games: false, open: None, is_after_title: false, leading_result: None };
     while let Some(row) = rows.next_row()? {
         if !row.is_aside() {
             list.take(&row, sink)?;

@@ -8,6 +8,7 @@ mod bologna;
 mod columns;
 mod fit;
 mod list;
+mod listing;
 mod movetext;
 mod otg;
 mod outcome;
@@ -23,6 +24,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 pub use columns::NamedColumn;
+use listing::Listing;
 use reader::{Found, Sink};
 use tafl_engine::{Reason, Rules, Side, Winner};
 use tafl_files::{Encoding, Text};
@@ -151,11 +153,12 @@ impl Import {
     /// Writes whatever `out` still lacks. `on_game` is called for each game of each reading, and can
     /// stop the work with an error.
     pub fn run(&self, out: &Path, mut on_game: impl FnMut() -> Result<()>) -> Result<ImportReport> {
-        let (files, mut sample) = (self.list_files()?, fit::Sample::default());
+        let (Listing { files, warnings }, mut sample) = (Listing::of(&self.files)?, fit::Sample::default());
         let mut report = self.read(&files, |game, row| {
             sample.offer(game, row.is_none());
             on_game()
         })?;
+        report.warnings.extend(warnings);
         report.warnings.extend(sample.advice(&report.rules));
         if report.games == 0 || (report.skipped > 0 && !self.skip_bad) {
             return Err(report.refusal());
@@ -176,22 +179,6 @@ impl Import {
             ));
         }
         writer.finish().map(|()| report)
-    }
-
-    fn list_files(&self) -> Result<Vec<PathBuf>> {
-        let mut files = Vec::new();
-        for path in &self.files {
-            match std::fs::metadata(path).map_err(Error::io(path))? {
-                kind if kind.is_file() => files.push(path.clone()),
-                kind if kind.is_dir() => files.extend(game_files_in(path)?),
-                _ => return Err(Error::input(path.display(), "this is not a plain file; save it as one first")),
-            }
-        }
-        let mut seen = std::collections::HashSet::new();
-        match files.iter().find(|file| !seen.insert(file.canonicalize().ok())) {
-            Some(file) => Err(Error::input(file.display(), "this file is named twice")),
-            None => Ok(files),
-        }
     }
 
     /// Shows `each` every game, with its number and row if it is good.
@@ -331,20 +318,4 @@ impl Import {
         reader::read(Path::new(""), text, &self.columns, &mut Sink(&mut take))?;
         Ok(records)
     }
-}
-
-/// A folder's `.otg` files; or, if it has none, its files of another format that holds only games.
-fn game_files_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = std::fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut files: Vec<PathBuf> = entries.map_err(Error::io(folder))?;
-    files.sort();
-    let ending_in = |endings: &[&str]| -> Vec<PathBuf> {
-        let has_ending =
-            |file: &Path| endings.iter().any(|ending| file.to_string_lossy().to_lowercase().ends_with(ending));
-        files.iter().filter(|file| file.is_file() && has_ending(file)).cloned().collect()
-    };
-    let found = [ending_in(&[".otg"]), ending_in(&[".pgn", ".tafl", "gamelog.txt"])]
-        .into_iter()
-        .find(|files| !files.is_empty());
-    found.ok_or_else(|| Error::input(folder.display(), "this folder has no .otg, .pgn, .tafl or gameLog.txt file"))
 }

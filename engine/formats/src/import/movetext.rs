@@ -81,7 +81,10 @@ pub(super) fn holds_moves(text: &str) -> bool {
 impl WrittenGame {
     /// Takes moves and their numbers. Whatever follows the last must say how the game ended.
     pub fn add_movetext(&mut self, text: &str, line: u64) {
-        for word in words(text) {
+        let mut words = words(text);
+        // After the moves, this is a result and no move's number.
+        let score = words.pop_if(|last| ["0", "1"].contains(&last.as_str()) && holds_moves(text));
+        for word in words {
             let (number, rest) = split_number(&word);
             number.into_iter().for_each(|number| self.add_number(number, line));
             match read_move(rest) {
@@ -91,6 +94,7 @@ impl WrittenGame {
                 Err(_) => self.add_closing_word(rest, line),
             }
         }
+        score.into_iter().for_each(|score| self.add_closing_word(&score, line));
     }
 
     /// A turn that has gone missing could leave the rest legal, so numbers must run on.

@@ -32,6 +32,8 @@ enum Term {
     /// `by`, `on`, `of`.
     Link,
     Says(Outcome),
+    /// Punctuation, which parts `White (resigned)` from `White resigned`.
+    Break,
     Filler,
 }
 
@@ -72,7 +74,8 @@ fn term(word: &str) -> Option<Term> {
         }
         "by" | "on" | "of" => Term::Link,
         "the" | "a" | "an" | "is" | "was" | "has" | "have" | "in" | "for" | "and" | "out" | "game" | "side"
-        | "player" | "result" | "king" | "exit" | "mutual" | "normal" | "finished" | "over" => Term::Filler,
+        | "player" | "result" | "king" | "exit" | "mutual" => Term::Filler,
+        "normal" | "finished" | "over" => says(None, None),
         _ => Term::Side(side_word(word)?),
     })
 }
@@ -93,11 +96,17 @@ fn mark(word: &str) -> Option<Outcome> {
 fn terms(text: &str) -> Vec<Option<Term>> {
     let text = text.to_lowercase().replace('_', " ").replace(" - ", "-");
     let text = text.replace("no moves", "nomoves").replace("no-moves", "nomoves").replace("time forfeit", "timeout");
+    let text = text.replace("gave up", "resigned").replace("gives up", "resigns");
     let mut terms = Vec::new();
     for word in text.split_whitespace() {
         match mark(word) {
             Some(outcome) => terms.push(Some(Term::Says(outcome))),
-            None => terms.extend(word.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty()).map(term)),
+            None => {
+                for (index, part) in word.split(|c: char| !c.is_alphanumeric()).enumerate() {
+                    terms.extend((index > 0).then_some(Some(Term::Break)));
+                    terms.extend((!part.is_empty()).then(|| term(part)));
+                }
+            }
         }
     }
     terms
@@ -105,29 +114,45 @@ fn terms(text: &str) -> Vec<Option<Term>> {
 
 /// Whether any of the words is about a game's end.
 pub(super) fn touches_on_outcome(text: &str) -> bool {
-    terms(text).into_iter().flatten().any(|term| !matches!(term, Term::Filler | Term::Link))
+    terms(text).into_iter().flatten().any(Term::says_something)
 }
 
-/// Whether the side that is named between these terms has won.
-fn has_won(before: &[Term], after: &[Term], names_winner: bool) -> Result<bool, Unclear> {
+impl Term {
+    fn says_something(self) -> bool {
+        !matches!(self, Term::Filler | Term::Link | Term::Break)
+    }
+}
+
+/// Whether the side that is named between these terms has won. `presumed` is what the heading says of that.
+fn has_won(before: &[Term], after: &[Term], presumed: Option<bool>) -> Result<bool, Unclear> {
+    let has_verdict = after.iter().any(|term| matches!(term, Term::Wins | Term::Loses));
+    let by_what_precedes = before.iter().rev().find_map(|term| match term {
+        Term::Wins => Some(true),
+        Term::Loses => Some(false),
+        _ => None,
+    });
     for (index, term) in after.iter().enumerate() {
+        let between = &after[..index];
         match term {
             Term::Wins => return Ok(true),
-            Term::Loses | Term::Deed(_) if !after.contains(&Term::Wins) => return Ok(false),
+            Term::Loses => return Ok(false),
+            Term::Deed(_) | Term::Cause(_) if has_verdict => {}
+            Term::Deed(_) if !between.contains(&Term::Break) => return Ok(false),
             // `White out of time` and `White on time` differ by too little to go by.
-            Term::Cause(_) if after.iter().any(|term| matches!(term, Term::Wins | Term::Loses)) => {}
-            Term::Cause(_) => {
-                let is_winner = names_winner || before.contains(&Term::Wins) || after[..index] == [Term::Link];
-                return if is_winner { Ok(true) } else { Err(Unclear::Ambiguous) };
+            Term::Deed(_) | Term::Cause(_) => {
+                let by_link = (between == [Term::Link]).then_some(true);
+                return by_what_precedes.or(presumed).or(by_link).ok_or(Unclear::Ambiguous);
             }
             _ => {}
         }
     }
-    let mut before = before.iter().rev().filter(|term| **term != Term::Filler);
-    Ok(!matches!(
-        (before.next(), before.next()),
-        (Some(Term::Loses), _) | (Some(Term::Link), Some(Term::Loses | Term::Cause(_) | Term::Deed(_)))
-    ))
+    let mut before = before.iter().rev().filter(|term| !matches!(term, Term::Filler | Term::Break));
+    match (before.next(), before.next()) {
+        (Some(Term::Link), Some(Term::Cause(_) | Term::Deed(_))) => Ok(false),
+        // As in `Resigned: White`.
+        (Some(Term::Cause(_) | Term::Deed(_)), _) => by_what_precedes.or(presumed).ok_or(Unclear::Ambiguous),
+        _ => Ok(by_what_precedes.or(presumed).unwrap_or(true)),
+    }
 }
 
 fn agree<T: PartialEq>(first: Option<T>, second: Option<T>) -> Result<Option<T>, Unclear> {
@@ -142,15 +167,18 @@ impl Outcome {
         Outcome { winner: Some(winner), ..Outcome::default() }
     }
 
-    /// Every word must be understood. `names_winner` says that a side in the text is the winner unless
-    /// the text says otherwise, as under the heading `winner`.
-    pub fn read(text: &str, names_winner: bool) -> Result<Outcome, Unclear> {
+    /// Every word must be understood. `presumed` is whether a side in the text has won unless the text
+    /// says otherwise, as under the heading `winner` or `loser`.
+    pub fn read(text: &str, presumed: Option<bool>) -> Result<Outcome, Unclear> {
         let by = |reason| Outcome { reason: Some(reason), ..Outcome::default() };
         if let Ok(reason) = text.parse() {
             return Ok(by(reason));
         }
         let text = text.to_lowercase().replace("out of time", "timed").replace("forfeits on time", "timed");
         let terms: Vec<Term> = terms(&text).into_iter().collect::<Option<_>>().ok_or(Unclear::Unknown)?;
+        if !terms.iter().copied().any(Term::says_something) {
+            return Err(Unclear::Unknown);
+        }
         let is_side = |term: &Term| matches!(term, Term::Side(_));
         let clauses: Vec<&[Term]> = terms.split(is_side).collect();
         let (mut outcome, mut sides) = (Outcome::default(), 0);
@@ -158,7 +186,7 @@ impl Outcome {
             let said = match *term {
                 Term::Side(side) => {
                     sides += 1;
-                    let has_won = has_won(clauses[sides - 1], clauses[sides], names_winner)?;
+                    let has_won = has_won(clauses[sides - 1], clauses[sides], presumed)?;
                     Outcome::won_by(if has_won { side } else { !side }.into())
                 }
                 Term::Deed(reason) | Term::Cause(reason) => by(reason),
@@ -178,7 +206,7 @@ impl Outcome {
 
     /// Whether the text says anything of a game's end, and nothing else.
     pub fn is_told_by(text: &str) -> bool {
-        Outcome::read(text, true).is_ok_and(|outcome| outcome != Outcome::default())
+        Outcome::read(text, Some(true)).is_ok_and(|outcome| outcome != Outcome::default())
     }
 
     /// What the two say together.
@@ -206,6 +234,7 @@ mod tests {
             ("White by resignation", "defenders", "resigned"),
             ("resignation of White", "attackers", "resigned"),
             ("a win for the defenders on time", "defenders", "timeout"),
+            ("Black wins by resignation of White", "attackers", "resigned"),
             ("won by Black", "attackers", ""),
             ("loss for Black", "defenders", ""),
             ("Black lost on time", "defenders", "timeout"),
@@ -219,18 +248,24 @@ mod tests {
             ("Time forfeit", "", "timeout"),
             ("move-cap", "", "move-cap"),
         ] {
-            let outcome = Outcome::read(text, false).expect(text);
+            let outcome = Outcome::read(text, None).expect(text);
             assert_eq!((outcome.winner, outcome.reason), (winner.parse().ok(), reason.parse().ok()), "{text}");
         }
     }
 
     #[test]
     fn words_that_could_mean_either_side_are_not_guessed_at() {
-        assert_eq!(Outcome::read("White timeout", false), Err(Unclear::Ambiguous));
-        assert_eq!(Outcome::read("White (timeout)", true).unwrap().winner, Some(Winner::Defenders));
-        assert_eq!(Outcome::read("White won, Black won", false), Err(Unclear::Contradictory));
-        for text in ["White nearly won", "won", "lost", "Blak"] {
-            assert_eq!(Outcome::read(text, false), Err(Unclear::Unknown), "{text}");
+        for text in ["White timeout", "White (resigned)", "White+Resign", "Resigned: White", "Timed out (white)"] {
+            assert_eq!(Outcome::read(text, None), Err(Unclear::Ambiguous), "{text}");
+            assert_eq!(Outcome::read(text, Some(true)).unwrap().winner, Some(Winner::Defenders), "{text}");
+            assert_eq!(Outcome::read(text, Some(false)).unwrap().winner, Some(Winner::Attackers), "{text}");
+        }
+        assert_eq!(Outcome::read("White on time", Some(false)).unwrap().winner, Some(Winner::Attackers));
+        for text in ["White won, Black won", "Winner: White, loser: Black"] {
+            assert_eq!(Outcome::read(text, None), Err(Unclear::Contradictory), "{text}");
+        }
+        for text in ["White nearly won", "won", "lost", "Blak", "A", "✓"] {
+            assert_eq!(Outcome::read(text, None), Err(Unclear::Unknown), "{text}");
         }
     }
 }

@@ -1,12 +1,12 @@
 //! Files in the style of chess's PGN: tags such as `[Event "Club night"]`, and then the moves.
 
-use tafl_engine::{Reason, RulesBuilder, Side};
+use tafl_engine::{Reason, RulesBuilder, Side, Winner};
 use tafl_files::Lines;
 use tafl_records::Result;
 
-use super::columns::{Role, role_of};
+use super::columns::{NamedColumn, Role, role_of_tag};
 use super::movetext::{count_moves, holds_moves};
-use super::outcome::Outcome;
+use super::outcome::{Outcome, touches_on_outcome};
 use super::reader::{NAME_THE_ENCODING, Sink};
 use super::written::{Heading, WrittenGame, quote};
 
@@ -91,7 +91,7 @@ impl PgnGame {
         }
     }
 
-    fn finish(mut self) -> WrittenGame {
+    fn finish(mut self, named: &[NamedColumn]) -> WrittenGame {
         let mut game = std::mem::take(&mut self.game);
         if let Some(line) = self.open_comment.or(self.open_variations.first().copied()) {
             game.spoil(line, None, "a comment or a variation is never closed");
@@ -99,7 +99,7 @@ impl PgnGame {
         game.first_side = (self.has_tag("attackers") || self.has_tag("defenders")).then_some(Side::Attackers);
         let mut fields = Vec::new();
         for (name, value, line) in &self.tags {
-            match (name.as_str(), role_of(name)) {
+            match (name.as_str(), role_of_tag(name, named)) {
                 ("fen" | "position", _) => {
                     game.spoil(*line, None, "it has a start of its own, which tafl reads only from an .otg file")
                 }
@@ -115,16 +115,27 @@ impl PgnGame {
             }
         }
         game.add_fields(&fields);
-        // As in `{White resigns} 1-0`.
-        let reason = Outcome::read(&self.comment, false).ok().and_then(|outcome| outcome.reason);
-        if matches!(reason, Some(Reason::Resigned | Reason::Timeout | Reason::Forfeit)) {
-            game.add_outcome(&self.comment, Heading::Reason, game.line);
+        let mut game = game.close();
+        // As in `{White resigns. Good game} 1-0`. Other words may be about the play: `{White wins a man}`.
+        let sentence = self.comment.split(['.', '!']).next().unwrap_or_default().trim();
+        let reason = game.read_outcome(sentence, Heading::Reason).ok().and_then(|outcome| outcome.reason);
+        let is_ending = matches!(reason, Some(Reason::Resigned | Reason::Timeout | Reason::Forfeit | Reason::Agreed));
+        if is_ending && game.outcome.winner != Some(Winner::Unfinished) {
+            game.add_outcome(sentence, Heading::Reason, game.line);
+        } else if [Outcome::default(), Outcome::won_by(Winner::Unfinished)].contains(&game.outcome) {
+            let is_unread = |name: &str| role_of_tag(name, named).is_none();
+            let tags =
+                self.tags.iter().filter(|tag| is_unread(&tag.0) && Outcome::is_told_by(&tag.1)).map(|tag| &tag.1);
+            let doubts = tags.chain(Some(&self.comment).filter(|comment| touches_on_outcome(comment)));
+            let remark = |text: &String| format!("{} is not taken for a result; put that in a Result tag", quote(text));
+            let line = game.line;
+            game.remarks.extend(doubts.map(|text| (line, remark(text))));
         }
         game
     }
 }
 
-pub(super) fn read(mut lines: Lines, sink: &mut Sink) -> Result<()> {
+pub(super) fn read(mut lines: Lines, named: &[NamedColumn], sink: &mut Sink) -> Result<()> {
     let mut open: Option<PgnGame> = None;
     let begin = |line| PgnGame { game: WrittenGame::at(line), ..PgnGame::default() };
     while let Some((text, line)) = lines.next_line(NAME_THE_ENCODING)? {
@@ -132,7 +143,7 @@ pub(super) fn read(mut lines: Lines, sink: &mut Sink) -> Result<()> {
         while let Some((name, value, rest)) = split_tag(text) {
             let name = name.to_lowercase();
             if let Some(done) = open.take_if(|game| game.has_movetext || game.has_tag(&name)) {
-                sink.game(done.finish())?;
+                sink.game(done.finish(named))?;
             }
             let game = open.get_or_insert_with(|| begin(line));
             if game.tags.len() == MAX_TAGS {
@@ -148,7 +159,7 @@ pub(super) fn read(mut lines: Lines, sink: &mut Sink) -> Result<()> {
         // A game with no tags may follow another's result.
         let is_over = |game: &mut PgnGame| game.game.closing.is_some() && !is_in_comment;
         if let Some(done) = open.take_if(|game| is_over(game) && text.starts_with("1.") && count_moves(text) > 0) {
-            sink.game(done.finish())?;
+            sink.game(done.finish(named))?;
         }
         if open.is_none() && !holds_moves(text) {
             sink.no_game(line, text)?;
@@ -156,5 +167,5 @@ pub(super) fn read(mut lines: Lines, sink: &mut Sink) -> Result<()> {
             open.get_or_insert_with(|| begin(line)).add_line(text, line);
         }
     }
-    open.map_or(Ok(()), |game| sink.game(game.finish()))
+    open.map_or(Ok(()), |game| sink.game(game.finish(named)))
 }

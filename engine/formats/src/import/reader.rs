@@ -55,7 +55,7 @@ pub(super) fn read(path: &Path, mut text: Text, named: &[NamedColumn], sink: &mu
             "JSON is not read, since no two sites' json files agree; make it a table with the columns moves and winner";
         Err(Error::input(path.display(), cause))
     } else if pgn::is_pgn(&head) {
-        pgn::read(Lines::new(path, text), sink)
+        pgn::read(Lines::new(path, text), named, sink)
     } else if otg::is_otg(&head) {
         otg::read(Lines::new(path, text), sink)
     } else if bologna::is_log(&head) {

@@ -37,22 +37,28 @@ fn cells<'a>(columns: &'a Columns, row: &'a Row, role: Role) -> impl Iterator<It
     columns.having(role).map(|column| row.cell(column)).filter(|cell| !is_blank(cell))
 }
 
-/// A row with no moves is a game only if it has a result, as when a player never came.
+/// A row with no moves is a game only if it has players and a result, as when one of them never came.
+/// A result alone may be a line of a summary.
 fn is_game(columns: &Columns, row: &Row) -> bool {
     let has_players = Side::ALL.iter().all(|&side| cells(columns, row, Role::Player(side)).next().is_some());
-    let is_result = |cell: &str| Outcome::is_told_by(cell) || (has_players && columns.line > 0);
     let has_result = [Heading::Winner, Heading::Loser, Heading::Result]
         .into_iter()
-        .any(|heading| cells(columns, row, Role::Outcome(heading)).any(is_result));
+        .any(|heading| cells(columns, row, Role::Outcome(heading)).next().is_some());
     let has_ending = cells(columns, row, Role::Moves).any(Outcome::is_told_by);
-    row.holds_moves() || ((has_result || has_ending) && !row.is_total())
+    row.holds_moves() || (((has_players && has_result) || has_ending) && !row.is_total())
 }
 
 fn read_game(columns: &Columns, row: &Row) -> WrittenGame {
     let mut game = WrittenGame::at(row.line);
     let is_too_wide = columns.line > 0 && row.cells.iter().skip(columns.roles.len()).any(|cell| !cell.is_empty());
     let is_shifted = row.holds_moves() && !cells(columns, row, Role::Moves).any(holds_moves);
-    if is_too_wide || is_shifted {
+    // The first column of a table from pandas has no heading, and numbers the rows.
+    let unheaded =
+        columns.unread().filter(|&column| columns.headings[column].is_empty()).map(|column| row.cell(column));
+    let strays: Vec<&str> = unheaded.filter(|cell| cell.contains(char::is_alphabetic)).collect();
+    game.remarks
+        .extend(strays.first().map(|cell| (row.line, format!("{} has no heading, and is left out", quote(cell)))));
+    if is_too_wide || is_shifted || strays.into_iter().any(holds_moves) {
         game.spoil(
             row.line,
             None,

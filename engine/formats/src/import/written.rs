@@ -99,19 +99,18 @@ impl WrittenGame {
             Err(Unclear::Unknown) => {
                 "is not a result; write attackers (or black), defenders (or white), draw or unfinished"
             }
-            Err(Unclear::Ambiguous) => "is ambiguous; say who won or lost, as in `White lost on time`",
+            Err(Unclear::Ambiguous) => "is ambiguous; say who won or lost, as in `the defenders lost on time`",
             Err(Unclear::Contradictory) => "is a second, different result",
         };
         self.spoil(line, None, format_args!("{} {cause}", quote(text)));
     }
 
-    fn read_outcome(&self, text: &str, heading: Heading) -> Result<Outcome, Unclear> {
+    pub fn read_outcome(&self, text: &str, heading: Heading) -> Result<Outcome, Unclear> {
+        let presumed = matches!(heading, Heading::Winner | Heading::Loser).then_some(heading == Heading::Winner);
         let read = |text: &str| match (heading, text) {
-            (Heading::Loser, _) if !Outcome::is_told_by(text) => Err(Unclear::Unknown),
-            (Heading::Loser, _) => Outcome::read(&format!("loser {text}"), false),
-            (_, "W" | "w") if heading == Heading::Winner => Outcome::read("white", true),
-            (_, "B" | "b") if heading == Heading::Winner => Outcome::read("black", true),
-            _ => Outcome::read(text, heading == Heading::Winner),
+            (Heading::Winner | Heading::Loser, "W" | "w") => Outcome::read("white", presumed),
+            (Heading::Winner | Heading::Loser, "B" | "b") => Outcome::read("black", presumed),
+            _ => Outcome::read(text, presumed),
         };
         let by_name = Side::ALL.iter().filter_map(|&side| {
             let name = self.players[side as usize].trim().to_lowercase();
