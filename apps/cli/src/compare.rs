@@ -104,7 +104,7 @@ impl Other {
 
 impl Compare {
     pub fn run(self, job: &Job) -> Result<()> {
-        let base = self.base.rules()?;
+        let base = load_rules(&self.base.variant, &self.base.set)?;
         let others = self.others.0.iter().map(|other| other.rules(&base));
         let comparison = Comparison {
             minutes: self.minutes,

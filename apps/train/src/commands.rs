@@ -4,7 +4,7 @@ use serde_json::json;
 use tafl_console::training::{DeviceFlag, DeviceName, Learn, Train};
 use tafl_jobs::Job;
 use tafl_libtorch::Libtorch;
-use tafl_records::{Error, Result};
+use tafl_records::{Error, Result, load_rules};
 use tafl_trainer::{Backend, Learning, LearningReport, Length, Recipe, Training, start};
 
 /// A device that was asked for by name and is absent is an error, never a quiet run on the CPU.
@@ -53,7 +53,7 @@ pub fn learn(flags: Learn, job: &Job) -> Result<()> {
     }
     let Learn { fitting, out, .. } = &flags;
     let backend = backend(fitting.device)?;
-    let rules = flags.variant.rules()?;
+    let rules = if flags.for_study { load_rules(&flags.variant.variant, &[])? } else { flags.variant.rules()? };
     let recipe = fitting.recipe.as_deref().map(|path| Recipe::load(Some(path))).transpose()?;
     let learning = Learning {
         start: fitting.from.as_ref().map(|from| start::carried(from, &rules, job)).transpose()?,

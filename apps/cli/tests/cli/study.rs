@@ -142,3 +142,17 @@ fn a_study_leads_with_its_two_answers_after_three_warnings_at_most() {
     let nodes = summary["depth"]["rungs"].as_array().unwrap().iter().map(|rung| &rung["nodes"]);
     assert_eq!(nodes.collect::<Vec<_>>(), [75, 300, 1200]);
 }
+
+#[test]
+fn rules_that_keep_the_king_in_are_the_first_warning_of_a_study_and_of_an_experiment() {
+    let desk = Desk::new();
+    let summary =
+        desk.json("study --variant brandubh --set corners.stopped_on_by=[] --agent random --games 5 --out study");
+    assert!(summary["key_warnings"][0].as_str().unwrap().contains("can never escape"), "{summary}");
+    desk.write(
+        "grid.toml",
+        "agent = 'random'\ngames = 5\n[grid]\nvariant = 'brandubh'\ncorners.stopped_on_by = [['king'], []]\n",
+    );
+    let results = desk.json("experiment grid.toml --out grid");
+    assert!(results["warnings"][0].as_str().unwrap().contains("can never escape"), "{results}");
+}

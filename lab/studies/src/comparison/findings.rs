@@ -207,6 +207,18 @@ struct LevelName {
     players: &'static str,
 }
 
+/// What can be said before any game is played.
+pub(super) fn warnings_of_rules(rivals: &[Rival]) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for (index, Rival { rules, label, .. }) in rivals.iter().enumerate() {
+        warnings.extend(rules.warnings().iter().map(|warning| format!("{label}: {warning}")));
+        if index > 0 && *rules == rivals[0].rules {
+            warnings.push(format!("{label} plays just as the base does, so its effect is luck alone"));
+        }
+    }
+    warnings
+}
+
 impl Findings {
     pub(super) fn new(comparison: &Comparison, rivals: &[Rival], state: &State) -> Findings {
         let proofs: Vec<Option<ProvedStart>> = rivals.iter().map(|rival| ProvedStart::of(&rival.rules)).collect();
@@ -219,10 +231,7 @@ impl Findings {
             Some(format!("{}: {}", rival.label, proof.as_ref()?.sentence()))
         };
         let mut warnings: Vec<String> = rivals.iter().zip(&proofs).filter_map(proved).collect();
-        let twins = rivals[1..].iter().filter(|rival| rival.rules == rivals[0].rules);
-        warnings.extend(
-            twins.map(|twin| format!("{} plays just as the base does, so its effect is luck alone", twin.label)),
-        );
+        warnings.extend(warnings_of_rules(rivals));
         if seconds_each < LEAST_SECONDS {
             warnings.push(format!(
                 "each network learned for only {seconds_each:.0} s, which is too little to find what a change opens up; give --minutes {} or more",

@@ -53,6 +53,8 @@ impl Comparison {
         let mut state = State::open(self, &folder)?;
         let mut rivals =
             (0..self.variants.len()).map(|index| Rival::open(self, index, &folder)).collect::<Result<Vec<_>>>()?;
+        // They are given again with the answer, but by then the minutes are spent.
+        findings::warnings_of_rules(&rivals).iter().for_each(|warning| resources.job.note(&format!("note: {warning}")));
         networks::learn(self, &mut rivals, &mut state, &folder, resources)?;
         let seconds = (60.0 * self.minutes - state.learning_seconds).max(60.0 * self.minutes * LEAST_PLAYING_SHARE);
         rival::play(self, &mut rivals, seconds, &mut state, &folder, resources)?;

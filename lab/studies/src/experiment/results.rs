@@ -14,6 +14,9 @@ use super::{Cell, Experiment};
 use crate::Summary;
 use crate::difference::points_text;
 
+/// The rest are among each cell's own warnings.
+const RULE_WARNINGS_SHOWN: usize = 5;
+
 /// What an experiment found.
 #[derive(Serialize)]
 pub struct Results {
@@ -156,6 +159,12 @@ pub(super) fn write<'a>(experiment: &'a Experiment, folder: &Folder) -> Result<R
         summary.warnings.iter().map(|warning| format!("{}: {warning}", experiment.label(cell))).collect()
     };
 
+    let of_rules = |cell: &Cell| -> Vec<String> {
+        let warnings = cell.study.iter().flat_map(|study| study.rules.warnings());
+        warnings.map(|warning| format!("{}: {warning}", experiment.label(cell))).collect()
+    };
+    let of_rules = experiment.cells.iter().flat_map(of_rules).take(RULE_WARNINGS_SHOWN).collect();
+
     done.sort_by(|a, b| unfairness(a.1).total_cmp(&unfairness(b.1)));
     let rank = |cell: &Cell| done.iter().position(|ranked| std::ptr::eq(ranked.0, cell)).map(|index| index + 1);
     let failure = |(cell, outcome): &(&Cell, Result<Summary, String>)| {
@@ -168,7 +177,7 @@ pub(super) fn write<'a>(experiment: &'a Experiment, folder: &Folder) -> Result<R
             .collect(),
         effects,
         failures: outcomes.iter().filter_map(failure).collect(),
-        warnings: [doubts, warnings(&done)].concat(),
+        warnings: [of_rules, doubts, warnings(&done)].concat(),
         cell_warnings: done.iter().flat_map(cell_warnings).collect(),
         ranking: done.iter().map(|(cell, summary)| ranked_row(experiment.label(cell), summary)).collect(),
     };

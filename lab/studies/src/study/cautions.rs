@@ -39,7 +39,8 @@ impl Evidence<'_> {
         let openings = &self.study.openings;
         let given = (*openings != Openings::none())
             .then(|| format!("The games began with {openings}, which is not the real start"));
-        self.proof.iter().map(|proof| proof.sentence()).chain(given).map(|text| (GRAVE, text)).collect()
+        let of_rules = self.study.rules.warnings().into_iter().map(|warning| format!("In these rules, {warning}"));
+        self.proof.iter().map(|proof| proof.sentence()).chain(of_rules).chain(given).map(|text| (GRAVE, text)).collect()
     }
 
     fn on_the_agents(&self) -> Vec<(f64, String)> {
