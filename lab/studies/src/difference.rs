@@ -81,9 +81,9 @@ impl Difference {
     }
 }
 
-/// A change of a share and its bounds, such as `+4.0 (+1.2 to +6.8)`.
+/// A change of a share and its bounds, such as `+4.0 (+1.2 to +6.8)`. Adding 0 makes -0 into 0.
 pub(crate) fn points_text(change_and_bounds: [f64; 3]) -> String {
-    let [change, low, high] = change_and_bounds.map(|share| 100.0 * share);
+    let [change, low, high] = change_and_bounds.map(|share| (1000.0 * share).round() / 10.0 + 0.0);
     format!("{change:+.1} ({low:+.1} to {high:+.1})")
 }
 

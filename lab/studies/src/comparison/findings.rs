@@ -1,6 +1,7 @@
 //! From a comparison's games to each variant's effect, by the method in `docs/statistics.md`.
 
 use serde::Serialize;
+use tafl_evaluation::is_another_game;
 use tafl_files::{Folder, as_text, to_csv};
 use tafl_records::Result;
 use tafl_reports::{Rung, percent, rounded};
@@ -9,6 +10,7 @@ use super::rival::{Games, Players, Rival, folder_name};
 use super::shifts::{self, Shift};
 use super::{Comparison, State};
 use crate::difference::{Difference, points_text};
+use crate::human::HumanRecord;
 use crate::proof::ProvedStart;
 use crate::{human, mean};
 
@@ -92,6 +94,10 @@ impl Change {
         Some([self.effect?, self.ci_low?, self.ci_high?])
     }
 
+    fn is_clear(&self) -> bool {
+        self.estimate().is_some_and(|[_, low, high]| low > 0.0 || high < 0.0)
+    }
+
     fn headline(&self) -> &'static str {
         match self.estimate() {
             None => "No answer",
@@ -113,7 +119,7 @@ impl Change {
         }
     }
 
-    fn contradicts(&self, other: &Change) -> bool {
+    pub(super) fn contradicts(&self, other: &Change) -> bool {
         let both = self.estimate().zip(other.estimate());
         both.is_some_and(|([_, low, high], [_, other_low, other_high])| low > other_high || high < other_low)
     }
@@ -138,13 +144,26 @@ impl Effect {
             let of = |rival: &Rival| mean(rival.deep().by_network.iter().map(score));
             rounded(of(other) - of(base))
         };
-        let human_effect =
-            human_scores[0].clone().and_then(|before| Ok(rounded(human_scores[index].clone()? - before)));
-        let people = match &human_effect {
-            Ok(effect) => {
-                format!("Between people, expect a change of about {:+} points.", (100.0 * effect).round() as i32)
+        let human = |index: usize| {
+            human_scores[index].as_ref().map_err(|cause| format!("under {} {cause}", rivals[index].label))
+        };
+        let human_effect = human(0).and_then(|before| Ok(rounded(human(index)? - before)));
+        let people = match (&human_effect, [base, other].map(|rival| HumanRecord::of(&rival.rules))) {
+            (_, [Some(before), Some(after)]) if before.variant != after.variant => format!(
+                "Between people, the defenders have scored {:.0}% (in {} games) and {:.0}% (in {}).",
+                100.0 * before.defender_score,
+                before.games,
+                100.0 * after.defender_score,
+                after.games
+            ),
+            (Err(cause), _) => format!("Between people there is no estimate, since {cause}."),
+            (Ok(effect), _) if change.is_clear() => {
+                format!(
+                    "Between people, expect a smaller change: very roughly {:+} points.",
+                    (100.0 * effect).round() as i32
+                )
             }
-            Err(cause) => format!("Between people there is no estimate, since under one of the two {cause}."),
+            _ => "Between people, expect any change to be smaller.".to_owned(),
         };
         let shifts = Shift::all(base.deep(), other.deep());
         Effect {
@@ -152,7 +171,11 @@ impl Effect {
             human_effect: human_effect.ok(),
             effect_if_attackers_win_unfinished: if_unfinished(|rung| rung.score_if_attackers_win_unfinished),
             effect_if_defenders_win_unfinished: if_unfinished(|rung| rung.score_if_defenders_win_unfinished),
-            headline: change.headline(),
+            headline: match [base, other].map(Rival::is_mostly_drawn) {
+                [false, true] => "Makes most games draws",
+                [true, false] => "Turns draws into results",
+                _ => change.headline(),
+            },
             text: format!("{} {people}", change.sentence()),
             change,
             why: shifts::explain(&shifts, base, other),
@@ -234,10 +257,20 @@ impl Findings {
         warnings.extend(warnings_of_rules(rivals));
         if seconds_each < LEAST_SECONDS {
             warnings.push(format!(
-                "each network learned for only {seconds_each:.0} s, which is too little to find what a change opens up; give --minutes {} or more",
+                "each network learned for under {LEAST_SECONDS} s, which is too little to find what a change opens up; give --minutes {} or more",
                 (comparison.minutes * LEAST_SECONDS / seconds_each).ceil()
             ));
         }
+        let drawn = rivals.iter().filter(|rival| rival.is_mostly_drawn());
+        warnings.extend(
+            drawn.map(|rival| format!("{}: most games are drawn, which pulls its score to a half", rival.label)),
+        );
+        let strangers =
+            rivals.iter().filter(|rival| state.start.is_some() && is_another_game(&rivals[0].rules, &rival.rules));
+        warnings.extend(strangers.map(|rival| format!(
+            "{} has another goal, set-up or king than the base, for which the start was chosen, so its networks may still play one side badly; check its score with tafl study",
+            rival.label
+        )));
         warnings.extend(effects.iter().flat_map(Effect::cautions));
         Findings {
             variant: rivals[0].label.clone(),

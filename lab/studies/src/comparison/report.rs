@@ -64,7 +64,13 @@ fn explain(page: &mut Page, effect: &Effect, base: &Rival, other: &Rival) {
     let levels: Vec<Estimate> = effect.levels.iter().map(level_row).collect();
     page.estimates("The effect at each level of skill", note, &LEVEL_COLUMNS, Axis::Change, &levels);
 
-    let note = "One set of networks plays both rules. If the two rows agree, the effect is the rule's and not the players'. If they differ, learning the change matters.";
+    let finding = match effect.checks[0].change.contradicts(&effect.checks[1].change) {
+        true => "The two bars do not meet, so the effect depends on what the players have learned.",
+        false => "The two bars meet, so these games do not show that learning the change matters.",
+    };
+    let note = &format!(
+        "In each row, one set of networks plays both rules. {finding} A blind spot that both sets have inherited would not show here."
+    );
     let checks: Vec<Estimate> = effect.checks.iter().map(level_row).collect();
     page.estimates("A check on the players", note, &LEVEL_COLUMNS, Axis::Change, &checks);
 }
@@ -115,7 +121,7 @@ pub(super) fn write(findings: &Findings, rivals: &[Rival], folder: &Folder) -> R
         page.rules(&other.rules);
     }
     show_typical_games(&mut page, &rivals[0])?;
-    page.paragraphs("What the answers rest on", &[findings.grounds(), "A point is one percent of the games. The true change lies between the two numbers in brackets about 19 times in 20, allowing for the luck of learning as well as of the games. They cannot allow for a blind spot that all the networks share.".to_owned()]);
+    page.paragraphs("What the answers rest on", &[findings.grounds(), "A point is a percentage point: from 50% to 54% is 4 points. The true change lies between the two numbers in brackets about 19 times in 20, allowing for the luck of learning as well as of the games. They cannot allow for a blind spot that all the networks share.".to_owned()]);
     page.rules(&rivals[0].rules);
     Ok(folder.write(Page::FILE, page.finish())?)
 }

@@ -123,6 +123,10 @@ impl Rival {
         })
     }
 
+    pub fn is_mostly_drawn(&self) -> bool {
+        self.deep().all.share(self.deep().all.draws) > 0.5
+    }
+
     pub fn deep(&self) -> &Games {
         &self.games[&Players::Deep]
     }

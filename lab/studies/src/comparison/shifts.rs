@@ -112,12 +112,14 @@ pub(super) fn explain(shifts: &[Shift], base: &Rival, other: &Rival) -> Vec<Stri
             let longer = if length.shift > 0.0 { "longer" } else { "shorter" };
             format!("Games are {longer}: {:.0} plies on average, in place of {:.0}.", length.other, length.base)
         }
-        false => format!("Games are about as long: {:.0} plies on average, against {:.0}.", length.other, length.base),
+        false => {
+            format!("No change in length is shown: {:.0} plies on average, against {:.0}.", length.other, length.base)
+        }
     }));
     let first_moves = favourite_first_move(base).zip(favourite_first_move(other));
     sentences.extend(first_moves.map(|((old, old_share), (new, new_share))| match old == new {
         true => format!("The commonest first move is still {new}: {new_share:.0}% of the games, against {old_share:.0}%."),
-        false => format!("The commonest first move is {new} ({new_share:.0}% of the games), in place of {old} ({old_share:.0}%), though networks differ in their taste for first moves."),
+        false => format!("The networks' commonest first move is {new} ({new_share:.0}% of the games), in place of {old} ({old_share:.0}%)."),
     }));
     sentences
 }

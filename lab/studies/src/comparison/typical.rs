@@ -11,6 +11,8 @@ use super::shifts::ending_words;
 
 pub(super) const FOLDER: &str = "typical";
 const ENDINGS_SHOWN: usize = 4;
+/// A rarer ending is not typical.
+const USUAL_SHARE: f64 = 0.05;
 /// Enough of each network's games to find a usual length.
 const GAMES_READ: usize = 100;
 
@@ -25,6 +27,9 @@ pub(super) fn choose(rival: &Rival) -> Result<Vec<GameRecord>> {
     }
     let mut endings: Vec<Vec<GameRecord>> = by_ending.into_values().collect();
     endings.sort_by_key(|games| std::cmp::Reverse(games[0].reason.map(|reason| rival.deep().all.ended_by(reason))));
+    let (deep, commonest) = (&rival.deep().all, endings.first().map(|games| games[0].reason));
+    let is_usual = |reason| deep.share(deep.ended_by(reason)) >= USUAL_SHARE;
+    endings.retain(|games| Some(games[0].reason) == commonest || games[0].reason.is_some_and(is_usual));
     let middling = |(number, mut games): (u64, Vec<GameRecord>)| {
         games.sort_by_key(|game| game.played.len());
         let mut game = games.swap_remove(games.len() / 2);
