@@ -150,10 +150,11 @@ fn obstacle(deep: &Rung, rungs: &[&Rung], proof: Option<&ProvedStart>) -> Option
 }
 
 /// The estimate from the `deep` one of some `rungs`, or why there is none. The record of
-/// `own_rules` has no say in it.
+/// `own_rules` has no say in it. `doubt` is how far other players might move that rung's score.
 pub(crate) fn estimate(
     own_rules: Option<&Rules>,
     deep: &Rung,
+    doubt: f64,
     rungs: &[&Rung],
     proof: Option<&ProvedStart>,
 ) -> Result<HumanEstimate, String> {
@@ -170,8 +171,10 @@ pub(crate) fn estimate(
     let chance = 2.0 / ((finished + 1.0) * to_score(agents) * to_score(-agents)).sqrt();
     let unfinished = log_odds(rung.attacker_wins, rung.defender_wins + rung.unfinished, rung.draws)
         - log_odds(rung.attacker_wins + rung.unfinished, rung.defender_wins, rung.draws);
+    // A tenth keeps this finite where one side always wins.
+    let by_players = doubt / (to_score(agents) * to_score(-agents)).max(0.1);
     let model_margin = deviate * NEW_VARIANT_FACTOR * spread(&all, agents);
-    let margin = model_margin.hypot(predict(&points, agents + chance + unfinished / 2.0) - centre);
+    let margin = model_margin.hypot(predict(&points, agents + chance + unfinished / 2.0 + by_players) - centre);
     let [defender_score, ci_low, ci_high] = [centre, centre - margin, centre + margin].map(to_score).map(rounded);
     let leave_one_out_error =
         rounded(mean(left_out(&all).iter().map(|&(said, truth)| (to_score(said) - to_score(truth)).abs())));
@@ -186,7 +189,7 @@ pub(crate) fn estimate(
     if error >= baseline {
         text += " So it does no better than 50%, and should not be relied on.";
     }
-    if points.iter().all(|point| point.agents < agents) || points.iter().all(|point| point.agents > agents) {
+    if all.iter().all(|point| point.agents < agents) || all.iter().all(|point| point.agents > agents) {
         text += " None of them leaned this far.";
     }
     Ok(HumanEstimate {

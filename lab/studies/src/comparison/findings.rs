@@ -128,7 +128,7 @@ impl Change {
 fn human_score(rival: &Rival, proof: Option<&ProvedStart>) -> Result<f64, String> {
     let rungs: Vec<&Rung> = rival.games.values().map(|games| &games.all).collect();
     // Both ends of a difference are read off one line, so no record is left out.
-    human::estimate(None, &rival.deep().all, &rungs, proof).map(|estimate| estimate.defender_score)
+    human::estimate(None, &rival.deep().all, 0.0, &rungs, proof).map(|estimate| estimate.defender_score)
 }
 
 impl Effect {

@@ -5,7 +5,7 @@ use tafl_records::Openings;
 use tafl_reports::{Rung, score_text};
 
 use super::depth::{Depth, DepthRung};
-use super::verdict::{Evidence, Verdict};
+use super::verdict::{Doubts, Evidence, Verdict};
 use super::{Effort, Role};
 use crate::human::{self, HumanEstimate, HumanRecord};
 
@@ -87,16 +87,18 @@ impl Evidence<'_> {
 
     /// Or why there is none.
     fn human_estimate(&self) -> Result<HumanEstimate, String> {
-        let deep = self.own_deep_rung().ok_or("only one agent played")?;
+        self.own_deep_rung().ok_or("only one agent played")?;
         if self.study.openings != Openings::none() {
             return Err("the games did not begin at the real start".to_owned());
         }
         let rungs: Vec<&Rung> = self.rungs.iter().map(|(_, rung)| rung).collect();
-        let mut estimate = human::estimate(Some(&self.study.rules), deep, &rungs, self.proof.as_ref())?;
+        let Doubts { agents, learning, .. } = self.doubts();
+        let doubt = (agents.iter().sum::<f64>() + learning.iter().sum::<f64>()) / 2.0;
+        let mut estimate = human::estimate(Some(&self.study.rules), self.top(), doubt, &rungs, self.proof.as_ref())?;
         if self.study.effort.nodes != Effort::default().nodes {
             estimate.text += &format!(" It was calibrated with --nodes {}.", Effort::default().nodes);
         }
-        if self.study.asks_for_no_start() {
+        if self.study.asks_for_no_start() && self.is_neural() {
             estimate.text +=
                 " It was calibrated with the built-in networks, and those learned from nothing are weaker.";
         }
