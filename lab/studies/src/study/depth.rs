@@ -42,13 +42,13 @@ impl Depth {
         let way = match () {
             () if ci_low > 0.0 => "moves toward the defenders",
             () if ci_high < 0.0 => "moves toward the attackers",
-            () => "shows no clear move",
+            () => "shows no trend that luck could not explain",
         };
-        let score =
-            |step: &DepthRung| Some(format!("{:.0}% at {} nodes", 100.0 * step.rung.defender_score?, step.nodes));
+        let score = |step: &DepthRung| Some(format!("{:.0}%", 100.0 * step.rung.defender_score?));
+        let players = if rungs[0].rung.rung.contains("neural") { "the networks look" } else { "the heuristic looks" };
         let text = format!(
-            "As the search deepens, the score {way}: {}. In points, that is {} for each fourfold search.",
-            rungs.iter().filter_map(score).collect::<Vec<_>>().join(", "),
+            "As {players} further ahead, the score {way}: {}. In points, that is {} for each fourfold search.",
+            rungs.iter().filter_map(score).collect::<Vec<_>>().join(", then "),
             points_text([trend, ci_low, ci_high])
         );
         Some(Depth { trend, ci_low, ci_high, text, rungs })
@@ -73,6 +73,6 @@ mod tests {
         let falling = depth([(100, 0.7, 0.05), (400, 0.6, 0.05), (1600, 0.5, 0.1)]);
         assert!(falling.trend == -0.1 && falling.text.contains("toward the attackers"), "{falling:?}");
         let unsure = depth([(100, 0.6, 0.05), (400, 0.6, 0.05), (1600, 0.3, 0.3)]);
-        assert!(unsure.text.contains("no clear move"), "{unsure:?}");
+        assert!(unsure.text.contains("no trend"), "{unsure:?}");
     }
 }

@@ -39,8 +39,9 @@ impl Summary {
     fn grounds(&self) -> Vec<String> {
         let top =
             self.ladder.iter().find(|rung| rung.rung == self.verdict.rung).filter(|_| self.verdict.proof.is_none());
+        let play = top.map(|top| format!("The verdict rests on {} games of {}.", top.games, top.rung));
         let play =
-            top.map(|top| format!("The verdict rests on {} games of {}{}.", top.games, top.rung, top.ratio_clause()));
+            play.or(self.verdict.proof.as_ref().map(|_| "The verdict rests on a proof, and on no games.".to_owned()));
         let is_neural = self.ladder.iter().any(|rung| rung.rung.contains("neural"));
         let start = is_neural.then(|| match (self.effort.networks, &self.started_from) {
             (0, _) => "No network was learned.".to_owned(),

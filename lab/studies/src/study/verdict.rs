@@ -149,7 +149,7 @@ impl<'a> Evidence<'a> {
             },
             headline: format!("A proved win for the {}", proof.winner),
             text: format!(
-                "Under perfect play the {} win within {} plies: {}.",
+                "Under perfect play the {} win by ply {}: {}.",
                 proof.winner,
                 proof.plies,
                 proof.line.join(" ")
@@ -245,8 +245,10 @@ impl<'a> Evidence<'a> {
             }
             Finding::NotSettled if width(agents) <= width(chance) => {
                 let precision = ((100.0 * width(chance) / 4.0).floor() / 100.0).clamp(0.005, 0.04);
+                let in_place = if effort.games.is_some() { ", in place of --games" } else { "" };
+                let games = Interval::trials_for(precision).ceil();
                 format!(
-                    "Chance causes the most doubt. Run it again with --precision {precision}, in place of any --games."
+                    "Chance causes the most doubt. Run it again with --precision {precision}{in_place}, which plays {games} games at each level of skill."
                 )
             }
             _ if self.study.agent == "heuristic" => {
