@@ -62,9 +62,9 @@ fn outcome(status: std::io::Result<ExitStatus>, job: &Job) -> Result<()> {
         Some(0) => Ok(()),
         Some(1) => job.check().and(Err(Error::System(cause))),
         Some(2) => Err(Error::Input(cause)),
-        _ => Err(Error::System(
+        _ => job.check().and(Err(Error::System(
             "tafl-train crashed or was killed; the same command carries on, and `tafl install-trainer` builds it afresh".to_owned(),
-        )),
+        ))),
     }
 }
 
