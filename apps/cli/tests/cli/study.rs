@@ -138,7 +138,7 @@ fn a_study_leads_with_its_two_answers_after_three_warnings_at_most() {
     let text = String::from_utf8(output.stdout).unwrap();
     let lines: Vec<&str> = text.lines().collect();
     assert!(lines[1].starts_with("Between people, the defenders have scored 62%") && lines[1].contains("2318"));
-    assert!(lines[2].starts_with("Under the strongest play found") && lines[3].starts_with("As the search deepens"));
+    assert!(lines[2].starts_with("Under the strongest play found") && lines[3].contains("further ahead"), "{text}");
     let nodes = summary["depth"]["rungs"].as_array().unwrap().iter().map(|rung| &rung["nodes"]);
     assert_eq!(nodes.collect::<Vec<_>>(), [75, 300, 1200]);
 }
@@ -151,7 +151,7 @@ fn rules_that_keep_the_king_in_are_the_first_warning_of_a_study_and_of_an_experi
     assert!(summary["key_warnings"][0].as_str().unwrap().contains("can never escape"), "{summary}");
     desk.write(
         "grid.toml",
-        "agent = 'random'\ngames = 5\n[grid]\nvariant = 'brandubh'\ncorners.stopped_on_by = [['king'], []]\n",
+        "games = 5\n[grid]\nagent = 'random'\nvariant = 'brandubh'\ncorners.stopped_on_by = [['king'], []]\n",
     );
     let results = desk.json("experiment grid.toml --out grid");
     assert!(results["warnings"][0].as_str().unwrap().contains("can never escape"), "{results}");
