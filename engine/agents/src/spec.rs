@@ -8,7 +8,7 @@ use std::time::Duration;
 use tafl_engine::Error;
 
 use crate::external::{External, Protocol};
-use crate::search::MAX_DEPTH;
+use crate::search::{MAX_DEPTH, MAX_HASH, TranspositionTable, USUAL_HASH};
 use crate::{Book, Limit, Network, Request};
 
 const DEFAULT_NODES: u64 = 10_000;
@@ -122,6 +122,10 @@ impl<'a> Options<'a> {
             return Err(Error::new("give only one of depth=, nodes= and ms="));
         }
         request.noise = self.number("noise", 0.0..=1.0)?.unwrap_or(0.0);
+        request.hash = self.number("hash", 1..=MAX_HASH)?.unwrap_or(USUAL_HASH);
+        if !TranspositionTable::is_affordable(request.hash) {
+            return Err(Error::new(format!("`hash={}` is more megabytes than this machine can give", request.hash)));
+        }
         Ok(request)
     }
 

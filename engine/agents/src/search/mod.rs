@@ -22,12 +22,15 @@ use std::time::{Duration, Instant};
 use history::History;
 use tafl_engine::{Dice, Game, Move, Rules};
 use tafl_evaluation::{Accumulator, Evaluator, Heuristic, InstructionSet, Isa, WithIsa};
-use transposition::TranspositionTable;
+pub(crate) use transposition::TranspositionTable;
 use worker::{Budget, ThreadData, Worker};
 
 use crate::{Network, Score};
 
 pub(crate) const MAX_DEPTH: u32 = 60;
+/// In megabytes.
+pub(crate) const USUAL_HASH: usize = 32;
+pub(crate) const MAX_HASH: usize = 1 << 16;
 
 /// How long to search. The first ply is always searched whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +63,8 @@ pub struct Request {
     /// `x` of them costs `thrift` times `x` squared, in log-odds. Unset, it is the network's own.
     /// It decides which line leads, and is left out of the lines' scores.
     pub thrift: Option<f64>,
+    /// The most that the transposition table may take, in megabytes. A short search uses less.
+    pub hash: usize,
     /// Raise this from another thread to have the answer at once.
     pub stop: Arc<AtomicBool>,
 }
@@ -67,17 +72,26 @@ pub struct Request {
 impl Request {
     /// A request for the best move, on one thread.
     pub fn new(limit: Limit) -> Request {
-        Request { limit, time_cap: None, lines: 1, threads: 1, noise: 0.0, thrift: None, stop: Arc::default() }
+        Request {
+            limit,
+            time_cap: None,
+            lines: 1,
+            threads: 1,
+            noise: 0.0,
+            thrift: None,
+            hash: USUAL_HASH,
+            stop: Arc::default(),
+        }
     }
 
-    /// About a slot for each node, up to 32 MB. A table that fits the search stays in the cache.
+    /// About a slot for each node, as far as `hash` allows. A table that fits the search stays in the cache.
     fn table_slots(&self) -> usize {
         let nodes = match self.limit {
-            Limit::Depth(depth) => 256 << depth.min(20),
+            Limit::Depth(depth) => 256 << depth.min(40),
             Limit::Nodes(nodes) => nodes,
-            Limit::Time(time) => (time.as_secs_f64() * 2e6) as u64 * self.threads as u64,
+            Limit::Time(time) => (time.as_secs_f64() * 2e6 * self.threads as f64) as u64,
         };
-        nodes.clamp(1 << 12, 1 << 22) as usize
+        nodes.clamp(1 << 12, TranspositionTable::slots_within(self.hash.clamp(1, MAX_HASH))) as usize
     }
 }
 

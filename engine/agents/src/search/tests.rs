@@ -27,3 +27,17 @@ fn every_instruction_set_searches_the_same_tree() {
         assert!(results[0].nodes > 1000 && results.iter().all(|result| *result == results[0]));
     }
 }
+
+#[test]
+fn the_table_grows_with_the_search_as_far_as_hash_allows() {
+    let megabytes = |options: &str| {
+        let spec: crate::AgentSpec = format!("heuristic:{options}").parse().unwrap();
+        let crate::spec::Kind::Heuristic(request) = spec.kind else { unreachable!() };
+        request.table_slots().next_power_of_two() as f64 * 8.0 / f64::from(1 << 20)
+    };
+    assert_eq!(megabytes("nodes=1000000000"), 32.0);
+    assert_eq!(megabytes("nodes=1000000000,hash=200"), 128.0);
+    assert_eq!(megabytes("ms=60000,hash=1"), 1.0);
+    assert_eq!(megabytes("nodes=60000,hash=128"), 0.5);
+    assert!("heuristic:hash=0".parse::<crate::AgentSpec>().unwrap_err().to_string().contains("from 1 to 65536"));
+}

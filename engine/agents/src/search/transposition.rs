@@ -35,7 +35,7 @@ impl Entry {
 
 /// A slot is one word, so it is never torn. From the top: 20 bits of the hash, 4 of age, 2 of
 /// bound, 6 of depth, 16 of score, 16 of move.
-pub(super) struct TranspositionTable {
+pub(crate) struct TranspositionTable {
     slots: Box<[AtomicU64]>,
     age: u64,
 }
@@ -53,6 +53,19 @@ impl TranspositionTable {
         TranspositionTable { slots: (0..slots.next_power_of_two()).map(|_| AtomicU64::new(0)).collect(), age: 0 }
     }
 
+    /// The size of the largest table that fits.
+    pub fn slots_within(megabytes: usize) -> u64 {
+        (1 << (20 + megabytes.ilog2())) / size_of::<AtomicU64>() as u64
+    }
+
+    /// Whether the system would grant a table of this size. A refusal in a search would abort the program.
+    pub fn is_affordable(megabytes: usize) -> bool {
+        let mut slots = Vec::<u64>::new();
+        let granted = slots.try_reserve_exact(TranspositionTable::slots_within(megabytes) as usize);
+        std::hint::black_box(&mut slots);
+        granted.is_ok()
+    }
+
     pub fn start_search(&mut self) {
         self.age = (self.age + 1) % 16;
     }
@@ -63,7 +76,7 @@ impl TranspositionTable {
     }
 
     #[inline(always)]
-    pub fn probe(&self, hash: u64, ply: usize) -> Option<Entry> {
+    pub(super) fn probe(&self, hash: u64, ply: usize) -> Option<Entry> {
         let word = self.slot(hash).load(Relaxed);
         let bound = match word >> 38 & 3 {
             _ if (word ^ hash) >> CHECK_SHIFT != 0 => return None,
@@ -77,7 +90,7 @@ impl TranspositionTable {
     }
 
     #[inline(always)]
-    pub fn store(&self, hash: u64, ply: usize, entry: Entry) {
+    pub(super) fn store(&self, hash: u64, ply: usize, entry: Entry) {
         let slot = self.slot(hash);
         let old = slot.load(Relaxed);
         let is_fresh_and_deeper = old >> 40 & 15 == self.age && (old >> 32 & 63) as i32 > entry.depth + 2;
