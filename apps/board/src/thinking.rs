@@ -45,7 +45,7 @@ pub(crate) const LEVELS: [Level; 5] = [
 fn request(limit: Limit, stop: &Arc<AtomicBool>) -> Request {
     let mut request = Request::new(limit);
     (request.time_cap, request.stop) = (Some(MOVE_TIME), stop.clone());
-    // Thrift is a style of play, and would bend the values that are shown.
+    // Thrift, or a side's own view, is a style of play, and would bend the values that are shown.
     request.thrift = Some(0.0);
     request
 }

@@ -9,7 +9,7 @@ use serde_json::json;
 use tafl_agents::{Limit, Network, Request, Searcher};
 use tafl_console::flags::{OutputFlag, VariantFlags};
 use tafl_engine::{Dice, Game, Position, Rules};
-use tafl_evaluation::{InputSet, InstructionSet, Weights};
+use tafl_evaluation::{InstructionSet, Shape, Weights};
 use tafl_jobs::Job;
 use tafl_records::Result;
 
@@ -38,7 +38,7 @@ impl Bench {
         let built_in = Network::built_in(&rules);
         let (kind, depth) =
             if built_in.is_some() { ("built-in", SEARCH_DEPTH) } else { ("untrained", UNTRAINED_DEPTH) };
-        let untrained = || Weights::untrained(&rules, InputSet::default(), Weights::USUAL_WIDTH, 0).map(Network::from);
+        let untrained = || Weights::untrained(&rules, Shape::default(), 0).map(Network::from);
         let network = Arc::new(built_in.map_or_else(untrained, Ok)?);
         let positions: Vec<Game> =
             (0..24).map(|index| Game::new(&rules).after_random_plies(index, &mut Dice::new(index as u64))).collect();

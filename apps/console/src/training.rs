@@ -49,7 +49,7 @@ pub struct FittingFlags {
 #[derive(Args, Debug)]
 #[command(after_help = "Example:\n  tafl train out/run --out my.net")]
 pub struct Train {
-    /// Runs of one variant
+    /// Runs of one variant, or folders of `learn --keep-positions`
     #[arg(required = true, value_name = "RUN")]
     pub runs: Vec<PathBuf>,
     /// The network file to write
@@ -77,11 +77,14 @@ pub struct Learn {
     /// The folder for best.net, progress.csv and the checkpoint
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
+    /// Keep every game with its scores and best moves, for `tafl train`: about 20 MB a million positions
+    #[arg(long)]
+    pub keep_positions: bool,
     /// Without --recipe, learn gently
     #[arg(long, hide = true)]
     pub polish: bool,
     /// Play no matches, and keep the last generation
-    #[arg(long, hide = true)]
+    #[arg(long)]
     pub no_matches: bool,
     /// Stop when standard input closes, and leave warnings to the caller
     #[arg(long, hide = true)]

@@ -55,11 +55,14 @@ pub fn learn(flags: Learn, job: &Job) -> Result<()> {
     let backend = backend(fitting.device)?;
     let rules = if flags.for_study { load_rules(&flags.variant.variant, &[])? } else { flags.variant.rules()? };
     let recipe = fitting.recipe.as_deref().map(|path| Recipe::load(Some(path))).transpose()?;
+    let start = fitting.from.as_ref().map(|from| start::carried(from, &rules, job)).transpose()?;
     let learning = Learning {
-        start: fitting.from.as_ref().map(|from| start::carried(from, &rules, job)).transpose()?,
+        recipe: recipe.or(start.as_ref().filter(|_| flags.polish).map(Recipe::polishing)),
+        start,
         rules,
         plays_matches: !flags.no_matches,
-        recipe: recipe.or(flags.polish.then(Recipe::polishing)),
+        resumes_exactly: !flags.for_study,
+        keeps_positions: flags.keep_positions,
         length: flags.generations.map_or(Length::Minutes(flags.minutes), Length::Generations),
         seed: fitting.work.seed,
         threads: fitting.work.threads(),

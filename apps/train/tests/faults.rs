@@ -41,9 +41,16 @@ fn learning_survives_faults() {
     disturb(&desk, line, |out| assert!(is_absent_or_sound(&desk, &format!("{out}/best.net"))));
     for out in ["killed", "full"] {
         assert_eq!(desk.table(&format!("{out}/progress.csv")).len(), 4);
-        assert!(Network::load(&desk.path(&format!("{out}/best.net"))).is_ok());
+        for file in ["best.net", "generations/00004.net"] {
+            let bytes = |out: &str| std::fs::read(desk.path(&format!("{out}/{file}"))).unwrap();
+            assert!(bytes(out) == bytes("clean"), "{out}/{file} is not what a run with no stop makes");
+        }
     }
     is_refused_a_locked_place(&desk, line);
+
+    let state = std::fs::read(desk.path("killed/generations/00004.state")).unwrap();
+    desk.write("killed/generations/00004.state", &state[..state.len() - 1]);
+    desk.refuses(&format!("{} --out killed", line.replace('4', "5")), "00004.state: it is damaged");
 
     let best = std::fs::read(desk.path("full/best.net")).unwrap();
     desk.write("full/generations/00004.net", &best[..5000]);

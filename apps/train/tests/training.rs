@@ -148,4 +148,51 @@ fn a_format_1_checkpoint_is_carried_on_with_its_format_1_recipe() {
     let desk = Desk::with_samples();
     desk.run("learn --variant format-1/rules.toml --recipe format-1/learning/recipe.toml --generations 2 --out format-1/learning");
     assert_eq!(desk.table("format-1/learning/progress.csv").len(), 2);
+    let recipe = desk.read("format-1/learning/recipe.toml");
+    assert!(["policy = false", "drills = 0.0", "lambda = 0.7"].iter().all(|line| recipe.contains(line)), "{recipe}");
+}
+
+#[test]
+fn a_format_2_checkpoint_is_carried_on_and_its_positions_are_fitted() {
+    let desk = Desk::with_samples();
+    desk.run("train format-2/learning --epochs 1 --out my.net");
+    desk.run("learn --variant format-1/rules.toml --recipe format-2/learning/recipe.toml --generations 2 --out format-2/learning");
+    assert_eq!(desk.table("format-2/learning/progress.csv").len(), 2);
+}
+
+#[test]
+fn a_network_with_views_needs_no_thrift_and_learning_without_matches_reports_none() {
+    let desk = Desk::new();
+    desk.write("recipe.toml", "max_plies = 10\nnodes = 50\npositions_per_generation = 1000");
+    desk.run("learn --variant copenhagen --recipe recipe.toml --generations 1 --no-matches --out net");
+    let (network, row) = (Network::load(&desk.path("net/best.net")).unwrap(), &desk.table("net/progress.csv")[0]);
+    assert!(desk.read("net/recipe.toml").contains("views = true"));
+    assert_eq!((network.thrift_under(network.rules()), &*row["unfinished_share"]), (0.0, "1.0"));
+    assert_eq!([&row["heuristic_as_attackers"], &row["score_against_best"]], ["", ""]);
+}
+
+#[test]
+fn kept_positions_fit_a_network_of_another_shape() {
+    let desk = Desk::new();
+    desk.write("quick.toml", format!("{QUICK}window = 2000\n"));
+    let line = "learn --variant brandubh --recipe quick.toml --generations 6";
+    desk.run(&format!("{line} --out forgetful"));
+    assert_eq!(std::fs::read_dir(desk.path("forgetful/positions")).unwrap().count(), 1);
+    desk.refuses("train forgetful --out my.net", "--keep-positions");
+
+    let games = desk.json(&format!("{line} --keep-positions --out kept"))["games"].as_u64().unwrap();
+    assert_eq!(fingerprint(&desk, "kept/best.net"), fingerprint(&desk, "forgetful/best.net"));
+    let rows = (1..=6).map(|generation| desk.table(&format!("kept/positions/{generation:05}.csv")).len());
+    assert_eq!(rows.sum::<usize>() as u64, games);
+
+    desk.write("wide.toml", "width = 192\nking_radius = 1\n");
+    let report = desk.json("train kept --recipe wide.toml --epochs 4 --out wide.net");
+    let policy_loss = |epoch: usize| report["epochs"][epoch]["validation_loss_policy"].as_f64().unwrap();
+    assert!(policy_loss(3) < policy_loss(0) && policy_loss(3) < 3.0, "{report}");
+    let result = desk
+        .json("match neural:net=wide.net,nodes=200 neural:net=kept/generations/00000.net,nodes=200 --variant brandubh");
+    assert!(result["score"].as_f64().unwrap() > 0.7, "{result}");
+
+    desk.write("kept/positions/00002.csv", desk.read("kept/positions/00002.csv").replacen("-", "-z", 1));
+    desk.refuses("train kept --out other.net", "00002.csv:2");
 }

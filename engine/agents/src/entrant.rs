@@ -93,7 +93,7 @@ impl Entrant {
         Entrant { name: name.to_owned(), ..self }
     }
 
-    /// The same entrant as a judge of positions, who has no thrift unless it was asked for.
+    /// The same entrant as a judge of positions, who takes neither side's view, and has no thrift unless it was asked for.
     pub fn impartial(mut self) -> Entrant {
         if let Source::Search(_, _, request) = &mut self.source {
             request.thrift.get_or_insert(0.0);

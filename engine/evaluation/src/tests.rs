@@ -1,23 +1,21 @@
 use std::sync::Arc;
 
-use tafl_engine::{Dice, MoveList, Position, Rules, Symmetry};
+use tafl_engine::{Dice, Game, MoveList, Position, Rules, Symmetry};
 
 use crate::heuristic::{self, Heuristic};
 use crate::network::Accumulator;
 use crate::vector::{Isa, WithIsa};
-use crate::{Evaluator, InputSet, Inputs, InstructionSet, Parameters, Weights};
+use crate::{Evaluator, InputSet, Inputs, InstructionSet, Shape, Tensors, Weights};
 
 fn random_network(rules: &Rules, king_radius: u8, width: usize) -> Arc<Weights> {
-    let (line_ends, king_sights) = (king_radius != 1, king_radius != 0);
-    let (set, mut dice) = (InputSet { king_radius, line_ends, king_sights }, Dice::new(7));
-    let mut normal = |count: usize, spread: f64| (0..count).map(|_| (spread * dice.normal()) as f32).collect();
-    let parameters = Parameters {
-        hidden_weights: normal(Inputs::new(set, rules.size()).count() * width, 0.08),
-        hidden_bias: normal(width, 0.5),
-        output_weights: normal(2 * width, 0.3),
-        output_bias: normal(2, 0.5),
+    let (line_ends, king_sights, is_rich) = (king_radius != 1, king_radius != 0, king_radius >= 3);
+    let inputs = InputSet { king_radius, line_ends, king_sights };
+    let shape = Shape { inputs, width, policy: is_rich, views: is_rich };
+    let (spreads, mut dice) = (Tensors::from_array([0.08, 0.5, 0.3, 0.5, 0.3, 0.5]), Dice::new(7));
+    let normal = |(dimensions, spread): (Vec<usize>, f64)| {
+        (0..dimensions.into_iter().product()).map(|_: usize| (spread * dice.normal()) as f32).collect()
     };
-    Arc::new(Weights::quantise(rules, set, &parameters).unwrap())
+    Arc::new(Weights::quantise(rules, shape, &shape.dimensions(rules.size()).zip(spreads).map(normal)).unwrap())
 }
 
 /// Follows games move by move, and checks every child against a fresh start.
@@ -106,4 +104,49 @@ fn a_network_survives_its_file_and_damage_to_it_is_seen() {
         altered[at] ^= 0x20;
         assert!(Weights::from_bytes(&altered).is_err());
     }
+}
+
+fn ratings(network: &Arc<Weights>, position: &Position) -> Vec<i32> {
+    let (mut accumulator, moves) = (Accumulator::new(network.clone()), position.legal_moves());
+    let mut ratings = vec![0; moves.len()];
+    accumulator.reset(position);
+    accumulator.rate_moves(position, &moves, &mut ratings);
+    ratings
+}
+
+#[test]
+fn new_heads_change_no_value_and_can_be_taken_off_again() {
+    let (rules, mut dice) = (Rules::preset("brandubh").unwrap(), Dice::new(1));
+    let plain = random_network(&rules, 1, 64);
+    let rich = Arc::new(plain.with_heads(true, true).unwrap());
+    for plies in 0..100 {
+        let game = Game::new(&rules).after_random_plies(plies, &mut dice);
+        assert_eq!(rich.evaluate(game.position()), plain.evaluate(game.position()));
+        assert!(ratings(&rich, game.position()).iter().all(|&rating| rating == 0));
+    }
+    assert_eq!(rich.with_heads(false, false).unwrap().to_bytes(), plain.to_bytes());
+}
+
+#[test]
+fn an_onlooker_takes_the_mean_of_the_two_views_chances() {
+    let rules = Rules::preset("brandubh").unwrap();
+    let shape = Shape { views: true, ..Shape::default() };
+    let mut parameters = Weights::untrained(&rules, shape, 0).unwrap().parameters();
+    parameters.output_weights.fill(0.0);
+    // With the attackers to move: their chances as they see them, and as the defenders do.
+    for (own, other, expected) in [(0.03f32, 0.97f32, 0.5), (0.2, 0.4, 0.3), (0.6, 0.9, 0.75)] {
+        parameters.output_bias = [own, 0.5, other, 0.5].map(|chance| (chance / (1.0 - chance)).ln()).into();
+        let value = Arc::new(Weights::quantise(&rules, shape, &parameters).unwrap()).evaluate(&Position::start(&rules));
+        let chance = 1.0 / (1.0 + (-f64::from(value) / f64::from(crate::PER_LOGIT)).exp());
+        assert!((chance - expected).abs() < 0.002, "{chance}");
+    }
+}
+
+#[test]
+fn a_policy_is_carried_to_another_board_and_back_to_its_own() {
+    let [small, large] = ["brandubh", "copenhagen"].map(|name| Rules::preset(name).unwrap());
+    let network = random_network(&small, 3, 64);
+    let returned = network.carried_to(&large).unwrap().carried_to(&small).unwrap().parameters();
+    assert!(returned.policy_bias.iter().any(|&bias| bias != 0.0));
+    assert_eq!(returned.policy_weights, network.parameters().policy_weights);
 }

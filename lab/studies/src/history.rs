@@ -12,10 +12,10 @@ use crate::mean;
 pub(crate) struct Generation {
     pub seconds: f64,
     games: f64,
-    pub heuristic_as_attackers: f64,
-    pub heuristic_as_defenders: f64,
+    pub heuristic_as_attackers: Option<f64>,
+    pub heuristic_as_defenders: Option<f64>,
     pub defender_score: Option<f64>,
-    score_against_best: f64,
+    score_against_best: Option<f64>,
 }
 
 /// Each network's generations.
@@ -54,7 +54,7 @@ impl History {
 
     /// What the later generations scored against the best before them.
     pub fn late_gain(&self) -> Option<f64> {
-        self.of_halves(|_, later| mean_by_games(later, |row| Some(row.score_against_best)))
+        self.of_halves(|_, later| mean_by_games(later, |row| row.score_against_best))
     }
 }
 
@@ -67,10 +67,10 @@ mod tests {
         let generation = |(games, score): (f64, f64)| Generation {
             seconds: 0.0,
             games,
-            heuristic_as_attackers: 0.0,
-            heuristic_as_defenders: 0.0,
+            heuristic_as_attackers: None,
+            heuristic_as_defenders: None,
             defender_score: Some(score),
-            score_against_best: score,
+            score_against_best: Some(score),
         };
         let history = History(vec![[(1.0, 0.0), (1.0, 1.0), (3.0, 0.875), (1.0, 0.375)].map(generation).into()]);
         assert_eq!((history.drift(), history.late_gain()), (Some(-0.25), Some(0.75)));

@@ -5,18 +5,21 @@
 
 mod ancestor;
 mod backend;
+mod fitter;
+mod kept;
 mod learn;
 mod loss;
 mod recipe;
 mod replay_buffer;
 mod samples;
+mod sources;
 pub mod start;
 mod targets;
 mod train;
 
 pub use ancestor::Ancestor;
-pub use backend::{Backend, Model};
+pub use backend::{Backend, Model, ModelState, Predictions};
 pub use learn::{Learning, LearningReport, Length};
 pub use recipe::Recipe;
-pub use samples::{Batch, Batcher, Sample, Sparse};
+pub use samples::{Batch, CANDIDATES, Encoder, Sample, Sparse};
 pub use train::{Epoch, Training, TrainingReport};

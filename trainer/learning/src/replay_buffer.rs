@@ -14,6 +14,13 @@ impl<T> ReplayBuffer<T> {
         ReplayBuffer { items: Vec::new(), capacity, oldest: 0 }
     }
 
+    /// The oldest of `items` comes first.
+    pub fn holding(items: Vec<T>, capacity: usize) -> ReplayBuffer<T> {
+        let mut buffer = ReplayBuffer::new(capacity);
+        items.into_iter().for_each(|item| buffer.push(item));
+        buffer
+    }
+
     pub fn push(&mut self, item: T) {
         if self.items.len() < self.capacity {
             return self.items.push(item);
@@ -22,9 +29,8 @@ impl<T> ReplayBuffer<T> {
         self.oldest = (self.oldest + 1) % self.capacity;
     }
 
-    /// In no order.
-    pub fn items(&self) -> &[T] {
-        &self.items
+    pub fn oldest_first(&self) -> impl Iterator<Item = &T> {
+        self.items[self.oldest..].iter().chain(&self.items[..self.oldest])
     }
 
     pub fn len(&self) -> usize {

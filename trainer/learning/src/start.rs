@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use tafl_engine::Rules;
-use tafl_evaluation::Weights;
+use tafl_evaluation::{Shape, Weights};
 use tafl_jobs::Job;
 use tafl_records::{Error, Result};
 
@@ -11,7 +11,14 @@ use crate::Recipe;
 
 /// A network of the recipe's shape that knows nothing.
 pub fn blank(rules: &Rules, recipe: &Recipe, seed: u64) -> Result<Weights> {
-    Ok(Weights::untrained(rules, recipe.inputs(), recipe.width, seed)?)
+    Ok(Weights::untrained(rules, recipe.clone().for_rules(rules).shape(), seed)?)
+}
+
+/// The network that a recipe begins with, given the one that it starts from, if any.
+pub fn first_network(from: Option<Weights>, rules: &Rules, recipe: &Recipe, seed: u64) -> Result<Weights> {
+    let Some(from) = from else { return blank(rules, recipe, seed) };
+    let Shape { policy, views, .. } = recipe.clone().for_rules(rules).shape();
+    Ok(from.with_heads(policy, views)?)
 }
 
 pub fn built_in(rules: &Rules) -> Option<Weights> {

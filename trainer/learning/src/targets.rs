@@ -1,31 +1,76 @@
 //! What a position should be worth, given how its game went on: TD(λ) over the search's scores.
 
-use tafl_engine::{MoveList, Position, Side};
+use tafl_engine::{Move, MoveList, Position, Side, Winner};
+use tafl_evaluation::DRAW_IN_A_VIEW;
 
 use crate::Recipe;
+use crate::samples::{Encoder, Sample};
 
-/// One move of a game. Scores are the defenders' expected score.
-#[derive(Clone, Copy)]
-pub struct Step {
-    pub score: Option<f64>,
-    /// A random move: what follows says nothing about the position before it.
-    pub is_random: bool,
+/// One move of a game.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ply {
+    pub played: Move,
+    /// What its player chose. If another was played, what follows says nothing about the position.
+    pub best: Option<Move>,
+    /// The defenders' expected score before it, in ten-thousandths.
+    pub score: Option<u16>,
 }
 
-/// A target for the position before each step. A game with no `result` ends on its last score.
-pub fn targets(steps: &[Step], result: Option<f64>, recipe: &Recipe) -> Vec<Option<f64>> {
-    let mut later = result;
-    let mut targets = vec![None; steps.len()];
-    for (step, target) in steps.iter().zip(&mut targets).rev() {
-        // Drawn toward a half, so that a quick win is worth more than a slow one.
-        let outcome = later.filter(|_| !step.is_random).map(|later| 0.5 + (later - 0.5) * recipe.discount);
-        later = match (step.score, outcome) {
-            (Some(score), Some(outcome)) => Some(score + recipe.lambda * (outcome - score)),
-            (score, outcome) => score.or(outcome),
+impl Ply {
+    pub const SCALE: u16 = 10_000;
+}
+
+/// A game as learning sees it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ScoredGame {
+    pub start: Position,
+    pub plies: Vec<Ply>,
+    /// None if its ending says nothing about the board, as a forfeit does not.
+    pub winner: Option<Winner>,
+}
+
+impl ScoredGame {
+    /// The defenders' target for the position before each ply, in one side's view or else in an onlooker's.
+    fn targets(&self, recipe: &Recipe, view: Option<Side>) -> Vec<Option<f64>> {
+        // What a game is worth to the defenders if nobody ever wins it.
+        let stall = view.map_or(0.5, |side| f64::from(side == Side::Attackers));
+        // A view has the score of every second ply.
+        let lambda = if view.is_some() { recipe.lambda.powi(2) } else { recipe.lambda };
+        let mut later = match (self.winner, view) {
+            (Some(Winner::Unfinished), Some(_)) => Some(stall),
+            (Some(Winner::Draw), Some(_)) => Some((stall - DRAW_IN_A_VIEW).abs()),
+            (winner, _) => winner.and_then(|winner| winner.score(Side::Defenders)),
         };
-        *target = later;
+        let mut targets = vec![None; self.plies.len()];
+        for (index, (ply, target)) in self.plies.iter().zip(&mut targets).enumerate().rev() {
+            let mover = if index % 2 == 0 { self.start.side_to_move() } else { !self.start.side_to_move() };
+            let score = ply.score.filter(|_| view.is_none_or(|side| side == mover));
+            // Drawn toward a stall, so that a quick win is worth more than a slow one.
+            let outcome =
+                later.filter(|_| ply.best == Some(ply.played)).map(|later| stall + (later - stall) * recipe.discount);
+            later = match (score.map(|score| f64::from(score) / f64::from(Ply::SCALE)), outcome) {
+                (Some(score), Some(outcome)) => Some(score + lambda * (outcome - score)),
+                (score, outcome) => score.or(outcome),
+            };
+            *target = later;
+        }
+        targets
     }
-    targets
+
+    /// The positions that are worth fitting.
+    pub fn samples(&self, encoder: &Encoder, recipe: &Recipe) -> Vec<Sample> {
+        let (mut position, mut scratch, mut samples) = (self.start.clone(), MoveList::new(), Vec::new());
+        let [first, second] =
+            [Side::Attackers, Side::Defenders].map(|side| self.targets(recipe, encoder.has_views().then_some(side)));
+        for (ply, (first, second)) in self.plies.iter().zip(first.into_iter().zip(second)) {
+            let wanted = first.zip(second).zip(ply.best).filter(|_| is_evaluated(&mut position, &mut scratch));
+            let sample =
+                wanted.and_then(|(targets, best)| encoder.sample(&position, targets.into(), best, &mut scratch));
+            let made = position.make(ply.played);
+            samples.extend(sample.filter(|_| !(recipe.skip_captures && made.is_capture())));
+        }
+        samples
+    }
 }
 
 /// Whether the search ever asks for this position's value. It never does when the king is about to
@@ -38,27 +83,52 @@ pub fn is_evaluated(position: &mut Position, scratch: &mut MoveList) -> bool {
 mod tests {
     use super::*;
 
-    fn of(steps: &[(Option<f64>, bool)], result: Option<f64>, discount: f64) -> Vec<Option<f64>> {
-        let steps: Vec<Step> = steps.iter().map(|&(score, is_random)| Step { score, is_random }).collect();
-        targets(&steps, result, &Recipe { lambda: 0.5, discount, ..Recipe::default() })
+    /// Each ply is a score, and whether its move was random. The attackers move first.
+    fn of(plies: &[(Option<u16>, bool)], winner: Winner, discount: f64, view: Option<Side>) -> Vec<Option<f64>> {
+        let ply = |&(score, is_random): &(Option<u16>, bool)| Ply {
+            played: Move::NONE,
+            best: (!is_random).then_some(Move::NONE),
+            score,
+        };
+        let start = Position::start(&tafl_engine::Rules::preset("brandubh").unwrap());
+        let game = ScoredGame { start, plies: plies.iter().map(ply).collect(), winner: Some(winner) };
+        game.targets(&Recipe { lambda: 0.5, discount, ..Recipe::default() }, view)
     }
 
     #[test]
     fn a_result_fades_back_through_the_scores_until_a_random_move_cuts_it() {
-        let steps = [(Some(0.25), true), (Some(0.5), false), (Some(0.5), false)];
-        assert_eq!(of(&steps, Some(1.0), 1.0), [Some(0.25), Some(0.625), Some(0.75)]);
+        let plies = [(Some(2500), true), (Some(5000), false), (Some(5000), false)];
+        assert_eq!(of(&plies, Winner::Defenders, 1.0, None), [Some(0.25), Some(0.625), Some(0.75)]);
     }
 
     #[test]
     fn without_scores_the_target_is_the_discounted_result() {
-        assert_eq!(of(&[(None, true), (None, false), (None, false)], Some(1.0), 0.5), [None, Some(0.625), Some(0.75)]);
+        let plies = [(None, true), (None, false), (None, false)];
+        assert_eq!(of(&plies, Winner::Defenders, 0.5, None), [None, Some(0.625), Some(0.75)]);
     }
 
     #[test]
-    fn an_unfinished_game_ends_on_its_last_score() {
-        assert_eq!(
-            of(&[(Some(0.5), false), (Some(0.0), false), (None, false)], None, 1.0),
-            [Some(0.25), Some(0.0), None]
-        );
+    fn without_views_an_unfinished_game_ends_on_its_last_score() {
+        let plies = [(Some(5000), false), (Some(0), false), (None, false)];
+        assert_eq!(of(&plies, Winner::Unfinished, 1.0, None), [Some(0.25), Some(0.0), None]);
+    }
+
+    #[test]
+    fn in_its_own_view_a_side_gets_nothing_for_a_stall_and_less_for_a_slow_win() {
+        let plies = [(None, false); 2];
+        for (side, nothing) in [(Side::Attackers, 1.0), (Side::Defenders, 0.0)] {
+            assert_eq!(of(&plies, Winner::Unfinished, 0.5, Some(side)), [Some(nothing); 2]);
+            assert_eq!(of(&plies, (!side).into(), 0.5, Some(side)), [Some(nothing); 2]);
+        }
+        assert_eq!(of(&plies, Winner::Defenders, 0.5, Some(Side::Defenders)), [Some(0.25), Some(0.5)]);
+        assert_eq!(of(&plies, Winner::Attackers, 0.5, Some(Side::Attackers)), [Some(0.75), Some(0.5)]);
+        assert_eq!(of(&plies, Winner::Draw, 1.0, Some(Side::Attackers)), [Some(1.0 - DRAW_IN_A_VIEW); 2]);
+    }
+
+    #[test]
+    fn a_view_heeds_only_the_scores_of_its_own_side() {
+        let plies = [(Some(5000), false), (Some(0), false)];
+        assert_eq!(of(&plies, Winner::Defenders, 1.0, Some(Side::Attackers)), [Some(0.625), Some(1.0)]);
+        assert_eq!(of(&plies, Winner::Defenders, 1.0, Some(Side::Defenders)), [Some(0.25), Some(0.25)]);
     }
 }

@@ -1,8 +1,7 @@
 //! Where libtorch works.
 
-use tafl_evaluation::Weights;
-use tafl_records::Result;
-use tafl_trainer::{Backend, Model, Recipe};
+use tafl_evaluation::Shape;
+use tafl_trainer::{Backend, Model, ModelState, Recipe};
 use tch::{Cuda, Device, Kind, Tensor};
 
 use crate::model::TorchModel;
@@ -52,8 +51,8 @@ impl Backend for Libtorch {
         }
     }
 
-    fn model(&self, weights: &Weights, recipe: &Recipe, threads: usize) -> Result<Box<dyn Model>> {
+    fn model(&self, shape: Shape, size: u8, state: &ModelState, recipe: &Recipe, threads: usize) -> Box<dyn Model> {
         tch::set_num_threads(threads as i32);
-        Ok(Box::new(TorchModel::new(weights, recipe, self.0)?))
+        Box::new(TorchModel::new(shape, size, state, recipe, self.0))
     }
 }

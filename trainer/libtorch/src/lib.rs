@@ -4,6 +4,7 @@
 //! This crate serves that program, and may change in any release.
 #![cfg(feature = "libtorch")]
 
+mod adam;
 mod device;
 mod model;
 

@@ -1,27 +1,22 @@
 //! The network in libtorch, and one step of fitting it.
 
-use tafl_engine::Rules;
-use tafl_evaluation::{InputSet, Parameters, Weights};
+use tafl_evaluation::{PARAMETER_LIMIT, Parameters, Shape, Tensors};
 use tafl_records::{Error, Result};
-use tafl_trainer::{Batch, Model, Recipe, Sparse};
-use tch::nn::{self, OptimizerConfig};
-use tch::{Device, Reduction, Tensor};
+use tafl_trainer::{Batch, CANDIDATES, Model, ModelState, Predictions, Recipe, Sparse};
+use tch::{Device, Kind, Reduction, Tensor};
+
+use crate::adam::Variable;
 
 /// Adam's first steps are wild, since it has no history to scale them by.
 const WARM_UP_STEPS: f64 = 100.0;
-/// Keeps Adam's averages for unseen inputs from decaying into denormals, which are slow.
-const GRADIENT_FLOOR: f64 = 1e-15;
 
 pub struct TorchModel {
-    rules: Rules,
-    inputs: InputSet,
+    shape: Shape,
     device: Device,
-    hidden_weights: Tensor,
-    hidden_bias: Tensor,
-    output_weights: Tensor,
-    output_bias: Tensor,
-    optimizer: nn::Optimizer,
+    variables: Tensors<Variable>,
     steps: u64,
+    weight_decay: f64,
+    policy_weight: f64,
 }
 
 fn values(tensor: &Tensor) -> Vec<f32> {
@@ -30,87 +25,125 @@ fn values(tensor: &Tensor) -> Vec<f32> {
     values
 }
 
+fn side_counts(batch: &Batch) -> [i64; 2] {
+    [batch.attackers, batch.positions() - batch.attackers].map(|count| count as i64)
+}
+
 impl TorchModel {
-    pub fn new(network: &Weights, recipe: &Recipe, device: Device) -> Result<TorchModel> {
-        let store = nn::VarStore::new(device);
-        let (parameters, width) = (network.parameters(), network.width() as i64);
-        let variable = |name, values: &[f32], shape: &[i64]| {
-            store.root().var_copy(name, &Tensor::from_slice(values).reshape(shape))
+    pub fn new(shape: Shape, size: u8, state: &ModelState, recipe: &Recipe, device: Device) -> TorchModel {
+        let tensors = |set: &Parameters| {
+            set.each_ref().zip(shape.dimensions(size)).map(|(values, dimensions)| {
+                let dimensions: Vec<i64> = dimensions.into_iter().map(|length| length as i64).collect();
+                Tensor::from_slice(values).reshape(dimensions).to(device)
+            })
         };
-        let hidden_weights = variable("hidden_weights", &parameters.hidden_weights, &[-1, width]);
-        // Gives it a gradient for `step` to overwrite.
-        hidden_weights.sum(tch::Kind::Float).backward();
-        Ok(TorchModel {
-            rules: network.rules().clone(),
-            inputs: network.inputs().set(),
+        let moments = tensors(&state.moments[0]).zip(tensors(&state.moments[1]));
+        let variable = |(value, moments): (Tensor, (Tensor, Tensor))| Variable {
+            value: value.set_requires_grad(true),
+            moments: moments.into(),
+        };
+        TorchModel {
+            shape,
             device,
-            hidden_weights,
-            hidden_bias: variable("hidden_bias", &parameters.hidden_bias, &[width]),
-            output_weights: variable("output_weights", &parameters.output_weights, &[2, width]),
-            output_bias: variable("output_bias", &parameters.output_bias, &[2]),
-            optimizer: nn::adamw(0.9, 0.999, recipe.weight_decay)
-                .build(&store, 0.0)
-                .map_err(|error| Error::System(format!("libtorch: {error}")))?,
-            steps: 0,
-        })
+            variables: tensors(&state.parameters).zip(moments).map(variable),
+            steps: state.steps,
+            weight_decay: recipe.weight_decay,
+            policy_weight: recipe.policy_weight,
+        }
+    }
+
+    fn tensor<T: tch::kind::Element>(&self, values: &[T]) -> Tensor {
+        Tensor::from_slice(values).to(self.device)
     }
 
     /// `sparse` times `dense`.
     fn product(&self, sparse: &Sparse, dense: &Tensor) -> Tensor {
-        let [columns, starts] =
-            [&sparse.columns, &sparse.starts].map(|values| Tensor::from_slice(values).to(self.device));
-        Tensor::embedding_bag(&dense.detach(), &columns, &starts, false, 0, false, None::<Tensor>, true).0
+        let (columns, starts) = (self.tensor(&sparse.columns), self.tensor(&sparse.starts));
+        Tensor::embedding_bag(dense, &columns, &starts, false, 0, false, None::<Tensor>, true).0
     }
 
-    fn logits(&self, sums: &Tensor, batch: &Batch) -> Tensor {
-        let clipped = (sums + &self.hidden_bias).clamp(0.0, 1.0);
-        let heads = (&clipped * &clipped).linear(&self.output_weights, Some(&self.output_bias));
-        heads.gather(1, &Tensor::from_slice(&batch.sides).to(self.device).unsqueeze(1), false).squeeze_dim(1)
+    /// Each candidate move's logit.
+    fn ratings(&self, units: &Tensor, batch: &Batch) -> Tensor {
+        let Tensors { policy_weights, policy_bias, .. } = &self.variables;
+        let (weights, bias) = (policy_weights.value.unbind(0), policy_bias.value.unbind(0));
+        let counts = side_counts(batch);
+        let candidates = self.tensor(batch.candidates.as_flattened().as_flattened()).view([-1, 4 * CANDIDATES as i64]);
+        let (units, candidates) = (units.split_with_sizes(counts, 0), candidates.split_with_sizes(counts, 0));
+        let of_side = |side: usize| bias[side].addmm(&units[side], &weights[side]).gather(1, &candidates[side], false);
+        Tensor::cat(&[of_side(0), of_side(1)], 0).view([-1, 4, CANDIDATES as i64]).sum_dim_intlist(
+            1,
+            false,
+            Kind::Float,
+        )
+    }
+
+    /// The loss and the predictions, from the first layer's sums.
+    fn forward(&self, sums: &Tensor, batch: &Batch) -> (Tensor, Predictions) {
+        let Tensors { hidden_bias, output_weights, output_bias, .. } = &self.variables;
+        let clipped = (sums + &hidden_bias.value).clamp(0.0, 1.0);
+        let units = &clipped * &clipped;
+        // By position, by view, and by side to move.
+        let outputs = units.linear(&output_weights.value, Some(&output_bias.value));
+        let outputs = outputs.view([batch.positions() as i64, -1, 2]).split_with_sizes(side_counts(batch), 0);
+        let logits = Tensor::cat(&[outputs[0].select(2, 0), outputs[1].select(2, 1)], 0).flatten(0, 1);
+        let targets = self.tensor(&batch.targets);
+        let mut loss = logits.binary_cross_entropy_with_logits::<Tensor>(&targets, None, None, Reduction::Sum)
+            / batch.positions() as f64;
+        let mut predictions = Predictions { logits: values(&logits), policy_loss: None };
+        if self.shape.policy {
+            let policy_loss = -self.ratings(&units, batch).log_softmax(1, Kind::Float).select(1, 0).mean(Kind::Float);
+            predictions.policy_loss = Some(policy_loss.double_value(&[]));
+            loss += self.policy_weight * policy_loss;
+        }
+        (loss, predictions)
     }
 
     /// The first layer's gradient is the transposed inputs times the gradient of its sums. That is
     /// one more sparse product, several times faster than libtorch's own way back through the first.
-    fn find_gradients(&mut self, batch: &Batch) -> Vec<f32> {
-        [&mut self.hidden_bias, &mut self.output_weights, &mut self.output_bias]
-            .into_iter()
-            .for_each(Tensor::zero_grad);
-        let sums = self.product(&batch.inputs, &self.hidden_weights).set_requires_grad(true);
-        let logits = self.logits(&sums, batch);
-        let targets = Tensor::from_slice(&batch.targets).to(self.device);
-        logits.binary_cross_entropy_with_logits::<Tensor>(&targets, None, None, Reduction::Mean).backward();
-        let gradient = self.product(&batch.inputs.transposed(self.hidden_weights.size()[0] as usize), &sums.grad());
-        let _ = gradient.add_scalar_out(&self.hidden_weights.grad(), GRADIENT_FLOOR);
-        values(&logits)
+    fn gradients(&self, batch: &Batch) -> (Vec<(&Variable, Tensor)>, Predictions) {
+        let [first, others @ ..] = self.variables.each_ref().into_array();
+        let others = others.into_iter().filter(|variable| variable.value.numel() > 0);
+        let sums = self.product(&batch.inputs, &first.value.detach()).set_requires_grad(true);
+        let (loss, predictions) = self.forward(&sums, batch);
+        let leaves: Vec<&Tensor> = [&sums].into_iter().chain(others.clone().map(|variable| &variable.value)).collect();
+        let mut gradients = Tensor::run_backward(&[loss], &leaves, false, false);
+        gradients[0] = self.product(&batch.transposed, &gradients[0]);
+        ([first].into_iter().chain(others).zip(gradients).collect(), predictions)
     }
 }
 
 impl Model for TorchModel {
-    fn predict(&self, batch: &Batch) -> Vec<f32> {
-        values(&tch::no_grad(|| self.logits(&self.product(&batch.inputs, &self.hidden_weights), batch)))
+    fn predict(&self, batch: &Batch) -> Predictions {
+        tch::no_grad(|| self.forward(&self.product(&batch.inputs, &self.variables.hidden_weights.value), batch).1)
     }
 
-    fn step(&mut self, batch: &Batch, rate: f64) -> Vec<f32> {
-        let predictions = self.find_gradients(batch);
+    fn step(&mut self, batch: &Batch, rate: f64) -> Predictions {
         self.steps += 1;
-        self.optimizer.set_lr(rate * (self.steps as f64 / WARM_UP_STEPS).min(1.0));
-        self.optimizer.step();
+        let rate = rate * (self.steps as f64 / WARM_UP_STEPS).min(1.0);
+        let (gradients, predictions) = self.gradients(batch);
+        for (variable, gradient) in gradients {
+            variable.step(gradient, self.steps, rate, self.weight_decay);
+        }
         predictions
     }
 
-    fn quantised(&mut self) -> Result<Weights> {
-        let limit = f64::from(Parameters::LIMIT);
-        let tensors =
-            [&mut self.hidden_weights, &mut self.hidden_bias, &mut self.output_weights, &mut self.output_bias];
-        let [hidden_weights, hidden_bias, output_weights, output_bias] =
-            tensors.map(|tensor| values(&tch::no_grad(|| tensor.clamp_(-limit, limit))));
-        if output_bias.iter().any(|bias| bias.is_nan()) {
+    fn parameters(&mut self) -> Result<Parameters> {
+        let limit = f64::from(PARAMETER_LIMIT);
+        let parameters =
+            self.variables.each_ref().map(|variable| values(&variable.value.detach().clamp_(-limit, limit)));
+        if parameters.output_bias.iter().any(|bias| bias.is_nan()) {
             return Err(Error::Input("training diverged; lower `learning_rate` in the recipe".to_owned()));
         }
-        Ok(Weights::quantise(
-            &self.rules,
-            self.inputs,
-            &Parameters { hidden_weights, hidden_bias, output_weights, output_bias },
-        )?)
+        Ok(parameters)
+    }
+
+    fn state(&self) -> ModelState {
+        let variables = self.variables.each_ref();
+        ModelState {
+            parameters: variables.map(|variable| values(&variable.value)),
+            moments: [0, 1].map(|moment| variables.map(|variable| values(&variable.moments[moment]))),
+            steps: self.steps,
+        }
     }
 }
 
@@ -118,45 +151,58 @@ impl Model for TorchModel {
 mod tests {
     use std::sync::Arc;
 
-    use tafl_engine::{Dice, Position, Side};
+    use tafl_engine::{Dice, Game, Move, MoveList, Position, Rules, RulesBuilder, Side};
+    use tafl_evaluation::{Accumulator, Evaluator, RATING_PER_LOGIT, Weights};
+    use tafl_trainer::Encoder;
 
     use super::*;
-    use tafl_trainer::{Batcher, Sample};
 
-    /// A model that has learned who is ahead in men, and positions that it has not seen.
-    fn fitted() -> (TorchModel, Vec<Position>, Batch) {
-        let (mut dice, recipe) = (Dice::new(1), Recipe::default());
-        let mut builder = tafl_engine::RulesBuilder::preset("copenhagen").unwrap();
+    /// With no symmetry, so that a batch holds its positions as they are.
+    fn lopsided() -> Rules {
+        let mut builder = RulesBuilder::preset("copenhagen").unwrap();
         builder.set("zones.odd.squares", "b3").unwrap();
         builder.set("zones.odd.crossed_by", "king").unwrap();
-        let lopsided = builder.build().unwrap();
-        let network = tafl_trainer::start::blank(&lopsided, &recipe, 1).unwrap();
-        let (mut model, batcher) =
-            (TorchModel::new(&network, &recipe, Device::Cpu).unwrap(), Batcher::new(&lopsided, &network.inputs()));
+        builder.build().unwrap()
+    }
+
+    fn nearest_to_a1(position: &Position) -> Move {
+        position.legal_moves().into_iter().min_by_key(|mv| mv.to()).unwrap()
+    }
+
+    /// A model that has learned who is ahead in men and to head for a1, and positions that it has not seen.
+    fn fitted() -> (TorchModel, Vec<Position>, Batch) {
+        let recipe = Recipe { views: Some(false), ..Recipe::default() };
+        let (mut dice, rules) = (Dice::new(1), lopsided());
+        let state = ModelState::of(&tafl_trainer::start::blank(&rules, &recipe, 1).unwrap());
+        let mut model = TorchModel::new(recipe.shape(), rules.size(), &state, &recipe, Device::Cpu);
+        let encoder = Encoder::new(&rules, recipe.shape());
         let mut draw = || {
-            let position =
-                |_| tafl_engine::Game::new(&lopsided).after_random_plies(dice.below(150), &mut dice).position().clone();
-            let positions: Vec<Position> = (0..256).map(position).collect();
-            let lead = |position: &Position| {
-                0.5 + (2.0 * position.men(Side::Defenders) as f64 - position.men(Side::Attackers) as f64) / 8.0
+            let position = |_| Game::new(&rules).after_random_plies(dice.below(150), &mut dice).position().clone();
+            let mut positions: Vec<Position> = (0..256).map(position).collect();
+            positions.sort_by_key(|position| position.side_to_move() == Side::Defenders);
+            let sample = |position: &Position| {
+                let lead = 2.0 * position.men(Side::Defenders) as f64 - position.men(Side::Attackers) as f64;
+                let score = (0.5 + lead / 8.0).clamp(0.0, 1.0);
+                encoder.sample(position, [score; 2], nearest_to_a1(position), &mut MoveList::new()).unwrap()
             };
-            let samples: Vec<Sample> = positions
-                .iter()
-                .map(|position| Sample::new(&network.inputs(), position).with_target(lead(position).clamp(0.0, 1.0)))
-                .collect();
-            (positions, batcher.batch(&samples, &mut dice))
+            let samples: Vec<_> = positions.iter().map(sample).collect();
+            (positions, encoder.batch(&Vec::from_iter(&samples), &mut dice))
         };
         (0..400).for_each(|_| drop(model.step(&draw().1, 0.003)));
         let (positions, batch) = draw();
         (model, positions, batch)
     }
 
+    fn quantised(model: &mut TorchModel) -> Arc<Weights> {
+        Arc::new(Weights::quantise(&lopsided(), model.shape, &model.parameters().unwrap()).unwrap())
+    }
+
     #[test]
     fn the_quantised_network_is_within_two_points_of_libtorchs_and_half_a_point_on_average() {
         let (mut model, positions, batch) = fitted();
-        let network = Arc::new(tafl_agents::Network::from(model.quantised().unwrap()));
+        let network = Arc::new(tafl_agents::Network::from(Weights::clone(&quantised(&mut model))));
         let exact: Vec<f64> =
-            model.predict(&batch).iter().map(|&logit| 1.0 / (1.0 + f64::from(-logit).exp())).collect();
+            model.predict(&batch).logits.iter().map(|&logit| 1.0 / (1.0 + f64::from(-logit).exp())).collect();
         assert!(exact.iter().any(|&score| score < 0.2) && exact.iter().any(|&score| score > 0.8));
         let error = |(position, exact): (&Position, &f64)| (network.evaluate(position).expected() - exact).abs();
         let errors: Vec<f64> = positions.iter().zip(&exact).map(error).collect();
@@ -165,20 +211,30 @@ mod tests {
     }
 
     #[test]
+    fn the_search_rates_moves_as_the_policy_has_learned_to() {
+        let (mut model, positions, batch) = fitted();
+        assert!(model.predict(&batch).policy_loss.unwrap() < 1.5);
+        let mut accumulator = Accumulator::new(quantised(&mut model));
+        let mut chance_of_the_best = |position: &Position| {
+            let moves = position.legal_moves();
+            let mut ratings = vec![0; moves.len()];
+            accumulator.reset(position);
+            accumulator.rate_moves(position, &moves, &mut ratings);
+            let odds = |rating: &i32| (f64::from(*rating) / f64::from(RATING_PER_LOGIT)).exp();
+            let best = moves.iter().position(|&mv| mv == nearest_to_a1(position)).unwrap();
+            odds(&ratings[best]) / ratings.iter().map(odds).sum::<f64>()
+        };
+        let mean = positions.iter().map(&mut chance_of_the_best).sum::<f64>() / positions.len() as f64;
+        assert!(mean > 0.2, "{mean}, where a guess would have 0.01");
+    }
+
+    #[test]
     fn the_first_layers_gradient_is_the_one_that_autograd_finds() {
-        let (mut model, _, batch) = fitted();
-        model.find_gradients(&batch);
-        let ours = model.hidden_weights.grad().copy();
-        model.hidden_weights.zero_grad();
-        let [columns, starts] = [&batch.inputs.columns, &batch.inputs.starts].map(|values| Tensor::from_slice(values));
-        let sums =
-            Tensor::embedding_bag(&model.hidden_weights, &columns, &starts, false, 0, false, None::<Tensor>, true).0;
-        let targets = Tensor::from_slice(&batch.targets);
-        model
-            .logits(&sums, &batch)
-            .binary_cross_entropy_with_logits::<Tensor>(&targets, None, None, Reduction::Mean)
-            .backward();
+        let (model, _, batch) = fitted();
+        let ours = model.gradients(&batch).0.swap_remove(0).1;
+        let weights = &model.variables.hidden_weights.value;
+        model.forward(&model.product(&batch.inputs, weights), &batch).0.backward();
         assert!(ours.abs().max().double_value(&[]) > 1e-4);
-        assert!(ours.allclose(&model.hidden_weights.grad(), 1e-3, 1e-7, false));
+        assert!(ours.allclose(&weights.grad(), 1e-3, 1e-7, false));
     }
 }

@@ -40,12 +40,28 @@ fn a_format_2_run_is_read_whole() {
     assert_eq!(Desk::with_samples().json("analyze format-2/run --out tables")["win_rates"][0]["games"], 2);
 }
 
+/// Holds each network to the values that the program which wrote it gave.
+fn assert_values(folder: &str) {
+    let desk = Desk::with_samples();
+    let rows = desk.table(&format!("{folder}/values.csv"));
+    assert!(rows.len() >= 200);
+    for rows in rows.chunk_by(|one, other| one["network"] == other["network"]) {
+        let network = Arc::new(Network::load(&desk.path(&format!("{folder}/{}", rows[0]["network"]))).unwrap());
+        for row in rows {
+            let position = Position::parse(network.rules(), &row["position"], row["side"].parse().unwrap()).unwrap();
+            assert_eq!(format!("{:.6}", network.evaluate(&position).expected()), row["value"], "{row:?}");
+        }
+    }
+}
+
 #[test]
-fn a_format_1_network_gives_the_same_value() {
-    let network =
-        Arc::new(Network::load(&Desk::with_samples().path("format-1/learning/generations/00001.net")).unwrap());
-    let value = network.evaluate(&Position::start(network.rules())).expected();
-    assert!((value - 0.0633).abs() < 2e-3, "{value}");
+fn format_1_networks_give_the_same_values() {
+    assert_values("format-1");
+}
+
+#[test]
+fn a_format_2_network_gives_the_same_values() {
+    assert_values("format-2");
 }
 
 #[test]

@@ -96,7 +96,7 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
     /// A score for a calm position that is too good to need its moves searched.
     #[inline(always)]
     fn prune(&mut self, ply: usize, depth: i32, eval: i32, beta: i32) -> Option<i32> {
-        if tuning::is_reverse_futile(eval, beta, depth) {
+        if self.tuning.is_reverse_futile(eval, beta, depth) {
             return Some(eval);
         }
         if depth < 2 || eval < beta || self.data.frames[ply - 1].mv == Move::NONE {
@@ -124,16 +124,17 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
         let side = self.position.side_to_move();
         let mut best = Entry { mv: Move::NONE, score: -INFINITY, depth, bound: Bound::Upper };
         let (mut failed, mut tried) = ([Move::NONE; 32], 0);
-        let is_futile = static_eval.is_some_and(|eval| tuning::is_futile(eval, alpha, depth));
-        let enough = tuning::late_move_count(depth, is_pv);
+        let is_futile = static_eval.is_some_and(|eval| self.tuning.is_futile(eval, alpha, depth));
+        let enough = self.tuning.late_move_count(depth, is_pv);
         self.data.frames[ply + 1].killers = [Move::NONE; 2];
         let mut last = Stage::Quiet;
         let (above_rests_on, mut rests_on) = (self.rests_on, i32::MAX);
-        while let Some((mv, stage)) = self.data.frames[ply].picker.next(&self.position, &self.data.history, last) {
+        while let Some((mv, stage)) = self.next_move(ply, last) {
             let reduction = match stage {
                 Stage::Quiet if self.prunes() && depth >= 2 => {
-                    tuning::late_move_reduction(depth, tried + 1, is_pv, self.data.history.score(side, mv))
-                        .clamp(0, depth - 1)
+                    let (history, shortfall) =
+                        (self.data.history.score(side, mv), self.data.frames[ply].picker.shortfall());
+                    self.tuning.late_move_reduction(depth, tried + 1, is_pv, history, shortfall).clamp(0, depth - 1)
                 }
                 _ => 0,
             };

@@ -20,7 +20,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use history::History;
-use tafl_engine::{Dice, Game, Move, Rules};
+use tafl_engine::{Dice, Game, Move, Rules, Side};
 use tafl_evaluation::{Accumulator, Evaluator, Heuristic, InstructionSet, Isa, WithIsa};
 pub(crate) use transposition::TranspositionTable;
 use worker::{Budget, ThreadData, Worker};
@@ -62,6 +62,9 @@ pub struct Request {
     /// How much the attackers mind losing men, beyond what the evaluation says: having lost a share
     /// `x` of them costs `thrift` times `x` squared, in log-odds. Unset, it is the network's own.
     /// It decides which line leads, and is left out of the lines' scores.
+    ///
+    /// A network with views needs none, since each side plays for its own chance of winning outright.
+    /// Setting this, even to 0, makes such a network play for the expected score instead.
     pub thrift: Option<f64>,
     /// The most that the transposition table may take, in megabytes. A short search uses less.
     pub hash: usize,
@@ -103,6 +106,8 @@ pub struct Variation {
     pub moves: Vec<Move>,
     /// For the side that plays the first move.
     pub score: Score,
+    /// The score by which that side chose it, with its thrift or in its own view.
+    pub own_score: Score,
 }
 
 /// What a search found.
@@ -187,6 +192,8 @@ impl Searcher {
             "the network is for another board"
         );
         let thrift = request.thrift.or(network.map(|network| network.thrift_under(game.rules()))).unwrap_or(0.0);
+        // A quiet limit makes a stall a true draw, which a side may rightly want.
+        let takes_a_side = request.thrift.is_none() && game.rules().quiet_limit().is_none();
         if request.table_slots() > self.table_slots {
             self.table_slots = request.table_slots();
             self.table = TranspositionTable::new(self.table_slots);
@@ -207,6 +214,7 @@ impl Searcher {
             table: &self.table,
             budget,
             thrift,
+            view: takes_a_side.then(|| game.position().side_to_move()),
             prunes: self.prunes,
             depth: depth as i32,
             seed: dice.bits(),
@@ -226,6 +234,8 @@ struct Task<'a> {
     table: &'a TranspositionTable,
     budget: Budget<'a>,
     thrift: f64,
+    /// The side whose view to take, if the evaluation has views.
+    view: Option<Side>,
     prunes: bool,
     depth: i32,
     seed: u64,

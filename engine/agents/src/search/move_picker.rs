@@ -2,8 +2,6 @@
 
 use tafl_engine::{Move, MoveList, Position, Side};
 
-use super::history::History;
-
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Stage {
     /// The table's move.
@@ -36,7 +34,7 @@ pub(super) struct MovePicker {
     stage: Stage,
     wanted: Wanted,
     moves: MoveList,
-    /// History above, index below, so that one maximum finds the best move.
+    /// A score above, index below, so that one maximum finds the best move.
     keys: [i32; MoveList::CAPACITY],
     hash_move: Move,
     killers: [Move; 3],
@@ -44,6 +42,9 @@ pub(super) struct MovePicker {
     is_generated: bool,
     /// Moves handed out before the quiet ones, which must not come again.
     early: MoveList,
+    /// The first and the latest key that this stage has handed out.
+    first_key: i32,
+    last_key: i32,
 }
 
 impl MovePicker {
@@ -58,6 +59,8 @@ impl MovePicker {
             next_killer: 0,
             is_generated: false,
             early: MoveList::new(),
+            first_key: 0,
+            last_key: 0,
         }
     }
 
@@ -74,9 +77,20 @@ impl MovePicker {
         &mut self.moves
     }
 
-    /// The next move, unless its stage comes after `last`.
+    /// By how much the last quiet move scored less than the best of them.
     #[inline(always)]
-    pub fn next(&mut self, position: &Position, history: &History, last: Stage) -> Option<(Move, Stage)> {
+    pub fn shortfall(&self) -> i32 {
+        (self.first_key >> 11) - (self.last_key >> 11)
+    }
+
+    /// The next move, unless its stage comes after `last`. `score` says how likely each move of a stage is.
+    #[inline(always)]
+    pub fn next(
+        &mut self,
+        position: &Position,
+        last: Stage,
+        mut score: impl FnMut(Stage, &[Move], &mut [i32]),
+    ) -> Option<(Move, Stage)> {
         while self.stage <= last {
             let stage = self.stage;
             let found = match stage {
@@ -89,7 +103,7 @@ impl MovePicker {
                 }
                 Stage::Forcing | Stage::Quiet => {
                     if !self.is_generated {
-                        self.generate(position, history);
+                        self.generate(position, &mut score);
                     }
                     self.take_best()
                 }
@@ -125,7 +139,7 @@ impl MovePicker {
     }
 
     #[inline(always)]
-    fn generate(&mut self, position: &Position, history: &History) {
+    fn generate(&mut self, position: &Position, score: &mut impl FnMut(Stage, &[Move], &mut [i32])) {
         let side = position.side_to_move();
         self.moves.clear();
         match (self.stage, self.wanted) {
@@ -140,11 +154,12 @@ impl MovePicker {
                 }
             }
         }
-        for (index, (key, &mv)) in self.keys.iter_mut().zip(self.moves.iter()).enumerate() {
-            *key = history.score(side, mv) << 11 | index as i32;
-        }
+        let keys = &mut self.keys[..self.moves.len()];
+        score(self.stage, &self.moves, keys);
+        (0..).zip(keys).for_each(|(index, key)| *key = *key << 11 | index);
         self.keys[self.moves.len()..][..LANES].fill(TAKEN);
         self.is_generated = true;
+        self.first_key = TAKEN;
     }
 
     #[inline(always)]
@@ -160,6 +175,8 @@ impl MovePicker {
     fn take(&mut self, key: i32) -> Option<Move> {
         let index = (key != TAKEN).then_some((key & 2047) as usize)?;
         self.keys[index] = TAKEN;
+        self.first_key = self.first_key.max(key);
+        self.last_key = key;
         Some(self.moves[index])
     }
 }

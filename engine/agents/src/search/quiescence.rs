@@ -37,8 +37,7 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
     fn try_forcing_moves(&mut self, ply: usize, past: i32, wanted: Wanted, floor: i32, alpha: i32, beta: i32) -> i32 {
         let (mut best, is_pv) = (floor, beta - alpha > 1);
         self.data.frames[ply].picker.start(wanted, Move::NONE, [Move::NONE; 3]);
-        while let Some((mv, _)) = self.data.frames[ply].picker.next(&self.position, &self.data.history, Stage::Forcing)
-        {
+        while let Some((mv, _)) = self.next_move(ply, Stage::Forcing) {
             let alpha = alpha.max(best);
             let score = self.try_move(
                 mv,

@@ -16,6 +16,8 @@ struct RootMove {
     score: i32,
     /// By how much a fallible agent overrates it.
     error: i32,
+    /// By the policy, if there is one.
+    rating: i32,
     line: Vec<Move>,
 }
 
@@ -52,10 +54,21 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
         for mv in game.legal_moves() {
             let error =
                 if request.noise > 0.0 { (request.noise * POINTS_PER_SCORE * dice.normal()).round() as i32 } else { 0 };
-            moves.push(RootMove { mv, score: -INFINITY, error, line: Vec::new() });
+            moves.push(RootMove { mv, score: -INFINITY, error, rating: 0, line: Vec::new() });
             // Shuffled, so that equal moves are equally likely wherever they are on the board.
             let last = moves.len() - 1;
             moves.swap(last, dice.below(last + 1));
+        }
+        if self.data.evaluator.has_policy() {
+            let legal: Vec<Move> = moves.iter().map(|root| root.mv).collect();
+            let mut ratings = vec![0; legal.len()];
+            let (evaluator, position) = (&mut self.data.evaluator, &self.position);
+            self.isa.enter(
+                #[inline(always)]
+                || evaluator.rate_moves(position, &legal, &mut ratings),
+            );
+            moves.iter_mut().zip(ratings).for_each(|(root, rating)| root.rating = rating);
+            moves.sort_by_key(|root| -root.rating);
         }
         let hash_move = self.table.probe(self.key(), 0).map(|entry| entry.mv);
         moves.sort_by_key(|root| Some(root.mv) != hash_move);
@@ -70,7 +83,11 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
             }
             // Half an iteration still improves one line, but would leave several at mixed depths.
             if !self.is_stopped || lines == 1 {
-                let variation = |root: &RootMove| Variation { moves: root.line.clone(), score: Score(root.score) };
+                let variation = |root: &RootMove| Variation {
+                    moves: root.line.clone(),
+                    score: Score(root.score),
+                    own_score: Score(root.score),
+                };
                 analysis.variations = moves[..lines].iter().map(variation).collect();
             }
             if self.is_stopped {
@@ -86,7 +103,7 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
                 break;
             }
             if depth <= 2 {
-                moves[lines..].sort_by_key(|root| -root.score);
+                moves[lines..].sort_by_key(|root| -root.score.clamp(-INFINITY, INFINITY) - root.rating);
             }
         }
         if request.noise == 0.0 {
@@ -102,6 +119,10 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
     #[inline(always)]
     fn search_root(&mut self, moves: &mut [RootMove], depth: i32) {
         for index in 0..moves.len() {
+            // A loss is never claimed while moves are left untried.
+            if self.prunes() && index >= self.tuning.root_move_count(depth) && moves[0].score > -MAX_EVAL {
+                break;
+            }
             let (mv, previous) = (moves[index].mv, moves[index].score);
             let bar = if index == 0 { -INFINITY } else { moves[index].bar(&moves[0]) };
             let score = self.try_move(
@@ -114,7 +135,7 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
                     }
                     let is_forcing = made.is_capture() || worker.position.exits().any();
                     let reduction =
-                        if is_forcing || !worker.prunes() { 0 } else { tuning::root_reduction(depth, index) };
+                        if is_forcing || !worker.prunes() { 0 } else { worker.tuning.root_reduction(depth, index) };
                     worker.null_window_search(1, depth - 1, reduction, bar, INFINITY)
                 },
             );

@@ -1,5 +1,7 @@
-//! The search's margins and rates, tuned together by matches on boards of 7, 9 and 11. Scores are
-//! 256 to one unit of log-odds.
+//! The search's margins and rates, tuned by matches on boards of 7, 9 and 11. Scores are 256 to one
+//! unit of log-odds.
+
+use tafl_evaluation::RATING_PER_LOGIT;
 
 /// Plies past the horizon in which captures are tried, and in which the king's threats are.
 pub const CAPTURE_PLIES: i32 = 4;
@@ -11,40 +13,107 @@ pub const NULL_MOVE_MOBILITY: usize = 10;
 /// Half the first window around the last iteration's score.
 pub const ASPIRATION_MARGIN: i32 = 40;
 
-/// Reverse futility pruning: whether a position is so far above `beta` that searching it would be a waste.
-#[inline(always)]
-pub fn is_reverse_futile(eval: i32, beta: i32, depth: i32) -> bool {
-    depth <= 4 && eval - 30 - 40 * depth >= beta
+/// What one unit of a policy's log-odds is worth in history.
+const HISTORY_PER_LOGIT: i32 = 4608;
+
+/// The margins that depend on how well the moves are ordered.
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    reverse_futility_base: i32,
+    reverse_futility_per_ply: i32,
+    futility_per_ply: i32,
+    /// In quarters of a move.
+    late_moves_base: i32,
+    late_moves_per_square: i32,
+    /// The same at the root, if any are skipped there.
+    root_moves_per_square: Option<i32>,
+    /// In 1600ths of a ply.
+    reduction_base: i32,
+    reduction_slope: i32,
+    reduction_per_logit: i32,
+    root_reduction_slope: i32,
 }
 
-/// Futility pruning: whether a position is so far below `alpha` that no quiet move will bring it back.
+impl Tuning {
+    pub const BY_HISTORY: Tuning = Tuning {
+        reverse_futility_base: 30,
+        reverse_futility_per_ply: 40,
+        futility_per_ply: 150,
+        late_moves_base: 20,
+        late_moves_per_square: 20,
+        root_moves_per_square: None,
+        reduction_base: 800,
+        reduction_slope: 40,
+        reduction_per_logit: 0,
+        root_reduction_slope: 40,
+    };
+    pub const BY_POLICY: Tuning = Tuning {
+        reverse_futility_base: 20,
+        reverse_futility_per_ply: 32,
+        futility_per_ply: 160,
+        late_moves_base: 11,
+        late_moves_per_square: 5,
+        root_moves_per_square: Some(16),
+        reduction_base: 1300,
+        reduction_slope: 60,
+        reduction_per_logit: 800,
+        root_reduction_slope: 35,
+    };
+
+    /// Reverse futility pruning: whether a position is so far above `beta` that searching it would be a waste.
+    #[inline(always)]
+    pub fn is_reverse_futile(&self, eval: i32, beta: i32, depth: i32) -> bool {
+        depth <= 4 && eval - self.reverse_futility_base - self.reverse_futility_per_ply * depth >= beta
+    }
+
+    /// Futility pruning: whether a position is so far below `alpha` that no quiet move will bring it back.
+    #[inline(always)]
+    pub fn is_futile(&self, eval: i32, alpha: i32, depth: i32) -> bool {
+        depth <= 3 && eval + self.futility_per_ply * depth <= alpha
+    }
+
+    /// Late-move pruning: how many moves a node tries before it gives up on the quiet ones.
+    #[inline(always)]
+    pub fn late_move_count(&self, depth: i32, is_pv: bool) -> usize {
+        (((self.late_moves_base + self.late_moves_per_square * depth * depth) / 4) << i32::from(is_pv)) as usize
+    }
+
+    /// By how many plies to shorten the search of a node's `nth` move, if it is quiet and is
+    /// rated `shortfall` below the best such.
+    #[inline(always)]
+    pub fn late_move_reduction(&self, depth: i32, nth: usize, is_pv: bool, history: i32, shortfall: i32) -> i32 {
+        let lateness = log(depth) * log(nth as i32) * self.reduction_slope;
+        (self.reduction_base + lateness + shortfall * self.reduction_per_logit / HISTORY_PER_LOGIT) / 1600
+            - i32::from(is_pv)
+            - history / 4096
+    }
+
+    /// The same at the root, whose moves are all searched at least one ply further.
+    #[inline(always)]
+    pub fn root_reduction(&self, depth: i32, nth: usize) -> i32 {
+        let reduction = (log(depth) * log(nth as i32) * self.root_reduction_slope + 800) / 1600 - 1;
+        reduction.min(depth - 2).max(0)
+    }
+
+    /// How many of the root's moves an iteration searches. The first searches all.
+    #[inline(always)]
+    pub fn root_move_count(&self, depth: i32) -> usize {
+        self.root_moves_per_square
+            .filter(|_| depth > 1)
+            .map_or(usize::MAX, |moves| (moves * depth * depth / 4) as usize)
+    }
+}
+
+/// A policy's rating of a move, on the scale of history.
 #[inline(always)]
-pub fn is_futile(eval: i32, alpha: i32, depth: i32) -> bool {
-    depth <= 3 && eval + 150 * depth <= alpha
+pub fn prior(rating: i32) -> i32 {
+    rating * HISTORY_PER_LOGIT / RATING_PER_LOGIT
 }
 
 /// The depth at which to search after a null move.
 #[inline(always)]
 pub fn null_move_depth(depth: i32) -> i32 {
     depth - 3 - depth / 4
-}
-
-/// Late-move pruning: how many moves a node tries before it gives up on the quiet ones.
-#[inline(always)]
-pub fn late_move_count(depth: i32, is_pv: bool) -> usize {
-    ((5 + 5 * depth * depth) << i32::from(is_pv)) as usize
-}
-
-/// By how many plies to shorten the search of a node's `nth` move, if it is quiet.
-#[inline(always)]
-pub fn late_move_reduction(depth: i32, nth: usize, is_pv: bool, history: i32) -> i32 {
-    (log(depth) * log(nth as i32) * 40 + 800) / 1600 - i32::from(is_pv) - history / 4096
-}
-
-/// The same at the root, whose moves are all searched at least one ply further.
-#[inline(always)]
-pub fn root_reduction(depth: i32, nth: usize) -> i32 {
-    late_move_reduction(depth, nth, true, 0).min(depth - 2).max(0)
 }
 
 /// What a refutation adds to its move's history, and takes from those that failed before it.

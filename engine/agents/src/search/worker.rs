@@ -4,15 +4,19 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use tafl_engine::{Move, Position, Side, Undo};
-use tafl_evaluation::{Evaluator, Isa, MAX_EVAL, MAX_PLY};
+use tafl_evaluation::{DRAW_IN_A_VIEW, Evaluator, Isa, MAX_EVAL, MAX_PLY};
 
 use super::Task;
 use super::history::History;
-use super::move_picker::MovePicker;
+use super::move_picker::{MovePicker, Stage};
 use super::path::Path;
 use super::thrift::Thrift;
 use super::transposition::TranspositionTable;
-use crate::score::WIN;
+use super::tuning::{self, Tuning};
+use crate::score::{Score, WIN};
+
+/// Mixed into the table's keys, since the scores of two views must not meet there.
+const VIEW_SALTS: [u64; 2] = [0xbb67_ae85_84ca_a73b, 0x6a09_e667_f3bc_c908];
 
 /// What a thread keeps from one search to the next.
 pub(super) struct ThreadData<E> {
@@ -74,7 +78,11 @@ pub(super) struct Worker<'a, E, I> {
     pub is_stopped: bool,
     /// The earliest ply that a verdict of the past has rested on, since this was last reset.
     pub rests_on: i32,
+    pub tuning: Tuning,
     thrift: Thrift,
+    view: Option<Side>,
+    /// What a draw is worth to the side whose view it takes.
+    draw: i32,
     salt: u64,
     prunes: bool,
 }
@@ -85,7 +93,10 @@ impl<'a, E: Evaluator, I: Isa> Worker<'a, E, I> {
         let thrift = Thrift::new(thrift, game.position());
         data.evaluator.reset(game.position());
         data.path.reset(game);
+        let view = task.view.filter(|_| data.evaluator.has_views());
+        data.evaluator.take_view(view);
         Worker {
+            tuning: if data.evaluator.has_policy() { Tuning::BY_POLICY } else { Tuning::BY_HISTORY },
             isa,
             position: game.position().clone(),
             data,
@@ -96,7 +107,9 @@ impl<'a, E: Evaluator, I: Isa> Worker<'a, E, I> {
             is_stopped: false,
             rests_on: i32::MAX,
             thrift,
-            salt: thrift.salt(),
+            view,
+            draw: view.map_or(0, |_| Score::from_expected(DRAW_IN_A_VIEW).0),
+            salt: thrift.salt() ^ view.map_or(0, |side| VIEW_SALTS[side as usize]),
             prunes: task.prunes,
         }
     }
@@ -121,15 +134,44 @@ impl<'a, E: Evaluator, I: Isa> Worker<'a, E, I> {
         self.thrift.adjust(self.data.evaluator.evaluate(self.isa, &self.position), &self.position)
     }
 
-    /// The score of a line from the root, without what thrift took off at its end.
+    /// The next move to try from `ply`, unless its stage comes after `last`.
+    #[inline(always)]
+    pub fn next_move(&mut self, ply: usize, last: Stage) -> Option<(Move, Stage)> {
+        let (ThreadData { evaluator, history, frames, .. }, position) = (&mut *self.data, &self.position);
+        let (isa, side) = (self.isa, position.side_to_move());
+        frames[ply].picker.next(
+            position,
+            last,
+            #[inline(always)]
+            |stage, moves, scores| {
+                if stage == Stage::Quiet && evaluator.has_policy() {
+                    isa.enter(
+                        #[inline(always)]
+                        || evaluator.rate_moves(position, moves, scores),
+                    );
+                    scores
+                        .iter_mut()
+                        .zip(moves)
+                        .for_each(|(score, &mv)| *score = tuning::prior(*score) + history.score(side, mv));
+                } else {
+                    scores.iter_mut().zip(moves).for_each(|(score, &mv)| *score = history.score(side, mv));
+                }
+            },
+        )
+    }
+
+    /// The score of a line from the root, as an onlooker would judge its end: with no thrift, and no dread of a stall.
     pub fn unbent(&mut self, line: &[Move], score: i32) -> i32 {
-        if !self.thrift.is_active() || score.abs() >= MAX_EVAL {
+        if !(self.thrift.is_active() || self.view.is_some()) || score.abs() >= MAX_EVAL {
             return score;
         }
         let Some((&mv, rest)) = line.split_first() else {
-            // Otherwise the rules gave the score, or the search was cut short.
-            let is_evaluation = score == self.evaluate();
-            return if is_evaluation { self.data.evaluator.evaluate(self.isa, &self.position) } else { score };
+            let own = self.evaluate();
+            self.data.evaluator.take_view(None);
+            let bend = own - self.data.evaluator.evaluate(self.isa, &self.position);
+            self.data.evaluator.take_view(self.view);
+            let is_draw = score == self.draw_for(self.position.side_to_move()) && own != score;
+            return if is_draw { 0 } else { (score - bend).clamp(1 - MAX_EVAL, MAX_EVAL - 1) };
         };
         let made = self.position.make(mv);
         let mut score = -score;
@@ -140,6 +182,11 @@ impl<'a, E: Evaluator, I: Isa> Worker<'a, E, I> {
         }
         self.position.unmake(&made);
         -score
+    }
+
+    #[inline(always)]
+    fn draw_for(&self, side: Side) -> i32 {
+        if self.view == Some(side) { self.draw } else { -self.draw }
     }
 
     /// What the table knows the position by.
@@ -188,7 +235,7 @@ impl<'a, E: Evaluator, I: Isa> Worker<'a, E, I> {
             Some(ending) => Some(if ending.winner == made.piece().side().into() { win } else { -win }),
             None => self.data.path.verdict(&self.position, ply + 1).map(|verdict| {
                 self.rests_on = self.rests_on.min(verdict.rests_on);
-                verdict.score
+                if verdict.score == 0 { self.draw_for(made.piece().side()) } else { verdict.score }
             }),
         };
         let score = match verdict {

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use tafl_engine::{Position, Undo};
+use tafl_engine::{Move, Position, Side, Undo};
 
 use super::inputs::Switch;
-use super::{OUTPUT_BITS, Weights, king_sights};
+use super::{OUTPUT_BITS, Weights, king_sights, policy};
 use crate::evaluator::{Evaluator, MAX_EVAL, MAX_PLY, PER_LOGIT};
 use crate::line_ends::LineEnds;
 use crate::vector::{Block, Isa, UNIT_BITS};
@@ -52,6 +52,15 @@ impl Switch for Changes {
     }
 }
 
+/// The log-odds of the mean of two views' chances. One takes a stall for a loss and the other for a
+/// win, so their mean counts it as a half.
+fn between_views(one: i32, other: i32) -> i32 {
+    let [one, other] =
+        [one, other].map(|view| (f64::from(view.clamp(-MAX_EVAL, MAX_EVAL)) / f64::from(PER_LOGIT)).exp());
+    let odds = (one + other + 2.0 * one * other) / (2.0 + one + other);
+    (odds.ln() * f64::from(PER_LOGIT)).round() as i32
+}
+
 #[derive(Clone)]
 pub struct Accumulator {
     network: Arc<Weights>,
@@ -64,6 +73,9 @@ pub struct Accumulator {
     /// The king's sights at each ply.
     sights: Vec<king_sights::Active>,
     changes: Changes,
+    scratch: policy::Scratch,
+    /// The first output of the view that it takes. With none, it is an onlooker.
+    view: Option<usize>,
 }
 
 impl Accumulator {
@@ -73,7 +85,25 @@ impl Accumulator {
         let changes = Changes { on: rows.clone(), off: rows };
         let ends = LineEnds::new(network.rules.size());
         let (stack, sights) = (vec![Block::ZERO; blocks * (MAX_PLY + 2)], Vec::with_capacity(MAX_PLY + 2));
-        Accumulator { network, ends, sights, blocks, stack, top: 0, changes }
+        Accumulator {
+            view: (!network.shape.views).then_some(0),
+            network,
+            ends,
+            sights,
+            blocks,
+            stack,
+            top: 0,
+            changes,
+            scratch: Default::default(),
+        }
+    }
+
+    #[inline(always)]
+    fn output(&self, isa: impl Isa, head: usize) -> i32 {
+        let weights = &self.network.output_weights[head * self.blocks..][..self.blocks];
+        let sum = isa.activate_and_weigh(&self.stack[self.top..][..self.blocks], weights);
+        let logit = sum.wrapping_add(i32::from(self.network.output_bias[head]) << UNIT_BITS);
+        logit / ((1 << (UNIT_BITS + OUTPUT_BITS)) / PER_LOGIT)
     }
 
     #[inline(always)]
@@ -148,10 +178,34 @@ impl Evaluator for Accumulator {
 
     #[inline(always)]
     fn evaluate(&self, isa: impl Isa, position: &Position) -> i32 {
-        let head = position.side_to_move() as usize;
-        let weights = &self.network.output_weights[head * self.blocks..][..self.blocks];
-        let sum = isa.activate_and_weigh(&self.stack[self.top..][..self.blocks], weights);
-        let logit = sum.wrapping_add(i32::from(self.network.output_bias[head]) << UNIT_BITS);
-        (logit / ((1 << (UNIT_BITS + OUTPUT_BITS)) / PER_LOGIT)).clamp(-MAX_EVAL, MAX_EVAL)
+        let side = position.side_to_move() as usize;
+        let value = match self.view {
+            Some(first) => self.output(isa, first + side),
+            None => between_views(self.output(isa, side), self.output(isa, 2 + side)),
+        };
+        value.clamp(-MAX_EVAL, MAX_EVAL)
+    }
+
+    fn has_views(&self) -> bool {
+        self.network.shape.views
+    }
+
+    fn take_view(&mut self, side: Option<Side>) {
+        if self.has_views() {
+            self.view = side.map(|side| side as usize * 2);
+        }
+    }
+
+    #[inline(always)]
+    fn has_policy(&self) -> bool {
+        self.network.policy.is_some()
+    }
+
+    #[inline(always)]
+    fn rate_moves(&mut self, position: &Position, moves: &[Move], ratings: &mut [i32]) {
+        if let Some((policy, king)) = self.network.policy.as_ref().zip(position.king()) {
+            let sums = &self.stack[self.top..][..self.blocks];
+            policy.rate(sums, position.side_to_move(), king, moves, ratings, &mut self.scratch);
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use tafl_engine::{Dice, Error, Game, Position, Rules, Side};
 
-use super::{Inputs, Parameters, Weights};
+use super::{Inputs, Parameters, PolicyOutputs, Weights};
 
 /// How many positions the hidden units are centred on.
 const SAMPLE_POSITIONS: usize = 200;
@@ -63,8 +63,8 @@ impl Weights {
         if rules.size() == self.rules.size() {
             return Ok(Weights { rules: rules.clone(), origin: String::new(), ..self.clone() });
         }
-        let (old, width) = (self.parameters(), self.width());
-        let inputs = Inputs::new(self.inputs.set(), rules.size());
+        let (old, width) = (self.parameters(), self.shape.width);
+        let inputs = Inputs::new(self.shape.inputs, rules.size());
         let men = |rules: &Rules, side| Position::start(rules).men(side).max(1) as f32;
         let scale_of = |family| match family {
             Family::Men(side) => men(&self.rules, side) / men(rules, side),
@@ -81,7 +81,12 @@ impl Weights {
         for (bias, (old_mean, new_mean)) in new.hidden_bias.iter_mut().zip(old_means.iter().zip(new_means)) {
             *bias += old_mean - new_mean;
         }
-        Ok(Weights::quantise(rules, inputs.set(), &new)?.with_thrift(self.thrift))
+        let counterparts = PolicyOutputs::new(rules.size()).counterparts(&PolicyOutputs::new(self.rules.size()));
+        for policy in [&mut new.policy_weights, &mut new.policy_bias] {
+            let rows = policy.chunks(PolicyOutputs::count(self.rules.size()));
+            *policy = rows.flat_map(|row| counterparts.iter().map(|&output| row[output])).collect();
+        }
+        Ok(Weights::quantise(rules, self.shape, &new)?.with_thrift(self.thrift))
     }
 }
 

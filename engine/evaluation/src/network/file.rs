@@ -1,4 +1,4 @@
-//! A network on disk: a safetensors file with its rules and format in the metadata.
+//! A network on disk: a safetensors file with its format, rules and shape in the metadata.
 
 use std::collections::HashMap;
 use std::io::Read;
@@ -8,17 +8,16 @@ use safetensors::tensor::{Dtype, SafeTensors, TensorView};
 use tafl_engine::{Error, Rules};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{OUTPUT_BITS, Weights};
+use super::{OUTPUT_BITS, Shape, TENSOR_NAMES, Tensors, Weights};
 use crate::vector::UNIT_BITS;
 
-const FORMAT: u32 = 1;
-const NAMES: [&str; 4] = ["hidden.weight", "hidden.bias", "output.weight", "output.bias"];
-/// Three times the widest network on the largest board.
+const FORMAT: u32 = 2;
+/// Over twice the widest network on the largest board.
 const MAX_BYTES: u64 = 64 << 20;
 
-fn checksum(metadata: [&str; 3], tensors: [&[u8]; 4]) -> String {
+fn checksum(metadata: [&str; 3], tensors: Tensors<&[u8]>) -> String {
     let mut hasher = Xxh3::new();
-    metadata.map(str::as_bytes).into_iter().chain(tensors).for_each(|bytes| hasher.update(bytes));
+    metadata.map(str::as_bytes).into_iter().chain(tensors.into_array()).for_each(|bytes| hasher.update(bytes));
     format!("{:016x}", hasher.digest())
 }
 
@@ -62,43 +61,47 @@ impl Weights {
         let format: std::num::NonZeroU32 = entry("tafl_format")?.parse().map_err(damaged)?;
         Error::check_format(format.get().into(), FORMAT)?;
         let file = SafeTensors::deserialize(bytes).map_err(damaged)?;
-        let mut tensors: [&[u8]; 4] = [&[]; 4];
-        for (tensor, name) in tensors.iter_mut().zip(NAMES) {
-            *tensor = file.tensor(name).map_err(damaged)?.data();
-        }
+        // One that is missing is empty, which the shape must bear out.
+        let tensors = TENSOR_NAMES.map(|name| file.tensor(name).map_or(&[][..], |tensor| tensor.data()));
+        let shape = entry(if format.get() == 1 { "inputs" } else { "shape" })?;
         let thrift = entry("thrift").map_or("", String::as_str);
         // A fuzzer could never get past the checksum to what lies behind it.
-        if checksum([entry("rules")?, entry("inputs")?, thrift], tensors) != *entry("checksum")? && !cfg!(fuzzing) {
+        if checksum([entry("rules")?, shape, thrift], tensors) != *entry("checksum")? && !cfg!(fuzzing) {
             return Err(damaged("its checksum is wrong"));
         }
-        let values = tensors.map(|bytes| bytes.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect());
-        let inputs = serde_json::from_str(entry("inputs")?).map_err(damaged)?;
-        let network = Weights::from_tensors(Rules::from_toml(entry("rules")?)?, inputs, values)?;
+        let values: Tensors<Vec<i16>> =
+            tensors.map(|bytes| bytes.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect());
+        let shape = if format.get() == 1 {
+            let inputs = serde_json::from_str(shape).map_err(damaged)?;
+            Shape { inputs, width: values.hidden_bias.len(), policy: false, views: false }
+        } else {
+            serde_json::from_str(shape).map_err(damaged)?
+        };
+        let network = Weights::from_tensors(Rules::from_toml(entry("rules")?)?, shape, values)?;
         let thrift = if thrift.is_empty() { 0.0 } else { thrift.parse().map_err(damaged)? };
         Ok(network.with_thrift(thrift).with_origin(entry("origin").cloned().unwrap_or_default()))
     }
 
     /// The contents of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let (rules, inputs) = (self.rules.to_toml(), serde_json::json!(self.inputs.set()).to_string());
+        let (rules, shape) = (self.rules.to_toml(), serde_json::json!(self.shape).to_string());
         let (tensors, thrift) = (self.tensor_bytes(), self.thrift_text());
         let metadata = [
             ("tafl_format", FORMAT.to_string()),
-            ("checksum", checksum([&rules, &inputs, &thrift], tensors.each_ref().map(Vec::as_slice))),
+            ("checksum", checksum([&rules, &shape, &thrift], tensors.each_ref().map(Vec::as_slice))),
             ("rules", rules),
-            ("inputs", inputs),
+            ("shape", shape),
             ("thrift", thrift),
             ("origin", self.origin.clone()),
             ("hidden_scale", (1 << UNIT_BITS).to_string()),
             ("output_scale", (1 << OUTPUT_BITS).to_string()),
         ];
-        let shapes = [vec![self.inputs.count(), self.width()], vec![self.width()], vec![2, self.width()], vec![2]];
-        let views = shapes
-            .into_iter()
-            .zip(&tensors)
-            .map(|(shape, bytes)| TensorView::new(Dtype::I16, shape, bytes).expect("shapes were checked"));
+        let views = self.shape.dimensions(self.rules.size()).zip(tensors.each_ref()).map(|(dimensions, bytes)| {
+            TensorView::new(Dtype::I16, dimensions, bytes).expect("the dimensions were checked")
+        });
+        let views = TENSOR_NAMES.zip(views).into_array().into_iter().filter(|(_, view)| !view.data().is_empty());
         let metadata = HashMap::from(metadata.map(|(key, value)| (key.to_owned(), value)));
-        sort_header(safetensors::serialize(NAMES.into_iter().zip(views), Some(metadata)).expect("the header is small"))
+        sort_header(safetensors::serialize(views, Some(metadata)).expect("the header is small"))
     }
 
     /// A hash of its weights and thrift, by which a run records the network that played it.
@@ -110,7 +113,7 @@ impl Weights {
         if self.thrift > 0.0 { self.thrift.to_string() } else { String::new() }
     }
 
-    fn tensor_bytes(&self) -> [Vec<u8>; 4] {
+    fn tensor_bytes(&self) -> Tensors<Vec<u8>> {
         self.tensors().map(|values| values.into_iter().flat_map(i16::to_le_bytes).collect())
     }
 }

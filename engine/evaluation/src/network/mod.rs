@@ -1,41 +1,42 @@
-//! The value network: sparse inputs, one hidden layer of squared clipped units, and a head for each
-//! side to move that gives its log-odds of winning.
+//! The network: sparse inputs, one hidden layer of squared clipped units, value heads that give the
+//! log-odds of the side to move, and perhaps a policy head.
 
 mod accumulator;
 mod carry;
 mod file;
+mod heads;
 mod inputs;
 mod king_sights;
+mod policy;
+mod shape;
 
 use std::sync::Arc;
 
 pub use accumulator::Accumulator;
 pub use inputs::{InputSet, Inputs};
+use policy::Policy;
+pub use policy::{PolicyOutputs, RATING_PER_LOGIT};
+pub use shape::{Shape, TENSOR_NAMES, Tensors};
 use tafl_engine::{Dice, Error, Position, Rules};
 
 use crate::evaluator::Evaluator;
-use crate::vector::{Block, InstructionSet, Isa, LANES, UNIT_BITS, WithIsa};
+use crate::vector::{Block, InstructionSet, Isa, UNIT_BITS, WithIsa};
 
 /// Output weights are fixed-point numbers with this many bits of fraction.
 const OUTPUT_BITS: i32 = 10;
+const FRACTION_BITS: Tensors<i32> = Tensors {
+    hidden_weights: UNIT_BITS,
+    hidden_bias: UNIT_BITS,
+    output_weights: OUTPUT_BITS,
+    output_bias: OUTPUT_BITS,
+    policy_weights: OUTPUT_BITS,
+    policy_bias: UNIT_BITS,
+};
 
 /// A network's parameters as a trainer has them.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Parameters {
-    /// A row of `width` for each input.
-    pub hidden_weights: Vec<f32>,
-    /// One for each hidden unit.
-    pub hidden_bias: Vec<f32>,
-    /// A row of `width` for attackers to move, then one for defenders.
-    pub output_weights: Vec<f32>,
-    /// One for each head.
-    pub output_bias: Vec<f32>,
-}
-
-impl Parameters {
-    /// A trainer keeps every parameter within this of zero, so that 16-bit sums have room.
-    pub const LIMIT: f32 = 3.9;
-}
+pub type Parameters = Tensors<Vec<f32>>;
+/// A trainer keeps every parameter within this of zero, so that 16-bit sums have room.
+pub const PARAMETER_LIMIT: f32 = 3.9;
 
 /// A quantised network, and the rules that it was trained for.
 #[derive(Clone)]
@@ -43,95 +44,85 @@ pub struct Weights {
     rules: Rules,
     origin: String,
     thrift: f64,
+    shape: Shape,
     inputs: Inputs,
     hidden_weights: Vec<Block>,
     hidden_bias: Vec<Block>,
     output_weights: Vec<Block>,
-    output_bias: [i16; 2],
+    output_bias: Vec<i16>,
+    policy: Option<Policy>,
 }
 
 impl Weights {
-    /// The width that learning uses unless told otherwise.
-    pub const USUAL_WIDTH: usize = 128;
-    /// The widest hidden layer. Its output cannot overflow 32 bits.
-    const MAX_WIDTH: usize = 1024;
-
-    /// Says what is wrong with a hidden layer's width, if anything is.
-    pub fn check_width(width: usize) -> Result<(), Error> {
-        if width > 0 && width.is_multiple_of(LANES) && width <= Weights::MAX_WIDTH {
-            return Ok(());
-        }
-        Err(Error::new(format!("a network's width is a multiple of {LANES} up to {}, not {width}", Weights::MAX_WIDTH)))
-    }
-
     /// Rounds a trainer's parameters to fixed point.
-    pub fn quantise(rules: &Rules, inputs: InputSet, parameters: &Parameters) -> Result<Weights, Error> {
-        let fixed = |values: &[f32], bits: i32| -> Vec<i16> {
+    pub fn quantise(rules: &Rules, shape: Shape, parameters: &Parameters) -> Result<Weights, Error> {
+        let fixed = |(values, bits): (&Vec<f32>, i32)| -> Vec<i16> {
             let scale = f32::from(1i16 << bits);
             let round = |value: f32| (value + 0.5f32.copysign(value)) as i16;
-            values.iter().map(|value| round(value.clamp(-Parameters::LIMIT, Parameters::LIMIT) * scale)).collect()
+            values.iter().map(|value| round(value.clamp(-PARAMETER_LIMIT, PARAMETER_LIMIT) * scale)).collect()
         };
-        let Parameters { hidden_weights, hidden_bias, output_weights, output_bias } = parameters;
-        let tensors = [
-            fixed(hidden_weights, UNIT_BITS),
-            fixed(hidden_bias, UNIT_BITS),
-            fixed(output_weights, OUTPUT_BITS),
-            fixed(output_bias, OUTPUT_BITS),
-        ];
-        Weights::from_tensors(rules.clone(), inputs, tensors)
+        Weights::from_tensors(rules.clone(), shape, parameters.each_ref().zip(FRACTION_BITS).map(fixed))
     }
 
-    /// A network that knows nothing. Its units start on the slope of their curve, and its output near 0.
-    pub fn untrained(rules: &Rules, inputs: InputSet, width: usize, seed: u64) -> Result<Weights, Error> {
-        Weights::check_width(width)?;
+    /// A network that knows nothing. Its units start on the slope of their curve, and its outputs near 0.
+    pub fn untrained(rules: &Rules, shape: Shape, seed: u64) -> Result<Weights, Error> {
+        shape.check()?;
+        let counts = shape.dimensions(rules.size()).map(|dimensions| dimensions.into_iter().product());
         let mut dice = Dice::new(seed);
-        let mut normal = |count: usize, spread: f64| (0..count).map(|_| (spread * dice.normal()) as f32).collect();
+        let mut normal =
+            |count: usize, spread: f64| -> Vec<f32> { (0..count).map(|_| (spread * dice.normal()) as f32).collect() };
         let parameters = Parameters {
-            hidden_weights: normal(Inputs::new(inputs, rules.size()).count() * width, 0.01),
-            hidden_bias: vec![0.3; width],
-            output_weights: normal(2 * width, 0.1),
-            output_bias: vec![0.0; 2],
+            hidden_weights: normal(counts.hidden_weights, 0.01),
+            hidden_bias: vec![0.3; shape.width],
+            output_weights: normal(2 * shape.width, 0.1).repeat(counts.output_bias / 2),
+            output_bias: vec![0.0; counts.output_bias],
+            policy_weights: vec![0.0; counts.policy_weights],
+            policy_bias: vec![0.0; counts.policy_bias],
         };
-        Weights::quantise(rules, inputs, &parameters)
+        Weights::quantise(rules, shape, &parameters)
     }
 
-    fn from_tensors(rules: Rules, inputs: InputSet, tensors: [Vec<i16>; 4]) -> Result<Weights, Error> {
-        let inputs = Inputs::new(inputs, rules.size());
-        let width = tensors[1].len();
-        Weights::check_width(width)?;
-        if tensors.each_ref().map(Vec::len) != [inputs.count() * width, width, 2 * width, 2] {
-            return Err(Error::new("its tensors do not fit its inputs and width"));
+    fn from_tensors(rules: Rules, shape: Shape, tensors: Tensors<Vec<i16>>) -> Result<Weights, Error> {
+        shape.check()?;
+        let counts = shape.dimensions(rules.size()).map(|dimensions| dimensions.into_iter().product());
+        if tensors.each_ref().map(Vec::len) != counts {
+            return Err(Error::new("its tensors do not fit its shape"));
         }
         let blocks = |values: &[i16]| values.as_chunks().0.iter().copied().map(Block).collect();
         Ok(Weights {
-            rules,
             origin: String::new(),
             thrift: 0.0,
-            inputs,
-            hidden_weights: blocks(&tensors[0]),
-            hidden_bias: blocks(&tensors[1]),
-            output_weights: blocks(&tensors[2]),
-            output_bias: [tensors[3][0], tensors[3][1]],
+            shape,
+            inputs: Inputs::new(shape.inputs, rules.size()),
+            hidden_weights: blocks(&tensors.hidden_weights),
+            hidden_bias: blocks(&tensors.hidden_bias),
+            output_weights: blocks(&tensors.output_weights),
+            output_bias: tensors.output_bias,
+            policy: shape.policy.then(|| Policy::new(rules.size(), &tensors.policy_weights, &tensors.policy_bias)),
+            rules,
         })
     }
 
-    fn tensors(&self) -> [Vec<i16>; 4] {
+    fn tensors(&self) -> Tensors<Vec<i16>> {
         let flat = |blocks: &[Block]| blocks.iter().flat_map(|block| block.0).collect();
-        [flat(&self.hidden_weights), flat(&self.hidden_bias), flat(&self.output_weights), self.output_bias.to_vec()]
+        let (policy_weights, policy_bias) =
+            self.policy.as_ref().map(|policy| policy.tensors(self.shape.width)).unwrap_or_default();
+        Tensors {
+            hidden_weights: flat(&self.hidden_weights),
+            hidden_bias: flat(&self.hidden_bias),
+            output_weights: flat(&self.output_weights),
+            output_bias: self.output_bias.clone(),
+            policy_weights,
+            policy_bias,
+        }
     }
 
     /// The parameters, for a trainer to carry on from.
     pub fn parameters(&self) -> Parameters {
-        let real = |values: Vec<i16>, bits: i32| {
+        let real = |(values, bits): (Vec<i16>, i32)| {
             values.into_iter().map(|value| f32::from(value) / f32::from(1i16 << bits)).collect()
         };
-        let [hidden_weights, hidden_bias, output_weights, output_bias] = self.tensors();
-        Parameters {
-            hidden_weights: real(hidden_weights, UNIT_BITS),
-            hidden_bias: real(hidden_bias, UNIT_BITS),
-            output_weights: real(output_weights, OUTPUT_BITS),
-            output_bias: real(output_bias, OUTPUT_BITS),
-        }
+        self.tensors().zip(FRACTION_BITS).map(real)
     }
 
     /// The rules that it was trained for.
@@ -160,14 +151,9 @@ impl Weights {
         Weights { thrift, ..self }
     }
 
-    /// Its inputs.
-    pub fn inputs(&self) -> Inputs {
-        self.inputs
-    }
-
-    /// How many hidden units it has.
-    pub fn width(&self) -> usize {
-        self.hidden_bias.len() * LANES
+    /// What it is made of.
+    pub fn shape(&self) -> Shape {
+        self.shape
     }
 
     /// Whether it was trained for these rules. If not, the error says which it was trained for.

@@ -39,6 +39,13 @@ impl Block {
     }
 }
 
+/// A unit, clipped and squared, with 15 bits of fraction.
+#[inline(always)]
+pub(crate) fn activation(sum: i16) -> i16 {
+    let clipped = sum.clamp(0, CEILING) as u16;
+    ((u32::from(clipped << (SQUARE_SHIFT + 1)) * u32::from(clipped << SQUARE_SHIFT)) >> 16) as i16
+}
+
 /// An instruction set. Holding a value of the type proves that this processor has it.
 pub trait Isa: Copy + Send + 'static {
     /// Runs `work`, compiled for this instruction set as far as it is inlined.

@@ -20,7 +20,7 @@ fn learning_curves(history: &History) -> Vec<Panel> {
                 rows.iter().filter_map(|row| Some((row.seconds / 60.0, value(row)?))).collect(),
             )
         };
-        panels[0].lines.push(line(|row| Some((row.heuristic_as_attackers + row.heuristic_as_defenders) / 2.0)));
+        panels[0].lines.push(line(|row| Some((row.heuristic_as_attackers? + row.heuristic_as_defenders?) / 2.0)));
         panels[1].lines.push(line(|row| row.defender_score));
     }
     panels.into()

@@ -27,7 +27,8 @@ pub struct Budget {
 }
 
 impl Budget {
-    pub fn new(length: Length, started: Instant, state: &State, label: &str, job: &Job) -> Budget {
+    /// Generations are `scale` times as large as the recipe says.
+    pub fn new(length: Length, started: Instant, state: &State, scale: usize, label: &str, job: &Job) -> Budget {
         let last = state.last();
         let bar = match length {
             Length::Generations(total) => {
@@ -40,7 +41,7 @@ impl Budget {
             started,
             seconds_before: last.seconds,
             generations_done: last.generation,
-            positions_per_generation: state.recipe.positions_per_generation,
+            positions_per_generation: state.recipe.positions_per_generation * scale as u64,
             bar,
         }
     }

@@ -1,12 +1,12 @@
 //! The folder of a learning job.
 //!
-//! A generation's network is written first, and then `checkpoint.toml`, which alone says that the
-//! generation happened. Every other file is made again from those, so a kill at any moment is safe.
+//! A generation's network, snapshot and games are written first, and then `checkpoint.toml`, which
+//! alone says that the generation happened.
+//! Every other file is made again from those, so a kill at any moment is safe.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::Recipe;
 use serde::{Deserialize, Serialize};
 use tafl_agents::Network;
 use tafl_engine::Rules;
@@ -14,9 +14,11 @@ use tafl_files::{Folder, read_toml, to_csv, write_atomically};
 use tafl_records::{Error, Result};
 
 use super::progress::{Generation, plot};
+use super::snapshot::Snapshot;
+use crate::{Recipe, kept};
 
 const FILE: &str = "checkpoint.toml";
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 /// How many of the latest networks are kept as opponents.
 const NETWORKS_KEPT: u32 = 8;
 /// Among the presets, those that stall leave over 6% of their games unfinished, and the rest under 1%.
@@ -28,6 +30,9 @@ pub struct State {
     pub seed: u64,
     /// The fingerprint of the network that it started from, unless that was blank.
     pub from: Option<String>,
+    /// Once asked for, it holds for the life of the folder.
+    #[serde(default)]
+    pub keeps_positions: bool,
     pub recipe: Recipe,
     pub rules: Rules,
     pub generations: Vec<Generation>,
@@ -35,12 +40,44 @@ pub struct State {
 
 impl State {
     pub fn new(rules: &Rules, recipe: Recipe, seed: u64, from: Option<String>) -> State {
-        State { format: FORMAT, seed, from, recipe, rules: rules.clone(), generations: Vec::new() }
+        State {
+            format: FORMAT,
+            seed,
+            from,
+            keeps_positions: false,
+            recipe,
+            rules: rules.clone(),
+            generations: Vec::new(),
+        }
+    }
+
+    /// None if this is no learning folder.
+    pub fn read(folder: &Path) -> Result<Option<State>> {
+        let file = folder.join(FILE);
+        if !file.exists() {
+            return Ok(None);
+        }
+        let state: State = read_toml(&file, FORMAT)?;
+        state.recipe.check().map_err(|cause| Error::input(file.display(), cause))?;
+        Ok(Some(State { format: FORMAT, recipe: state.recipe.into_stored(), ..state }))
+    }
+
+    /// The first generation that has positions in the replay buffer.
+    fn first_in_window(&self) -> u32 {
+        let mut later_positions = 0;
+        let fills_it = |generation: &&Generation| {
+            later_positions += generation.positions;
+            later_positions >= self.recipe.window as u64
+        };
+        self.generations.iter().rev().find(fills_it).map_or(1, |generation| generation.generation)
     }
 
     /// The recipe's thrift, as far as the later games show attackers who cannot finish. It has no
     /// threshold, at which a few games would flip a verdict.
     fn thrift(&self) -> f64 {
+        if self.recipe.shape().views {
+            return 0.0;
+        }
         let later = self.generations[self.generations.len() / 2..].iter();
         let shares = later.filter_map(|generation| Some((generation.games as f64, generation.unfinished_share?)));
         let (games, unfinished) =
@@ -63,17 +100,46 @@ pub struct Checkpoint {
 impl Checkpoint {
     pub fn open(out: &Path) -> Result<(Checkpoint, Option<State>)> {
         let folder = Folder::claim(out, FILE)?;
-        let state: Option<State> =
-            folder.file(FILE).exists().then(|| read_toml(&folder.file(FILE), FORMAT)).transpose()?;
-        state
-            .iter()
-            .try_for_each(|state| state.recipe.check())
-            .map_err(|cause| Error::input(folder.file(FILE).display(), cause))?;
-        Ok((Checkpoint { folder }, state))
+        Ok((Checkpoint { folder }, State::read(out)?))
     }
 
     fn network_file(&self, generation: u32) -> PathBuf {
         self.folder.file("generations").join(format!("{generation:05}.net"))
+    }
+
+    fn snapshot_file(&self, generation: u32) -> PathBuf {
+        self.network_file(generation).with_extension("state")
+    }
+
+    /// The snapshot that was saved with a generation's network. A folder of format 1 has none.
+    pub fn snapshot(&self, generation: u32, network: &Network) -> Result<Snapshot> {
+        let file = self.snapshot_file(generation);
+        if !file.exists() {
+            return Ok(Snapshot::fresh(network.as_ref()));
+        }
+        Snapshot::from_bytes(&std::fs::read(&file).map_err(Error::io(&file))?, network.as_ref()).map_err(|cause| {
+            Error::input(
+                file.display(),
+                format_args!("it is damaged ({cause}); delete it to carry on from the network alone"),
+            )
+        })
+    }
+
+    /// The tables that the replay buffer is filled from, as far as they are there.
+    pub fn window_tables(&self, state: &State) -> Vec<PathBuf> {
+        let generations = state.first_in_window()..=state.last().generation;
+        generations
+            .map(|generation| kept::file(self.folder.path(), generation))
+            .filter(|table| table.exists())
+            .collect()
+    }
+
+    /// Saves what is needed to carry on exactly from a generation, before that is saved itself.
+    pub fn save_learner(&self, generation: u32, snapshot: &Snapshot, rows: &str) -> Result<()> {
+        let tables = self.folder.file(kept::FOLDER);
+        std::fs::create_dir_all(&tables).map_err(Error::io(&tables))?;
+        write_atomically(&kept::file(self.folder.path(), generation), (kept::header() + rows).as_bytes())?;
+        Ok(write_atomically(&self.snapshot_file(generation), &snapshot.to_bytes())?)
     }
 
     pub fn has_network(&self, generation: u32) -> bool {
@@ -102,7 +168,7 @@ impl Checkpoint {
         self.publish(state)
     }
 
-    /// Writes the files that are for the user, and removes networks that are no longer needed.
+    /// Writes the files that are for the user, and removes those that are no longer needed.
     pub fn publish(&self, state: &State) -> Result<()> {
         let last = state.last();
         let best = Network::as_ref(&*self.network(last.best_generation)?).clone();
@@ -110,10 +176,15 @@ impl Checkpoint {
         self.folder.write_toml("recipe.toml", &state.recipe)?;
         self.folder.write("progress.csv", to_csv(state.generations.iter().cloned())?)?;
         self.folder.write("progress.svg", plot(&state.generations)?)?;
-        for old in (0..last.generation.saturating_sub(NETWORKS_KEPT - 1)).filter(|&old| old != last.best_generation) {
-            // Most are gone already.
-            let _ = std::fs::remove_file(self.network_file(old));
-        }
+        let networks =
+            (0..last.generation.saturating_sub(NETWORKS_KEPT - 1)).filter(|&old| old != last.best_generation);
+        let tables = (1..state.first_in_window()).filter(|_| !state.keeps_positions);
+        let old_files = networks
+            .map(|old| self.network_file(old))
+            .chain((1..last.generation).map(|old| self.snapshot_file(old)))
+            .chain(tables.map(|old| kept::file(self.folder.path(), old)));
+        // Most are gone already.
+        old_files.for_each(|file| drop(std::fs::remove_file(file)));
         Ok(())
     }
 }

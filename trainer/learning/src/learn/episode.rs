@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::Recipe;
 use tafl_agents::{Limit, Network, Request, Searcher};
-use tafl_engine::{Dice, Game, MoveList, Position, Side};
+use tafl_engine::{Dice, Game, MoveList, Position, Side, Winner};
 use tafl_jobs::Job;
 
-use crate::samples::Sample;
-use crate::targets::{Step, is_evaluated, targets};
+use super::drills;
+use crate::samples::{Encoder, Sample};
+use crate::targets::{Ply, ScoredGame, is_evaluated};
+use crate::{Recipe, kept};
 
 /// The share of a game's positions that are offered as starts for later games.
 const RESTART_OFFERS: f64 = 0.02;
@@ -22,6 +23,10 @@ pub struct EpisodeStart {
     pub network: Arc<Network>,
     /// An earlier network, and the side that it plays.
     pub opponent: Option<(Arc<Network>, Side)>,
+    /// A position to make a drill of.
+    pub drill: Option<Position>,
+    /// The side that usually wins.
+    pub favourite: Side,
     pub restart: Option<Position>,
     pub dice: Dice,
 }
@@ -29,6 +34,8 @@ pub struct EpisodeStart {
 /// What a game yields.
 pub struct Episode {
     pub samples: Vec<Sample>,
+    /// Its line in the table of its generation.
+    pub row: String,
     /// Positions to restart from, each with the defenders' expected score.
     pub offers: Vec<(Position, f64)>,
     /// The moves up to its first position that looked even, if it began at the start.
@@ -39,8 +46,9 @@ pub struct Episode {
     pub is_plain: bool,
 }
 
-pub fn play(start: EpisodeStart, recipe: &Recipe, job: &Job) -> Episode {
-    let EpisodeStart { network, opponent, restart, mut dice } = start;
+pub fn play(start: EpisodeStart, encoder: &Encoder, recipe: &Recipe, job: &Job) -> Episode {
+    let EpisodeStart { network, opponent, drill, favourite, restart, mut dice } = start;
+    let restart = drill.and_then(|from_play| drills::drill(&from_play, favourite, &mut dice)).or(restart);
     let is_plain = opponent.is_none() && restart.is_none();
     let is_from_start = restart.is_none();
     let mut even_opening = None;
@@ -55,13 +63,15 @@ pub fn play(start: EpisodeStart, recipe: &Recipe, job: &Job) -> Episode {
     };
     let mut request = Request::new(Limit::Nodes(recipe.nodes));
     request.noise = recipe.noise;
-    let inputs = Network::as_ref(&network).inputs();
     let mut own = Searcher::neural(network.clone());
     let mut earlier = opponent.map(|(network, side)| (Searcher::neural(network), side));
-    let (mut steps, mut samples, mut offers, mut scratch) = (Vec::new(), Vec::new(), Vec::new(), MoveList::new());
-    while let Some(random) =
-        game.random_move(&mut dice).filter(|_| game.played().len() < recipe.max_plies && job.check().is_ok())
-    {
+    let mut scored = ScoredGame { start: game.position().clone(), plies: Vec::new(), winner: None };
+    let (mut offers, mut scratch) = (Vec::new(), MoveList::new());
+    let goes_on = |game: &Game| {
+        let has_stalled = encoder.has_views() && game.since_last_capture().len() > recipe.stall_plies;
+        game.played().len() < recipe.max_plies && !has_stalled && job.check().is_ok()
+    };
+    while let Some(random) = game.random_move(&mut dice).filter(|_| goes_on(&game)) {
         let side = game.position().side_to_move();
         let earlier = earlier.as_mut().filter(|earlier| earlier.1 == side).map(|earlier| &mut earlier.0);
         let is_own = earlier.is_none();
@@ -73,18 +83,25 @@ pub fn play(start: EpisodeStart, recipe: &Recipe, job: &Job) -> Episode {
         if is_early && is_calm && even_opening.is_none() && EVEN.contains(&score) {
             even_opening = Some(game.played().iter().map(|made| format!("{} ", made.mv())).collect());
         }
-        let is_random = is_calm && dice.chance(recipe.random_moves);
-        game.play_unchecked(if is_random { random } else { best.moves[0] });
-
-        let is_skipped = recipe.skip_captures && game.played().last().is_some_and(|made| made.is_capture());
-        steps.push(Step { score: is_own.then_some(score), is_random });
-        samples.push((is_calm && !is_skipped).then(|| Sample::new(&inputs, &position)));
+        let played = if is_calm && dice.chance(recipe.random_moves) { random } else { best.moves[0] };
+        game.play_unchecked(played);
+        // A view needs the scores of its side, even those of an earlier network.
+        let kept_score = (is_own || encoder.has_views())
+            .then(|| (best.own_score.defender_score(side) * f64::from(Ply::SCALE)).round() as u16);
+        scored.plies.push(Ply { played, best: Some(best.moves[0]), score: kept_score });
         if is_calm && dice.chance(RESTART_OFFERS) {
             offers.push((position, score));
         }
     }
-    let defender_score = game.ending().and_then(|ending| ending.winner.score(Side::Defenders));
-    let labelled = samples.into_iter().zip(targets(&steps, defender_score, recipe));
-    let samples = labelled.filter_map(|(sample, target)| Some(sample?.with_target(target?))).collect();
-    Episode { samples, offers, even_opening, plies: game.played().len(), defender_score, is_plain }
+    let winner = game.ending().map_or(Winner::Unfinished, |ending| ending.winner);
+    scored.winner = Some(winner);
+    Episode {
+        samples: scored.samples(encoder, recipe),
+        row: kept::row(&scored),
+        offers,
+        even_opening,
+        plies: game.played().len(),
+        defender_score: winner.score(Side::Defenders),
+        is_plain,
+    }
 }

@@ -8,16 +8,20 @@ use std::sync::{Arc, mpsc};
 use tafl_agents::Network;
 use tafl_engine::{Dice, Position, Side};
 use tafl_jobs::Job;
-use tafl_records::{Error, Result};
+use tafl_records::Result;
 
 use super::budget::Budget;
 use super::episode::{EVEN, Episode, EpisodeStart, play};
+use super::snapshot::{Memory, Snapshot};
+use crate::fitter::{Fitter, thread_pool};
 use crate::loss::Loss;
 use crate::replay_buffer::ReplayBuffer;
-use crate::samples::{Batcher, Sample};
-use crate::{Backend, Model, Recipe};
+use crate::samples::{Encoder, Sample};
+use crate::targets::ScoredGame;
+use crate::{Backend, Recipe};
 
 const RESTART_POSITIONS: usize = 4000;
+const POSITIONS_FROM_PLAY: usize = 1000;
 const EVEN_OPENINGS: usize = 100;
 const ROUNDS_IN_PLAY: usize = 2;
 
@@ -27,6 +31,8 @@ pub struct GenerationStats {
     pub games: u64,
     pub positions: u64,
     pub loss: Loss,
+    /// The games, as lines of a table.
+    pub rows: String,
     /// Of the plain games alone.
     pub plain_games: u64,
     pub plain_plies: u64,
@@ -36,14 +42,16 @@ pub struct GenerationStats {
 
 pub struct Learner {
     recipe: Arc<Recipe>,
-    model: Box<dyn Model>,
+    fitter: Fitter,
     network: Arc<Network>,
-    batcher: Batcher,
+    encoder: Arc<Encoder>,
     replay_buffer: ReplayBuffer<Sample>,
     positions_seen: usize,
     /// Positions that are yet to be fitted, counting each reuse.
     owed: f64,
     restarts: ReplayBuffer<Position>,
+    /// What drills are made from.
+    from_play: ReplayBuffer<Position>,
     even_openings: ReplayBuffer<String>,
     /// A running mean over the plain games.
     defender_score: f64,
@@ -56,6 +64,7 @@ impl Learner {
     /// so that fitting keeps up with the games and no core waits.
     pub fn new(
         network: Arc<Network>,
+        snapshot: Snapshot,
         recipe: &Recipe,
         backend: &dyn Backend,
         threads: usize,
@@ -64,23 +73,41 @@ impl Learner {
     ) -> Result<Learner> {
         let (batch, games_per_update) = (recipe.batch * fitting_threads, recipe.games_per_update * fitting_threads);
         let recipe = &Recipe { batch, games_per_update, ..recipe.clone() };
-        // One more than is left, since fitting pauses between rounds.
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads + 1 - fitting_threads).build();
-        let weights = Network::as_ref(&network);
+        let (weights, memory) = (Network::as_ref(&network), snapshot.memory);
         Ok(Learner {
             recipe: Arc::new(recipe.clone()),
-            model: backend.model(weights, recipe, fitting_threads)?,
-            batcher: Batcher::new(network.rules(), &weights.inputs()),
+            fitter: Fitter::new(weights, &snapshot.model, recipe, backend, fitting_threads)?,
+            encoder: Arc::new(Encoder::new(network.rules(), weights.shape())),
             network,
             replay_buffer: ReplayBuffer::new(recipe.window),
-            positions_seen: 0,
-            owed: 0.0,
-            restarts: ReplayBuffer::new(RESTART_POSITIONS),
-            even_openings: ReplayBuffer::new(EVEN_OPENINGS),
-            defender_score: 0.5,
+            positions_seen: memory.positions_seen,
+            owed: memory.owed,
+            restarts: ReplayBuffer::holding(memory.restarts, RESTART_POSITIONS),
+            from_play: ReplayBuffer::holding(memory.from_play, POSITIONS_FROM_PLAY),
+            even_openings: ReplayBuffer::holding(memory.even_openings, EVEN_OPENINGS),
+            defender_score: memory.defender_score,
             job: job.clone(),
-            pool: pool.map_err(|error| Error::System(format!("could not start {threads} threads: {error}")))?,
+            // One more than is left, since fitting pauses between rounds.
+            pool: thread_pool(threads + 1 - fitting_threads)?,
         })
+    }
+
+    /// Puts a game of an earlier generation back in the replay buffer.
+    pub fn recall(&mut self, game: &ScoredGame) {
+        game.samples(&self.encoder, &self.recipe).into_iter().for_each(|sample| self.replay_buffer.push(sample));
+    }
+
+    /// All of its state but the replay buffer.
+    pub fn snapshot(&self) -> Snapshot {
+        let memory = Memory {
+            positions_seen: self.positions_seen,
+            owed: self.owed,
+            restarts: self.restarts.oldest_first().cloned().collect(),
+            from_play: self.from_play.oldest_first().cloned().collect(),
+            even_openings: self.even_openings.oldest_first().cloned().collect(),
+            defender_score: self.defender_score,
+        };
+        Snapshot { model: self.fitter.state(), memory }
     }
 
     pub fn network(&self) -> &Arc<Network> {
@@ -89,8 +116,8 @@ impl Learner {
 
     /// Openings for a match, where one side nearly always wins from the start and a match from there
     /// would say nothing of strength. Otherwise none.
-    pub fn match_openings(&self) -> &[String] {
-        if EVEN.contains(&self.defender_score) { &[] } else { self.even_openings.items() }
+    pub fn match_openings(&self) -> Vec<String> {
+        self.even_openings.oldest_first().filter(|_| !EVEN.contains(&self.defender_score)).cloned().collect()
     }
 
     pub fn generation(
@@ -128,15 +155,29 @@ impl Learner {
                 .pick_recent(RESTART_POSITIONS, dice)
                 .filter(|_| dice.chance(self.recipe.restarts))
                 .cloned();
-            let start = EpisodeStart { network: self.network.clone(), opponent, restart, dice: Dice::new(dice.bits()) };
-            let (sender, recipe, job) = (sender.clone(), self.recipe.clone(), self.job.clone());
-            self.pool.spawn_fifo(move || drop(sender.send((index, play(start, &recipe, &job)))));
+            let drill = self
+                .from_play
+                .pick_recent(POSITIONS_FROM_PLAY, dice)
+                .filter(|_| dice.chance(self.recipe.drills))
+                .cloned();
+            let start = EpisodeStart {
+                network: self.network.clone(),
+                opponent,
+                drill,
+                favourite: if self.defender_score > 0.5 { Side::Defenders } else { Side::Attackers },
+                restart,
+                dice: Dice::new(dice.bits()),
+            };
+            let (sender, encoder, recipe, job) =
+                (sender.clone(), self.encoder.clone(), self.recipe.clone(), self.job.clone());
+            self.pool.spawn_fifo(move || drop(sender.send((index, play(start, &encoder, &recipe, &job)))));
         }
         receiver
     }
 
     fn gather(&mut self, episode: Episode, stats: &mut GenerationStats) {
         stats.games += 1;
+        stats.rows += &episode.row;
         stats.positions += episode.samples.len() as u64;
         if episode.is_plain {
             stats.plain_games += 1;
@@ -151,6 +192,9 @@ impl Learner {
         episode.even_opening.into_iter().for_each(|opening| self.even_openings.push(opening));
         // The side that loses from the start learns to win from positions where it has a chance.
         for (position, defender_score) in episode.offers {
+            if episode.is_plain {
+                self.from_play.push(position.clone());
+            }
             let underdog_score = if self.defender_score > 0.5 { 1.0 - defender_score } else { defender_score };
             if (0.35..0.97).contains(&underdog_score) {
                 self.restarts.push(position);
@@ -160,15 +204,14 @@ impl Learner {
 
     fn fit(&mut self, rate: f64, loss: &mut Loss, dice: &mut Dice) -> Result<()> {
         // Early positions come from play that is soon outgrown, so the buffer starts small.
-        let recent = (self.positions_seen / 3).max(20_000);
+        let recent = ((self.positions_seen as f64 * self.recipe.window_share) as usize).max(20_000);
+        let mut batches: Vec<Vec<&Sample>> = Vec::new();
         while self.owed >= self.recipe.batch as f64 && self.replay_buffer.len() > 0 {
             self.owed -= self.recipe.batch as f64;
-            let samples: Vec<&Sample> =
-                (0..self.recipe.batch).filter_map(|_| self.replay_buffer.pick_recent(recent, dice)).collect();
-            let batch = self.batcher.batch(samples, dice);
-            loss.add(&batch, &self.model.step(&batch, rate));
+            batches.push((0..self.recipe.batch).filter_map(|_| self.replay_buffer.pick_recent(recent, dice)).collect());
         }
-        self.network = Arc::new(self.model.quantised()?.into());
+        self.fitter.fit(&batches, rate, loss, dice);
+        self.network = Arc::new(self.fitter.network()?.into());
         Ok(())
     }
 }

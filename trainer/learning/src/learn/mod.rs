@@ -2,17 +2,20 @@
 
 mod budget;
 mod checkpoint;
+mod drills;
 mod episode;
 mod gauntlet;
 mod learner;
 mod progress;
+mod snapshot;
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use budget::Budget;
 pub use budget::Length;
-use checkpoint::{Checkpoint, State};
+use checkpoint::Checkpoint;
+pub(crate) use checkpoint::State;
 use gauntlet::{Gauntlet, Results};
 use learner::Learner;
 use progress::Generation;
@@ -22,7 +25,7 @@ use tafl_evaluation::Weights;
 use tafl_jobs::Job;
 use tafl_records::Result;
 
-use crate::{Backend, Recipe, start};
+use crate::{Backend, Recipe, kept, start};
 
 /// Fitting is nearly a quarter of the work.
 const THREADS_PER_FITTER: usize = 4;
@@ -34,6 +37,10 @@ pub struct Learning {
     pub start: Option<Weights>,
     /// Whether each generation plays the heuristic and the best so far. If not, the last is the best.
     pub plays_matches: bool,
+    /// Whether a restart is as if there had been no stop. That takes some ten megabytes of disk.
+    pub resumes_exactly: bool,
+    /// Whether to keep every game, and not only those of the replay buffer.
+    pub keeps_positions: bool,
     pub recipe: Option<Recipe>,
     pub length: Length,
     pub seed: u64,
@@ -56,15 +63,20 @@ impl Learning {
         let started = Instant::now();
         let (checkpoint, mut state) = self.open(out)?;
         let label = format!("learning {} on {}", state.rules.name(), backend.device_name());
-        let mut budget = Budget::new(self.length, started, &state, &label, job);
         let mut last = state.last();
         let fitting_threads = match self.length {
             // A count of generations promises the same network on any number of threads.
             Length::Generations(_) => 1,
             Length::Minutes(_) => self.threads.div_ceil(THREADS_PER_FITTER),
         };
+        // Cores wait at the end of a generation, so generations grow with the rounds.
+        let mut budget = Budget::new(self.length, started, &state, fitting_threads, &label, job);
         let network = checkpoint.network(last.generation)?;
-        let mut learner = Learner::new(network, &state.recipe, backend, self.threads, fitting_threads, job)?;
+        let snapshot = checkpoint.snapshot(last.generation, &network)?;
+        let mut learner = Learner::new(network, snapshot, &state.recipe, backend, self.threads, fitting_threads, job)?;
+        for table in checkpoint.window_tables(&state).iter().filter(|_| !budget.is_spent()) {
+            kept::read(table, &state.rules, |game| job.check().map(|()| learner.recall(&game)))?;
+        }
         while last.generation == 0 || !budget.is_spent() {
             let mut dice = Dice::stream(state.seed, last.generation.into());
             let stats = learner.generation(&checkpoint.earlier_networks(&state)?, &budget, &mut dice)?;
@@ -73,7 +85,7 @@ impl Learning {
             let gauntlet = Gauntlet {
                 network: learner.network(),
                 best: &best,
-                even_openings: learner.match_openings(),
+                even_openings: &learner.match_openings(),
                 seed: dice.bits(),
                 threads: self.threads,
             };
@@ -84,6 +96,9 @@ impl Learning {
             };
             last = Generation::after(&last, budget.seconds(), &stats, &results);
             state.generations.push(last.clone());
+            if self.resumes_exactly || state.keeps_positions {
+                checkpoint.save_learner(last.generation, &learner.snapshot(), &stats.rows)?;
+            }
             checkpoint.save(&state, learner.network())?;
             job.note(&last.describe());
         }
@@ -104,7 +119,7 @@ impl Learning {
         let (from, mut recipe) = (self.start.clone(), self.recipe.clone().unwrap_or_default());
         let fingerprint = from.as_ref().map(Weights::fingerprint);
         let (checkpoint, state) = Checkpoint::open(out)?;
-        if let Some(state) = state.filter(|state| !state.generations.is_empty() || checkpoint.has_network(0)) {
+        if let Some(mut state) = state.filter(|state| !state.generations.is_empty() || checkpoint.has_network(0)) {
             if state.from.is_some() {
                 recipe = recipe.shaped_like(Network::as_ref(&*checkpoint.network(state.last().generation)?));
             }
@@ -112,12 +127,18 @@ impl Learning {
                 ("rules", state.rules == self.rules),
                 ("--seed", state.seed == self.seed),
                 ("--from", self.start.is_none() || state.from == fingerprint),
-                ("--recipe", self.recipe.is_none() || state.recipe == recipe),
+                ("--recipe", self.recipe.is_none() || state.recipe.was_made_by(&recipe, &self.rules)),
             ])?;
+            if self.keeps_positions && !state.keeps_positions {
+                state.keeps_positions = true;
+                checkpoint.save(&state, &*checkpoint.network(state.last().generation)?)?;
+            }
             return checkpoint.publish(&state).map(|()| (checkpoint, state));
         }
-        let network = from.map_or_else(|| start::blank(&self.rules, &recipe, self.seed), Ok)?;
-        let state = State::new(&self.rules, recipe.shaped_like(&network), self.seed, fingerprint);
+        let network = start::first_network(from, &self.rules, &recipe, self.seed)?;
+        let mut state =
+            State::new(&self.rules, recipe.shaped_like(&network).for_rules(&self.rules), self.seed, fingerprint);
+        state.keeps_positions = self.keeps_positions;
         checkpoint.save(&state, &network.into()).map(|()| (checkpoint, state))
     }
 }

@@ -1,6 +1,7 @@
 //! `progress.csv` and its plot.
 
 use serde::{Deserialize, Serialize};
+use tafl_analysis::MatchScore;
 use tafl_engine::Side::{Attackers, Defenders};
 use tafl_records::Result;
 use tafl_reports::{Panel, line_chart};
@@ -21,14 +22,15 @@ pub struct Generation {
     pub mean_plies: Option<f64>,
     pub unfinished_share: Option<f64>,
     pub heuristic_games: u64,
-    pub heuristic_as_attackers: f64,
-    pub heuristic_as_defenders: f64,
+    pub heuristic_as_attackers: Option<f64>,
+    pub heuristic_as_defenders: Option<f64>,
     pub strong_heuristic_games: u64,
-    pub strong_heuristic_as_attackers: f64,
-    pub strong_heuristic_as_defenders: f64,
+    pub strong_heuristic_as_attackers: Option<f64>,
+    pub strong_heuristic_as_defenders: Option<f64>,
     pub best_games: u64,
-    pub score_against_best: f64,
+    pub score_against_best: Option<f64>,
     pub best_generation: u32,
+    pub loss_policy: Option<f64>,
 }
 
 fn rounded(value: f64) -> f64 {
@@ -40,6 +42,7 @@ impl Generation {
     pub fn after(last: &Generation, seconds: f64, stats: &GenerationStats, results: &Results) -> Generation {
         let Results { against_heuristic, against_strong_heuristic, against_best } = results;
         let share = |part: f64, whole: u64| (whole > 0).then(|| rounded(part / whole as f64));
+        let played = |games: &MatchScore, score: f64| (games.games() > 0).then(|| rounded(score));
         let [loss_attackers, loss_defenders] = stats.loss.by_side().map(|loss| loss.map(rounded));
         Generation {
             generation: last.generation + 1,
@@ -52,29 +55,42 @@ impl Generation {
             mean_plies: share(stats.plain_plies as f64, stats.plain_games),
             unfinished_share: share(stats.unfinished as f64, stats.plain_games),
             heuristic_games: against_heuristic.games(),
-            heuristic_as_attackers: rounded(against_heuristic.score_as(Attackers)),
-            heuristic_as_defenders: rounded(against_heuristic.score_as(Defenders)),
+            heuristic_as_attackers: played(against_heuristic, against_heuristic.score_as(Attackers)),
+            heuristic_as_defenders: played(against_heuristic, against_heuristic.score_as(Defenders)),
             strong_heuristic_games: against_strong_heuristic.games(),
-            strong_heuristic_as_attackers: rounded(against_strong_heuristic.score_as(Attackers)),
-            strong_heuristic_as_defenders: rounded(against_strong_heuristic.score_as(Defenders)),
+            strong_heuristic_as_attackers: played(
+                against_strong_heuristic,
+                against_strong_heuristic.score_as(Attackers),
+            ),
+            strong_heuristic_as_defenders: played(
+                against_strong_heuristic,
+                against_strong_heuristic.score_as(Defenders),
+            ),
             best_games: against_best.games(),
-            score_against_best: rounded(against_best.score()),
+            score_against_best: played(against_best, against_best.score()),
             best_generation: if against_best.score() >= 0.5 { last.generation + 1 } else { last.best_generation },
+            loss_policy: stats.loss.of_policy().map(rounded),
         }
     }
 
     pub fn describe(&self) -> String {
         let percent = |share: Option<f64>| share.map_or("  -".to_owned(), |share| format!("{:3.0}%", 100.0 * share));
-        format!(
-            "generation {:>2} at {:>4.0} s: {:>5} games, defenders {}, unfinished {}; against the heuristic {} attacking, {} defending; against the best {}",
+        let games = format!(
+            "generation {:>2} at {:>4.0} s: {:>5} games, defenders {}, unfinished {}",
             self.generation,
             self.seconds,
             self.games,
             percent(self.defender_score),
             percent(self.unfinished_share),
-            percent(Some(self.heuristic_as_attackers)),
-            percent(Some(self.heuristic_as_defenders)),
-            percent(Some(self.score_against_best)),
+        );
+        if self.best_games == 0 {
+            return games;
+        }
+        format!(
+            "{games}; against the heuristic {} attacking, {} defending; against the best {}",
+            percent(self.heuristic_as_attackers),
+            percent(self.heuristic_as_defenders),
+            percent(self.score_against_best),
         )
     }
 }
@@ -96,17 +112,14 @@ pub fn plot(rows: &[Generation]) -> Result<String> {
         panel(
             "Score against the heuristic, equal nodes",
             true,
-            &[
-                ("as attackers", |row| Some(row.heuristic_as_attackers)),
-                ("as defenders", |row| Some(row.heuristic_as_defenders)),
-            ],
+            &[("as attackers", |row| row.heuristic_as_attackers), ("as defenders", |row| row.heuristic_as_defenders)],
         ),
         panel(
             "Score against it with four times the nodes",
             true,
             &[
-                ("as attackers", |row| Some(row.strong_heuristic_as_attackers)),
-                ("as defenders", |row| Some(row.strong_heuristic_as_defenders)),
+                ("as attackers", |row| row.strong_heuristic_as_attackers),
+                ("as defenders", |row| row.strong_heuristic_as_defenders),
             ],
         ),
         panel(
@@ -122,5 +135,6 @@ pub fn plot(rows: &[Generation]) -> Result<String> {
         panel("Mean length in plies", false, &[("plies", |row| row.mean_plies)]),
         panel("Games in each generation", false, &[("games", |row| Some(row.games as f64))]),
     ];
-    line_chart("minutes", &panels)
+    let has_points = |panel: &Panel| rows.is_empty() || panel.lines.iter().any(|line| !line.1.is_empty());
+    line_chart("minutes", &Vec::from_iter(panels.into_iter().filter(has_points)))
 }
