@@ -23,3 +23,9 @@ pub use learn::{Learning, LearningReport, Length};
 pub use recipe::Recipe;
 pub use samples::{Batch, CANDIDATES, Encoder, Sample, Sparse};
 pub use train::{Epoch, Training, TrainingReport};
+
+fn shuffled<T>(items: impl IntoIterator<Item = T>, dice: &mut tafl_engine::Dice) -> Vec<T> {
+    let mut items = Vec::from_iter(items);
+    (1..items.len()).for_each(|index| items.swap(index, dice.below(index + 1)));
+    items
+}

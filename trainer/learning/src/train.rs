@@ -15,7 +15,7 @@ use crate::loss::Loss;
 use crate::samples::{Encoder, Sample};
 use crate::sources::Source;
 use crate::targets::ScoredGame;
-use crate::{Backend, ModelState, Recipe, start};
+use crate::{Backend, ModelState, Recipe, shuffled, start};
 
 /// One game in this many is kept for validation.
 const VALIDATION_ONE_IN: usize = 10;
@@ -92,8 +92,8 @@ impl Fitting<'_> {
         self.fit(window, &mut loss, progress).map(|()| loss)
     }
 
-    fn fit(&mut self, mut window: Vec<Sample>, loss: &mut Loss, progress: &dyn Progress) -> Result<()> {
-        (1..window.len()).for_each(|index| window.swap(index, self.dice.below(index + 1)));
+    fn fit(&mut self, window: Vec<Sample>, loss: &mut Loss, progress: &dyn Progress) -> Result<()> {
+        let window = shuffled(window, &mut self.dice);
         for samples in window.chunks(STEPS_AT_ONE_RATE * self.batch_size) {
             self.dataset.job.check()?;
             let batches: Vec<Vec<&Sample>> = samples.chunks(self.batch_size).map(Vec::from_iter).collect();

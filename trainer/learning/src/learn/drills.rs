@@ -9,6 +9,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tafl_engine::{Dice, Piece, Position, Reason, Rules, Side, Square};
 
+use crate::shuffled;
+
 /// An attempt fails if the rules lack the ending, or the side lacks the men.
 const ATTEMPTS: usize = 4;
 const MOST_SCATTERING_MOVES: usize = 10;
@@ -17,12 +19,6 @@ const MOST_SCATTERING_MOVES: usize = 10;
 struct Board<'a> {
     rules: &'a Rules,
     pieces: BTreeMap<Square, Piece>,
-}
-
-fn shuffled<T>(items: impl IntoIterator<Item = T>, dice: &mut Dice) -> Vec<T> {
-    let mut items = Vec::from_iter(items);
-    (1..items.len()).for_each(|index| items.swap(index, dice.below(index + 1)));
-    items
 }
 
 impl<'a> Board<'a> {
@@ -99,7 +95,8 @@ impl<'a> Board<'a> {
             files.contains(&file) && ranks.contains(&rank) && is_uncut
         };
         let room = BTreeSet::from_iter(Square::all(size).filter(is_inside));
-        while self.squares_of(Piece::Attacker).count() + 2 < Position::start(self.rules).men(Side::Attackers) {
+        let men_at_start = Position::start(self.rules).men(Side::Attackers);
+        while self.squares_of(Piece::Attacker).count() + 2 < men_at_start {
             self.drop(Piece::Attacker, |_| true, dice)?;
         }
         let allowed = |piece, square| piece == Piece::Attacker || room.contains(&square);
