@@ -42,7 +42,10 @@ pub(crate) fn play_game(
             }
         }
     };
-    agents.into_iter().for_each(|agent| agent.end_game(ending.winner));
+    for agent in agents {
+        agent.see_last_position(&game);
+        agent.end_game(ending.winner);
+    }
     (record.winner, record.reason, record.played) = (ending.winner, Some(ending.reason), game.played().to_vec());
     Ok(())
 }

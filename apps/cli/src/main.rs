@@ -77,7 +77,7 @@ fn main() -> ExitCode {
         Command::Perft(command) => command.run(),
         Command::Variants(command) => command.run(),
         Command::Serve(command) => command.run(job),
-        Command::Engine(command) => command.run(),
+        Command::Engine(command) => command.run(job),
         Command::Bench(command) => command.run(job),
         Command::InstallTrainer(command) => command.run(job),
         Command::Completions(command) => command.run(Command::command()),

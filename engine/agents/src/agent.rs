@@ -38,6 +38,9 @@ pub trait Agent: Send {
     /// Called before each game. To keep runs repeatable, forget here whatever could affect play.
     fn start_game(&mut self) {}
 
+    /// Called before [`Agent::end_game`], with the game as it ended.
+    fn see_last_position(&mut self, _game: &Game) {}
+
     /// Called after each game that a referee has seen to its end.
     fn end_game(&mut self, _winner: Winner) {}
 

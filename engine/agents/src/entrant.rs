@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use tafl_engine::{Error, Reason, Rules};
+use tafl_engine::{Dice, Error, Game, Reason, Rules};
 
 use crate::agent::{RandomAgent, SearchAgent};
 use crate::book::BookAgent;
+use crate::external::{Differences, Launcher};
 use crate::spec::Kind;
-use crate::{Agent, AgentSpec, Book, Network, Request, Searcher, external};
+use crate::{Agent, AgentSpec, Book, Choice, Network, Request, Searcher};
 
 #[derive(Clone)]
 enum Source {
@@ -74,8 +75,7 @@ impl Entrant {
                 Ok(Entrant::searching(name, rules, Some(network), request.clone()))
             }
             Kind::External(program) => {
-                let (launcher, warnings) = external::Launcher::new(program, rules)?;
-                let untold_endings = launcher.untold_endings(rules)?;
+                let (launcher, Differences { warnings, untold_endings }) = Launcher::new(program, rules)?;
                 Ok(Entrant { warnings, untold_endings, ..Entrant::new(name, move || launcher.create()) })
             }
         };
@@ -127,6 +127,11 @@ impl Entrant {
     /// The book that it plays from.
     pub fn book(&self) -> Option<&Arc<Book>> {
         self.book.as_ref().map(|book| &book.0)
+    }
+
+    /// Its move from its book, if that has one.
+    pub fn book_choice(&self, game: &Game, dice: &mut Dice) -> Option<Choice> {
+        self.book.as_ref().and_then(|(book, variety)| book.choose(game, *variety, dice))
     }
 
     /// Its search and the request that it makes of it, if it is one of ours that searches.

@@ -123,7 +123,7 @@ impl<'a> Options<'a> {
         }
         request.noise = self.number("noise", 0.0..=1.0)?.unwrap_or(0.0);
         request.hash = self.number("hash", 1..=MAX_HASH)?.unwrap_or(USUAL_HASH);
-        if !TranspositionTable::is_affordable(request.hash) {
+        if request.hash > USUAL_HASH && !TranspositionTable::is_affordable(request.hash) {
             return Err(Error::new(format!("`hash={}` is more megabytes than this machine can give", request.hash)));
         }
         Ok(request)
@@ -156,7 +156,7 @@ impl<'a> Options<'a> {
 }
 
 fn parse(text: &str) -> Result<AgentSpec, Error> {
-    const NAMES: [&str; 5] = ["random", "heuristic", "neural", "otep", "uci"];
+    const NAMES: [&str; 6] = ["random", "heuristic", "neural", "otep", "uci", "bologna"];
     if text.contains(char::is_control) {
         return Err(Error::new("an agent is one line of text"));
     }
@@ -171,6 +171,7 @@ fn parse(text: &str) -> Result<AgentSpec, Error> {
         },
         "otep" => Kind::External(options.external(Protocol::Otep)?),
         "uci" => Kind::External(options.external(Protocol::Uci)?),
+        "bologna" => Kind::External(options.external(Protocol::Bologna)?),
         _ => {
             return Err(Error::new(format!("the agents are {}", NAMES.join(", "))).suggesting(name, NAMES));
         }

@@ -1,21 +1,36 @@
-//! What a host may send to `tafl engine`: every answer is one line of the protocol.
+//! What a host may send to `tafl engine`, or a client to our referee: every answer is one line of the protocol.
 #![no_main]
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use tafl_protocols::bologna::{Action, PRESET, State};
+
 #[path = "../../../apps/cli/src/engine/clock.rs"]
 mod clock;
-#[path = "../../../apps/cli/src/engine/session.rs"]
-mod session;
+#[path = "../../../apps/cli/src/engine/otep.rs"]
+mod otep;
+#[path = "../../../apps/cli/src/engine/player.rs"]
+mod player;
+#[path = "../../../apps/cli/src/engine/uci.rs"]
+mod uci;
+
+fn check(answer: &str, kinds: &[&str]) {
+    assert!(kinds.iter().any(|kind| answer.starts_with(kind)) && !answer.contains(char::is_control));
+}
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let mut session = session::Session::new("heuristic:depth=1".parse().ok(), 1, 0);
-    for line in text.lines() {
-        // Stopped from the start, so that no command takes the time that it asks for.
-        for answer in session.obey(line.trim(), Arc::new(AtomicBool::new(true))) {
-            assert!(["move ", "status ", "analysis ", "error "].iter().any(|kind| answer.starts_with(kind)));
-            assert!(!answer.contains(char::is_control));
+    let settings = player::Settings { agent: "heuristic:depth=1".parse().ok(), threads: 1, seed: 0 };
+    let (mut otep, mut uci) = (otep::Session::new(settings.clone()), uci::Session::new(settings));
+    // Stopped from the start, so that no command takes the time that it asks for.
+    let stop = Arc::new(AtomicBool::new(true));
+    for line in text.lines().map(str::trim) {
+        for answer in otep.obey(line, stop.clone()) {
+            check(&answer, &["move ", "status ", "analysis ", "error "]);
         }
+        let kinds = ["id ", "option ", "uciok", "readyok", "info ", "bestmove ", "error "];
+        uci.obey(line, stop.clone(), &|answer| check(answer, &kinds));
     }
+    let _ = Action::read(text.as_bytes());
+    let _ = State::read(text.as_bytes()).and_then(|state| state.position(&tafl_engine::Rules::preset(PRESET)?));
 });

@@ -47,6 +47,13 @@ impl Game {
         &self.position
     }
 
+    /// The position that it began from.
+    pub fn start(&self) -> Position {
+        let mut position = self.position.clone();
+        self.played.iter().rev().for_each(|made| position.unmake(made));
+        position
+    }
+
     /// The rules in force.
     pub fn rules(&self) -> &Rules {
         self.position.rules()

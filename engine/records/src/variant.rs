@@ -10,8 +10,8 @@ use tafl_files::read_text;
 
 const MAX_BASES: usize = 16;
 
-/// The rules of a preset, a rules file or an OpenTafl rules string, after overrides of the form
-/// `key=value`. Overrides become part of the name, so that tables tell the variants apart.
+/// The rules of a preset, a rules file, its keys as JSON or an OpenTafl rules string, after overrides of
+/// the form `key=value`. Overrides become part of the name, so that tables tell the variants apart.
 pub fn load_rules(variant: &str, overrides: &[String]) -> Result<Rules> {
     let builder = resolve(variant.trim(), Path::new(""), 0)?;
     build(builder, overrides, Path::new(variant).is_file().then_some(variant))
@@ -39,6 +39,11 @@ fn build(mut builder: RulesBuilder, overrides: &[String], file: Option<&str>) ->
 fn resolve(variant: &str, folder: &Path, depth: usize) -> Result<RulesBuilder> {
     if variant.trim_start_matches("rules").trim_start_matches([':', ' ']).starts_with("dim:") {
         return Ok(RulesBuilder::opentafl(variant)?);
+    }
+    if variant.starts_with('{') && !folder.join(variant).is_file() {
+        const ORIGIN: &str = "the rules in JSON";
+        let keys: toml::Table = serde_json::from_str(variant).map_err(|error| Error::input(ORIGIN, error))?;
+        return Ok(RulesBuilder::from_toml(&keys.to_string(), ORIGIN)?);
     }
     let path = folder.join(variant);
     let looks_like_path = variant.contains(['/', '\\', '.']) || path.is_file();

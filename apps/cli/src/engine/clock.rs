@@ -1,4 +1,4 @@
-//! OpenTafl's game clock, and how much of it to spend on a move.
+//! Game clocks, and how much of one to spend on a move.
 
 use std::time::Duration;
 
@@ -9,6 +9,12 @@ const MOVES_TO_GO: u64 = 30;
 /// Kept back for the host's own delays.
 const RESERVE_MS: u64 = 1000;
 
+/// For a clock that has so many milliseconds `left`, and gains an `increment` with each move.
+pub fn share_of_main_time(left: u64, increment: u64) -> Duration {
+    Duration::from_millis((left / MOVES_TO_GO + increment).min(left / 2))
+}
+
+/// OpenTafl's.
 #[derive(Clone, Copy, Debug)]
 pub struct Clock {
     /// By side: the milliseconds left, and whether they are of an overtime period.

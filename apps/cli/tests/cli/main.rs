@@ -2,6 +2,8 @@
 
 mod analyze;
 mod board;
+#[cfg(unix)]
+mod bologna;
 mod books;
 mod experiment;
 mod export;
@@ -23,3 +25,5 @@ mod samples;
 mod selfplay;
 mod study;
 mod support;
+#[cfg(unix)]
+mod uci;

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
-use std::process::{Child, ChildStderr, ChildStdout, Command, Stdio};
+use std::process::{Child, ChildStderr, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::time::{Duration, Instant};
 
@@ -14,6 +14,13 @@ const MAX_CHATTER: usize = 16 << 20;
 /// How much of its standard error is kept, and how many lines of that are shown.
 const LAST_BYTES: usize = 600;
 const LAST_LINES: usize = 5;
+
+/// What becomes of a program's standard output.
+#[derive(PartialEq)]
+pub(super) enum Output {
+    Read,
+    Ignored,
+}
 
 pub(super) struct Process {
     child: Child,
@@ -76,19 +83,27 @@ fn flooded() -> Forfeit {
 }
 
 impl Process {
-    pub fn start(program: &Path, arguments: &[String], folder: Option<&Path>) -> Result<Process, Forfeit> {
+    pub fn start(
+        program: &Path,
+        arguments: &[String],
+        folder: Option<&Path>,
+        output: Output,
+    ) -> Result<Process, Forfeit> {
         let failed = |error: std::io::Error| Forfeit(format!("could not be started: {error}"));
         let mut command = Command::new(program);
-        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.args(arguments).stdin(Stdio::piped()).stderr(Stdio::piped());
+        command.stdout(if output == Output::Read { Stdio::piped() } else { Stdio::null() });
         command.current_dir(folder.unwrap_or(Path::new(".")));
         let mut guard = guard(&mut command).map_err(failed)?;
         let mut child = command.spawn().inspect_err(|_| release(&mut guard)).map_err(failed)?;
 
         let (input, commands) = mpsc::channel::<String>();
         let (lines, output) = mpsc::sync_channel(64);
-        let (mut stdin, stdout) = (child.stdin.take().expect("piped"), child.stdout.take().expect("piped"));
+        let mut stdin = child.stdin.take().expect("piped");
         std::thread::spawn(move || commands.iter().try_for_each(|line| stdin.write_all(line.as_bytes())));
-        std::thread::spawn(move || forward_lines(stdout, lines));
+        if let Some(stdout) = child.stdout.take() {
+            std::thread::spawn(move || forward_lines(stdout, lines));
+        }
         let (tail, last_words) = mpsc::channel();
         let errors = child.stderr.take().expect("piped");
         std::thread::spawn(move || tail.send(last_bytes(errors)));
@@ -104,6 +119,11 @@ impl Process {
         let lines: Vec<&str> = tail.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
         let words = lines[lines.len().saturating_sub(LAST_LINES)..].join(" | ").replace(char::is_control, " ");
         if words.is_empty() { cause } else { Forfeit(format!("{cause}; its standard error ended: {words}")) }
+    }
+
+    /// How it has ended, if it has.
+    pub fn exit(&mut self) -> Option<ExitStatus> {
+        self.child.try_wait().ok().flatten()
     }
 
     /// Never blocks. A program that has stopped reading is found out when its answer is awaited.

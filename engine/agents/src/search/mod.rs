@@ -186,6 +186,21 @@ impl Searcher {
 
     /// Searches the present position of a game. The dice break ties and make the noise.
     pub fn search(&mut self, game: &Game, request: &Request, dice: &mut Dice) -> Analysis {
+        self.run(game, request, dice, None)
+    }
+
+    /// As [`Searcher::search`]. `watch` sees each iteration but the last, with the nodes of one thread.
+    pub fn search_watched(
+        &mut self,
+        game: &Game,
+        request: &Request,
+        dice: &mut Dice,
+        watch: &(dyn Fn(&Analysis) + Sync),
+    ) -> Analysis {
+        self.run(game, request, dice, Some(watch))
+    }
+
+    fn run(&mut self, game: &Game, request: &Request, dice: &mut Dice, watch: Option<Watch>) -> Analysis {
         let (started, network) = (Instant::now(), self.network.as_ref());
         assert!(
             network.is_none_or(|network| network.rules().size() == game.rules().size()),
@@ -218,6 +233,7 @@ impl Searcher {
             prunes: self.prunes,
             depth: depth as i32,
             seed: dice.bits(),
+            watch,
         })
     }
 }
@@ -227,6 +243,8 @@ impl From<Heuristic> for Searcher {
         Searcher::over(heuristic, InstructionSet::best())
     }
 }
+
+type Watch<'a> = &'a (dyn Fn(&Analysis) + Sync);
 
 struct Task<'a> {
     game: &'a Game,
@@ -239,6 +257,7 @@ struct Task<'a> {
     prunes: bool,
     depth: i32,
     seed: u64,
+    watch: Option<Watch<'a>>,
 }
 
 /// Hides which evaluation and instruction set a search was compiled for.
@@ -268,7 +287,7 @@ impl<E: Evaluator, I: Isa> Threads for LazySmp<E, I> {
         }
         let run = move |data: &mut ThreadData<E>, index: u64| {
             let mut worker = Worker::new(isa, task, data);
-            worker.iterative_deepening(task.game, task.request, task.depth, Dice::stream(task.seed, index))
+            worker.iterative_deepening(task, Dice::stream(task.seed, index), task.watch.filter(|_| index == 0))
         };
         let (main, helpers) = self.threads[..threads].split_at_mut(1);
         std::thread::scope(|scope| {

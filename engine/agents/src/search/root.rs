@@ -1,10 +1,10 @@
 //! Iterative deepening over the root's moves.
 
-use tafl_engine::{Dice, Game, Move};
+use tafl_engine::{Dice, Move};
 use tafl_evaluation::{Evaluator, Isa, MAX_EVAL, PER_LOGIT};
 
 use super::worker::Worker;
-use super::{Analysis, Request, Variation, tuning};
+use super::{Analysis, Request, Task, Variation, Watch, tuning};
 use crate::score::{DECISIVE, INFINITY, Score};
 
 /// Near an even position, a change in expected score is a quarter of that in log-odds.
@@ -43,13 +43,8 @@ fn prefer_untried_to_lost(moves: &mut [RootMove], tried: usize) {
 }
 
 impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
-    pub(super) fn iterative_deepening(
-        &mut self,
-        game: &Game,
-        request: &Request,
-        max_depth: i32,
-        mut dice: Dice,
-    ) -> Analysis {
+    pub(super) fn iterative_deepening(&mut self, task: &Task, mut dice: Dice, watch: Option<Watch>) -> Analysis {
+        let Task { game, request, depth: max_depth, .. } = *task;
         let mut moves = Vec::new();
         for mv in game.legal_moves() {
             let error =
@@ -103,9 +98,16 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
                 break;
             }
             if depth <= 2 {
-                moves[lines..].sort_by_key(|root| -root.score.clamp(-INFINITY, INFINITY) - root.rating);
+                moves[lines..].sort_by_key(|root| -root.score - root.rating);
+            }
+            if let Some(watch) = watch.filter(|_| depth < max_depth) {
+                watch(&self.for_the_caller(analysis.clone(), request));
             }
         }
+        self.for_the_caller(analysis, request)
+    }
+
+    fn for_the_caller(&mut self, mut analysis: Analysis, request: &Request) -> Analysis {
         if request.noise == 0.0 {
             analysis.variations.sort_by_key(|variation| -variation.score);
         }

@@ -1,20 +1,17 @@
-//! What the engine knows of the host's game, and its answer to each command.
+//! The engine's side of the OpenTafl Engine Protocol: what it knows of the game, and its answer to each command.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use tafl_agents::{AgentSpec, Analysis, Entrant, Limit, Network, Request, Searcher};
-use tafl_engine::{Dice, Error, Game, Move, Position, Rules, RulesBuilder, Side};
-use tafl_evaluation::presets_by_likeness;
+use tafl_agents::{Analysis, Limit, Request};
+use tafl_engine::{Dice, Error, Game, Move, Position, RulesBuilder, Side};
 
 use super::clock::Clock;
-
-const TIME_WITHOUT_CLOCK: Duration = Duration::from_secs(2);
+use super::player::{Player, Settings, carry_on, printable};
 
 pub struct Session {
-    agent: Option<AgentSpec>,
-    threads: usize,
+    settings: Settings,
     dice: Dice,
     /// Or why there is no game.
     hosted: Result<HostedGame, Error>,
@@ -23,10 +20,7 @@ pub struct Session {
 /// One game with the host.
 struct HostedGame {
     game: Game,
-    /// Who plays, in words.
-    player: String,
-    searcher: Searcher,
-    request: Request,
+    player: Player,
     clock: Option<Clock>,
     /// Our last move, until the host accepts or refuses it.
     is_move_pending: bool,
@@ -34,21 +28,9 @@ struct HostedGame {
     refused: Vec<Move>,
 }
 
-/// The protocol is lines of ASCII.
-fn printable(text: &str) -> String {
-    text.chars().map(|c| if c.is_ascii_graphic() { c } else { ' ' }).collect()
-}
-
-/// The built-in network of the most similar rules, carried over to these, and its preset's name.
-fn nearest_network(rules: &Rules) -> Result<(String, Arc<Network>), Error> {
-    let with_network = |preset: &Rules| Some((preset.name().to_owned(), Network::built_in(preset)?));
-    let (preset, network) = presets_by_likeness(rules).iter().find_map(with_network).expect("a network is built in");
-    Ok((preset, Arc::new(network.as_ref().carried_to(rules)?.into())))
-}
-
 impl Session {
-    pub fn new(agent: Option<AgentSpec>, threads: usize, seed: u64) -> Session {
-        Session { agent, threads, dice: Dice::new(seed), hosted: Err(Error::new("no rules have been given")) }
+    pub fn new(settings: Settings) -> Session {
+        Session { dice: Dice::new(settings.seed), settings, hosted: Err(Error::new("no rules have been given")) }
     }
 
     /// The lines to send back. Only failing to play is critical: OpenTafl crashes if it is told of
@@ -71,7 +53,7 @@ impl Session {
             return Ok(Vec::new());
         }
         let hosted = self.hosted.as_mut().map_err(|error| error.clone())?;
-        hosted.request.stop = stop;
+        hosted.player.request.stop = stop;
         match command {
             "position" | "move" => hosted.see(arguments, hosted.game.position().side_to_move())?,
             "side" => hosted.see(&hosted.game.position().record(), arguments.parse()?)?,
@@ -80,7 +62,7 @@ impl Session {
             }
             "opponent-move" => hosted.follow(arguments)?,
             "error" if std::mem::take(&mut hosted.is_move_pending) => hosted.refused.extend(hosted.game.take_back()),
-            "play" => return hosted.play(arguments.parse()?, self.agent.is_some(), &mut self.dice),
+            "play" => return hosted.play(arguments.parse()?, &mut self.dice),
             "analyze" => return hosted.analyze(arguments, &mut self.dice),
             _ => {}
         }
@@ -92,24 +74,9 @@ impl Session {
 
     fn set_up(&self, rules_string: &str) -> Result<HostedGame, Error> {
         let rules = RulesBuilder::opentafl(rules_string)?.build()?;
-        let (preset, network) = nearest_network(&rules)?;
-        let (searcher, mut request) = match &self.agent {
-            Some(spec) => {
-                let searcher = Entrant::prepare_with(spec, &rules, Some(network))?.searcher();
-                searcher.ok_or_else(|| Error::new("--agent must be heuristic or neural"))?
-            }
-            None => (Searcher::neural(network), Request::new(Limit::Time(TIME_WITHOUT_CLOCK))),
-        };
-        let player = match &self.agent {
-            Some(spec) if !spec.needs_network() => spec.text().to_owned(),
-            _ => format!("{preset}'s network"),
-        };
-        request.threads = self.threads;
         Ok(HostedGame {
             game: Game::new(&rules),
-            player: printable(&player),
-            searcher,
-            request,
+            player: Player::new(&self.settings, &rules)?,
             clock: None,
             is_move_pending: false,
             refused: Vec::new(),
@@ -145,33 +112,28 @@ impl HostedGame {
     }
 
     fn search(&mut self, request: &Request, dice: &mut Dice) -> Result<Analysis, Error> {
-        if self.game.ending().is_some() {
-            // The host counts repetitions its own way, and has let the game go on.
-            self.game = Game::from_position(self.game.position().clone());
-        }
-        match self.game.ending() {
-            Some(ending) => Err(Error::new(format!("the game is over ({}, {})", ending.winner, ending.reason))),
-            None => Ok(self.searcher.search(&self.game, request, dice)),
-        }
+        carry_on(&mut self.game)?;
+        Ok(self.player.searcher.search(&self.game, request, dice))
     }
 
-    fn play(&mut self, side: Side, has_own_limit: bool, dice: &mut Dice) -> Result<Vec<String>, Error> {
+    fn play(&mut self, side: Side, dice: &mut Dice) -> Result<Vec<String>, Error> {
         self.see(&self.game.position().record(), side)?;
-        let mut request = self.request.clone();
-        match self.clock.map(|clock| clock.think_time(side)) {
-            Some(time) if has_own_limit => request.time_cap = Some(time),
-            Some(time) => request.limit = Limit::Time(time),
-            None => {}
+        if let Some(mv) = self.player.book_move(&self.game, dice).filter(|_| self.refused.is_empty()) {
+            return Ok(self.offer(mv, "from the book"));
         }
+        let mut request = self.player.request_within(self.clock.map(|clock| clock.think_time(side)));
         request.lines = self.refused.len() + 1;
         let Analysis { variations, depth, nodes, .. } = self.search(&request, dice)?;
         let best = variations.iter().find(|variation| !self.refused.contains(&variation.moves[0]));
         let best = best.ok_or_else(|| Error::new("every move has been refused"))?;
-        self.game.play_unchecked(best.moves[0]);
-        self.is_move_pending = true;
         let percent = 100.0 * best.score.expected();
-        let status = format!("status depth {depth}, {nodes} nodes, expected score {percent:.0}%, by {}", self.player);
-        Ok(vec![status, format!("move {}", best.moves[0])])
+        Ok(self.offer(best.moves[0], &format!("depth {depth}, {nodes} nodes, expected score {percent:.0}%")))
+    }
+
+    fn offer(&mut self, mv: Move, status: &str) -> Vec<String> {
+        self.game.play_unchecked(mv);
+        self.is_move_pending = true;
+        vec![format!("status {status}, by {}", self.player.name), format!("move {mv}")]
     }
 
     /// Evaluations favour the attackers when positive, as OpenTafl's own do, and run from -100 to 100.
@@ -180,7 +142,7 @@ impl HostedGame {
         let [lines, seconds] = numbers[..] else {
             return Err(Error::new("it should be a number of moves and of seconds"));
         };
-        let mut request = self.request.clone();
+        let mut request = self.player.request.clone();
         (request.lines, request.noise) = (lines.max(1) as usize, 0.0);
         request.limit = Limit::Time(Duration::from_secs(seconds.into()).mul_f64(0.9));
         let variations = self.search(&request, dice)?.variations;
