@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 use serde_json::json;
+use tafl_console::Answer;
 use tafl_console::flags::OutputFlag;
 use tafl_files::{Folder, as_text, to_csv};
 use tafl_jobs::{Extent, Job};
@@ -34,7 +35,7 @@ pub struct Analyze {
 }
 
 impl Analyze {
-    pub fn run(self, job: &Job) -> Result<()> {
+    pub fn run(self, job: &Job) -> Result<Answer> {
         let runs = self.runs.iter().map(|path| Run::open(path)).collect::<Result<Vec<Run>>>()?;
         if self.out.join("study.toml").exists() {
             return Err(Error::input(self.out.display(), "this folder holds a study's tables; choose another --out"));
@@ -62,7 +63,7 @@ impl Analyze {
         write_bands(&folder, &bands)?;
         let by_rating: String = bands.iter().map(describe).collect();
         tafl_console::warn(pool.warnings());
-        self.output.print(
+        self.output.answer(
             json!({ "out": self.out.to_string_lossy(), "win_rates": pool.win_rates(), "by_rating": bands, "warnings": pool.warnings() }),
             format_args!("{pool}{by_rating}The tables and {} are in {}", Page::FILE, self.out.display()),
         )

@@ -7,6 +7,7 @@ use std::time::Instant;
 use clap::{Args, value_parser};
 use serde_json::json;
 use tafl_agents::{Limit, Network, Request, Searcher};
+use tafl_console::Answer;
 use tafl_console::flags::{OutputFlag, VariantFlags};
 use tafl_engine::{Dice, Game, Position, Rules};
 use tafl_evaluation::{InstructionSet, Shape, Weights};
@@ -33,7 +34,7 @@ pub struct Bench {
 }
 
 impl Bench {
-    pub fn run(self, job: &Job) -> Result<()> {
+    pub fn run(self, job: &Job) -> Result<Answer> {
         let rules = self.variant.rules()?;
         let built_in = Network::built_in(&rules);
         let (kind, depth) =
@@ -71,7 +72,7 @@ impl Bench {
         ] {
             text += &format!("  {name:<16} {:6.2} million a second\n", rate as f64 / 1e6);
         }
-        self.output.print(json, format_args!("{text}  signature        {signature} nodes"))
+        self.output.answer(json, format_args!("{text}  signature        {signature} nodes"))
     }
 
     /// What `work` counts, and the most of that a second.

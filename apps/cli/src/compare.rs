@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{ArgMatches, Args, FromArgMatches, value_parser};
 use serde_json::json;
+use tafl_console::Answer;
 use tafl_console::flags::{CapFlag, OutputFlag, VariantFlags, WorkFlags, positive};
 use tafl_console::training::DeviceFlag;
 use tafl_engine::Rules;
@@ -103,7 +104,7 @@ impl Other {
 }
 
 impl Compare {
-    pub fn run(self, job: &Job) -> Result<()> {
+    pub fn run(self, job: &Job) -> Result<Answer> {
         let base = load_rules(&self.base.variant, &self.base.set)?;
         let others = self.others.0.iter().map(|other| other.rules(&base));
         let comparison = Comparison {
@@ -122,6 +123,6 @@ impl Compare {
         tafl_console::warn(&findings.warnings);
         let mut json = json!(findings);
         json["out"] = json!(self.out.to_string_lossy());
-        self.output.print(json, format_args!("{findings}The report is {}", self.out.join(Page::FILE).display()))
+        self.output.answer(json, format_args!("{findings}The report is {}", self.out.join(Page::FILE).display()))
     }
 }

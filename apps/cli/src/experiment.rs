@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
+use tafl_console::Answer;
 use tafl_console::flags::{OutputFlag, ThreadsFlag};
 use tafl_console::training::DeviceFlag;
 use tafl_jobs::Job;
@@ -46,7 +47,7 @@ pub struct Experiment {
 }
 
 impl Experiment {
-    pub fn run(self, job: &Job) -> Result<()> {
+    pub fn run(self, job: &Job) -> Result<Answer> {
         let out = self.out.clone().unwrap_or_default();
         let resources = Resources {
             threads: self.threads.get(),
@@ -54,7 +55,7 @@ impl Experiment {
             learn: &|training| trainer::learn(training, self.device, job),
         };
         if let Some(cell) = &self.cell {
-            return tafl_lab::Experiment::saved(&out)?.run_cell(cell, &out, &resources);
+            return tafl_lab::Experiment::saved(&out)?.run_cell(cell, &out, &resources).map(|()| Answer::default());
         } else if self.merge {
             return self.report(&tafl_lab::Experiment::saved(&out)?.merge(&out)?);
         }
@@ -76,19 +77,21 @@ impl Experiment {
         } else {
             return self.report(&experiment.run(&out, &resources)?);
         };
-        self.output.print(json, text)
+        self.output.answer(json, text)
     }
 
-    fn report(&self, results: &Results) -> Result<()> {
+    fn report(&self, results: &Results) -> Result<Answer> {
         let (out, mut json) = (self.out.clone().unwrap_or_default(), json!(results));
         json["out"] = json!(out.to_string_lossy());
         tafl_console::warn(results.warnings.iter().chain(&results.failures));
-        self.output.print(json, format_args!("{results}The report is {}", out.join(Page::FILE).display()))?;
-        let Some(first) = results.cells.iter().find_map(|cell| cell["error"].as_str()) else { return Ok(()) };
-        Err(Error::System(format!(
-            "{first}\n  {} of {} cells failed; the tables have the rest, and the same command tries these again",
-            results.failures.len(),
-            results.cells.len()
-        )))
+        let text = format!("{results}The report is {}", out.join(Page::FILE).display());
+        let failure = results.cells.iter().find_map(|cell| cell["error"].as_str()).map(|first| {
+            Error::System(format!(
+                "{first}\n  {} of {} cells failed; the tables have the rest, and the same command tries these again",
+                results.failures.len(),
+                results.cells.len()
+            ))
+        });
+        Ok(Answer { failure, ..self.output.answer(json, text)? })
     }
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use serde_json::json;
 use tafl_agents::AgentSpec;
+use tafl_console::Answer;
 use tafl_console::flags::{OutputFlag, ThreadsFlag};
 use tafl_formats::OtgWriter;
 use tafl_jobs::Job;
@@ -42,7 +43,7 @@ pub struct Export {
 }
 
 impl Export {
-    pub fn run(self, job: &Job) -> Result<()> {
+    pub fn run(self, job: &Job) -> Result<Answer> {
         let run = Run::open(&self.run)?;
         let (rules, mut warnings) = (&run.manifest().rules, Vec::new());
         let otg = match (self.only, OtgWriter::nearest(rules)) {
@@ -74,7 +75,7 @@ impl Export {
         let (positions, agent) = export.judge.as_ref().map(|judge| (report.positions, judge.name())).unzip();
         let table = agent
             .map_or(String::new(), |agent| format!(", and {} positions with the choices of {agent}", report.positions));
-        self.output.print(
+        self.output.answer(
             json!({ "games": report.games, "otg_files": files, "positions": positions, "agent": agent, "warnings": warnings, "out": out.to_string() }),
             format_args!("{out} holds {files} .otg files{table}"),
         )

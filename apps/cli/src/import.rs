@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
+use tafl_console::Answer;
 use tafl_console::flags::{OptionalVariantFlags, OutputFlag};
 use tafl_engine::Side;
 use tafl_files::Encoding;
@@ -42,7 +43,7 @@ pub struct Import {
 }
 
 impl Import {
-    pub fn run(self, job: &Job) -> Result<()> {
+    pub fn run(self, job: &Job) -> Result<Answer> {
         let mut import = tafl_formats::Import::new(self.files, &self.variant.fallback()?);
         (import.overrides_files, import.overrides) = (self.variant.variant.is_some(), self.variant.set);
         import.skip_bad = self.skip_bad;
@@ -61,6 +62,6 @@ impl Import {
         (json["variant"], json["skipped"], json["out"]) = (json!(variant), json!(skipped), json!(out.to_string()));
         (json["bad_games"], json["warnings"]) = (json!(report.bad_games), json!(report.warnings));
         let left = if skipped > 0 { format!("; {skipped} bad games were skipped") } else { String::new() };
-        self.output.print(json, format_args!("{out} holds {games} games of {variant}: {results}{left}"))
+        self.output.answer(json, format_args!("{out} holds {games} games of {variant}: {results}{left}"))
     }
 }

@@ -7,12 +7,12 @@ use clap::{Args, value_parser};
 use serde_json::{Value, json};
 use tafl_agents::{AgentSpec, Entrant};
 use tafl_analysis::{Elo, Hypothesis, MatchScore, Sprt};
+use tafl_console::Answer;
 use tafl_engine::{Reason, Side, Winner};
 use tafl_jobs::Job;
 use tafl_records::{Error, Result};
 use tafl_selfplay::{MatchResult, Plan, watch_match};
 
-use crate::agents::prepare;
 use crate::play_flags::{MAX_GAMES, PlayFlags};
 
 /// A match has no rating if one game in so many was not decided by play.
@@ -44,16 +44,17 @@ pub struct Match {
     #[arg(long, value_name = "RUN")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    play: PlayFlags,
+    pub play: PlayFlags,
 }
 
 impl Match {
-    pub fn run(self, job: &Job) -> Result<()> {
+    pub fn run(self, job: &Job) -> Result<Answer> {
         if self.sprt.is_some() && self.agents.len() > 2 {
             return Err(Error::input("--sprt", "it tests two agents, not a round robin"));
         }
         let rules = self.play.variant.rules()?;
-        let entrants: Vec<Entrant> = self.agents.iter().map(|spec| prepare(spec, &rules)).collect::<Result<_>>()?;
+        let entrants = self.agents.iter().enumerate().map(|(index, spec)| self.play.entrant(index, spec, &rules));
+        let entrants: Vec<Entrant> = entrants.collect::<Result<_>>()?;
         let untold: Vec<Vec<Reason>> = entrants.iter().map(|entrant| entrant.untold_endings().to_vec()).collect();
         let games = self.games.unwrap_or(if self.sprt.is_some() { 100_000 } else { 200 });
         let out = match &self.out {
@@ -94,7 +95,8 @@ impl Match {
             matches.remove(0)
         } else {
             let is_rated = refusals.is_empty();
-            let mut table: Vec<_> = self.agents.iter().map(AgentSpec::text).zip(result.ratings()).collect();
+            let mut table: Vec<_> =
+                (0..self.agents.len()).map(|index| self.name(index)).zip(result.ratings()).collect();
             if is_rated {
                 table.sort_by(|a, b| b.1.total_cmp(&a.1));
                 text += "ratings\n";
@@ -104,11 +106,15 @@ impl Match {
             json!({ "matches": matches, "ratings": ratings.collect::<Vec<_>>() })
         };
         (json["warnings"], json["out"]) = (json!(warnings), json!(out.to_string_lossy()));
-        self.play.output.print(json, format_args!("{refusals}{text}The games are in {}", out.display()))
+        self.play.output.answer(json, format_args!("{refusals}{text}The games are in {}", out.display()))
+    }
+
+    fn name(&self, index: usize) -> &str {
+        self.play.guests.get(index).and_then(Option::as_ref).map_or(self.agents[index].text(), Entrant::name)
     }
 
     fn names(&self, pair: [usize; 2]) -> [&str; 2] {
-        pair.map(|index| self.agents[index].text())
+        pair.map(|index| self.name(index))
     }
 
     fn warnings(&self, result: &MatchResult) -> Vec<String> {

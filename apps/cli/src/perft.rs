@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use clap::{Args, value_parser};
 use serde_json::json;
+use tafl_console::Answer;
 use tafl_console::flags::{OutputFlag, PositionFlags};
 use tafl_records::Result;
 
@@ -21,7 +22,7 @@ pub struct Perft {
 }
 
 impl Perft {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self) -> Result<Answer> {
         let (mut position, started) = (self.position.game()?.position().clone(), Instant::now());
         let nodes = position.perft(self.depth.into());
         self.output

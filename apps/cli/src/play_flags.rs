@@ -1,10 +1,14 @@
 //! The flags that `tafl selfplay` and `tafl match` share.
 
 use clap::Args;
+use tafl_agents::{AgentSpec, Entrant};
 use tafl_console::flags::{CapFlag, OpeningFlags, OutputFlag, VariantFlags, WorkFlags};
+use tafl_engine::Rules;
 use tafl_jobs::{Extent, Job, Progress};
 use tafl_records::Result;
 use tafl_selfplay::Plan;
+
+use crate::agents::prepare;
 
 pub const MAX_GAMES: u64 = 1_000_000_000;
 
@@ -23,9 +27,16 @@ pub struct PlayFlags {
     work: WorkFlags,
     #[command(flatten)]
     pub output: OutputFlag,
+    /// Agents from the calling program, each in place of the one named in its position.
+    #[arg(skip)]
+    pub guests: Vec<Option<Entrant>>,
 }
 
 impl PlayFlags {
+    pub fn entrant(&self, index: usize, spec: &AgentSpec, rules: &Rules) -> Result<Entrant> {
+        self.guests.get(index).cloned().flatten().map_or_else(|| prepare(spec, rules), Ok)
+    }
+
     /// The plan as the flags have it, and a bar for its games.
     pub fn apply(&self, plan: Plan, job: &Job) -> Result<(Plan, Box<dyn Progress>)> {
         let manifest = plan.manifest();

@@ -5,6 +5,7 @@ use std::time::Instant;
 use clap::{Args, value_parser};
 use serde_json::{Value, json};
 use tafl_agents::{AgentSpec, Analysis, Variation};
+use tafl_console::Answer;
 use tafl_console::flags::{OutputFlag, PositionFlags};
 use tafl_engine::{Dice, Move, Side};
 use tafl_jobs::Job;
@@ -34,7 +35,7 @@ pub struct Search {
 }
 
 impl Search {
-    pub fn run(self, job: &Job) -> Result<()> {
+    pub fn run(self, job: &Job) -> Result<Answer> {
         let game = self.position.game()?;
         if let Some(ending) = game.ending() {
             return Err(Error::Input(format!(
@@ -54,7 +55,7 @@ impl Search {
                 (choice.mv, choice.score.map(|score| score.defender_score(game.position().side_to_move())));
             let line = line_json(&[mv], score, None);
             let text = format!("{mv}{}", if is_in_book { ", from a position that is in the book" } else { "" });
-            return self.output.print(answer(vec![line], None, started), text);
+            return self.output.answer(answer(vec![line], None, started), text);
         };
         (request.lines, request.threads) = (self.lines.into(), self.work.threads.into());
         // Ctrl-C gives the best line so far.
@@ -68,7 +69,7 @@ impl Search {
         let json = answer(analysis.variations.iter().map(line).collect(), Some(&analysis), started);
         let rows: String = analysis.variations.iter().map(|variation| describe(variation, side)).collect();
         let header = format!("{side} to move; depth {}, {} nodes in {seconds:.2} s", analysis.depth, analysis.nodes);
-        self.output.print(json, format_args!("{header}\ndefenders' score  line\n{rows}"))
+        self.output.answer(json, format_args!("{header}\ndefenders' score  line\n{rows}"))
     }
 }
 

@@ -8,11 +8,11 @@ use clap::{Args, value_parser};
 use serde_json::json;
 use tafl_agents::AgentSpec;
 use tafl_analysis::Tally;
+use tafl_console::Answer;
 use tafl_jobs::Job;
 use tafl_records::{Result, Shard};
 use tafl_selfplay::Plan;
 
-use crate::agents::prepare;
 use crate::output::results;
 use crate::play_flags::{MAX_GAMES, PlayFlags};
 
@@ -38,13 +38,14 @@ pub struct Selfplay {
     #[arg(long, default_value = "0/1", value_name = "I/N")]
     shard: Shard,
     #[command(flatten)]
-    play: PlayFlags,
+    pub play: PlayFlags,
 }
 
 impl Selfplay {
-    pub fn run(self, job: &Job) -> Result<()> {
+    pub fn run(self, job: &Job) -> Result<Answer> {
         let rules = self.play.variant.rules()?;
-        let (attackers, defenders) = (prepare(&self.attackers, &rules)?, prepare(&self.defenders, &rules)?);
+        let attackers = self.play.entrant(0, &self.attackers, &rules)?;
+        let defenders = self.play.entrant(1, &self.defenders, &rules)?;
         let plan = Plan::selfplay(&rules, attackers, defenders, self.games).with_shard(self.shard);
         let (plan, progress) = self.play.apply(plan, job)?;
         let (started, mut tally, mut forfeits) = (Instant::now(), Tally::default(), 0);
@@ -63,6 +64,6 @@ impl Selfplay {
         let (mut json, results) = results(|winner| tally.count(winner));
         (json["seconds"], json["out"]) = (json!(seconds), json!(out.to_string()));
         json["warnings"] = json!(warnings);
-        self.play.output.print(json, format_args!("{out} holds {games} games: {results} ({seconds:.1} s)"))
+        self.play.output.answer(json, format_args!("{out} holds {games} games: {results} ({seconds:.1} s)"))
     }
 }

@@ -61,7 +61,7 @@ impl Serve {
             job,
         )?;
         let url = server.url()?;
-        self.output.print(json!({ "url": url }), &url)?;
+        self.output.answer(json!({ "url": url }), &url)?.print()?;
         tafl_console::note("Open that address in a browser. Ctrl-C stops the server.");
         server.run(job)
     }

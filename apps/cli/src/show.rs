@@ -2,6 +2,7 @@
 
 use clap::Args;
 use serde_json::json;
+use tafl_console::Answer;
 use tafl_console::flags::{OutputFlag, PositionFlags};
 use tafl_engine::{Winner, WrittenMove};
 use tafl_records::Result;
@@ -19,7 +20,7 @@ pub struct Show {
 }
 
 impl Show {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self) -> Result<Answer> {
         let game = self.position.game()?;
         let (position, last) = (game.position(), game.played().last().map(WrittenMove::from));
         let mut moves = game.legal_moves();
@@ -40,6 +41,6 @@ impl Show {
                 format!("{} to move, with {} legal moves", position.side_to_move(), moves.len())
             }
         };
-        self.output.print(json, format_args!("{position}\n\n{}\n{last}{state}", position.record()))
+        self.output.answer(json, format_args!("{position}\n\n{}\n{last}{state}", position.record()))
     }
 }

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use clap::{Args, value_parser};
 use serde_json::json;
 use tafl_agents::Solver;
+use tafl_console::Answer;
 use tafl_console::flags::{OutputFlag, PositionFlags, positive};
 use tafl_jobs::Job;
 use tafl_records::Result;
@@ -31,7 +32,7 @@ pub struct Solve {
 }
 
 impl Solve {
-    pub fn run(self, job: &Job) -> Result<()> {
+    pub fn run(self, job: &Job) -> Result<Answer> {
         let (game, mut solver, started) = (self.position.game()?, Solver::new(self.max_plies.into()), Instant::now());
         (solver.time_cap, solver.megabytes) = (Some(Duration::from_secs_f64(self.seconds)), self.megabytes as usize);
         // Ctrl-C gives what is known so far.
@@ -63,6 +64,6 @@ impl Solve {
                 format!("No win was found before time ran out. Neither side can force one within {ruled_out} plies.")
             }
         };
-        self.output.print(json, text)
+        self.output.answer(json, text)
     }
 }

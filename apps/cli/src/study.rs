@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 use tafl_agents::AgentSpec;
+use tafl_console::Answer;
 use tafl_console::flags::{CapFlag, OpeningFlags, OutputFlag, VariantFlags, WorkFlags, positive};
 use tafl_console::training::DeviceFlag;
 use tafl_files::read_text;
@@ -62,7 +63,7 @@ pub struct Study {
 }
 
 impl Study {
-    pub fn run(self, job: &Job) -> Result<()> {
+    pub fn run(self, job: &Job) -> Result<Answer> {
         let (rules, Study { minutes, games, precision, nodes, networks, .. }) = (self.variant.rules()?, &self);
         Recipe::load(self.recipe.as_deref())?;
         let study = tafl_lab::Study {
@@ -121,6 +122,6 @@ impl Study {
             0 => String::new(),
             count => format!(", with {count} more to bear in mind,"),
         };
-        self.output.print(json, format_args!("{summary}The report{more} is {}", self.out.join(Page::FILE).display()))
+        self.output.answer(json, format_args!("{summary}The report{more} is {}", self.out.join(Page::FILE).display()))
     }
 }

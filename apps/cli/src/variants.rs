@@ -2,6 +2,7 @@
 
 use clap::Args;
 use serde_json::json;
+use tafl_console::Answer;
 use tafl_console::flags::OutputFlag;
 use tafl_engine::{Position, Rules};
 use tafl_presets::PRESETS;
@@ -24,21 +25,21 @@ pub struct Variants {
 }
 
 impl Variants {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self) -> Result<Answer> {
         let Some(name) = &self.name else { return self.list() };
         let rules = load_rules(name, &self.set)?;
         tafl_console::warn(rules.warnings());
         if self.opentafl {
             let (text, warnings) = rules.to_opentafl()?;
             tafl_console::warn(&warnings);
-            return self.output.print(json!({ "opentafl": text, "warnings": warnings }), &text);
+            return self.output.answer(json!({ "opentafl": text, "warnings": warnings }), &text);
         }
         // Left nameless, an edited copy goes by the name of its file and is not taken for the original.
         let file = rules.to_toml_for_editing().replacen("\nname = ", "\n# name = ", 1);
-        self.output.print(json!(rules), file)
+        self.output.answer(json!(rules), file)
     }
 
-    fn list(&self) -> Result<()> {
+    fn list(&self) -> Result<Answer> {
         let (mut text, mut variants) = (String::new(), Vec::new());
         for preset in PRESETS {
             let rules = Rules::preset(preset.name)?;
@@ -48,6 +49,6 @@ impl Variants {
                 json!({ "name": name, "size": size, "position": Position::start(&rules).record(), "summary": summary }),
             );
         }
-        self.output.print(json!({ "variants": variants }), text)
+        self.output.answer(json!({ "variants": variants }), text)
     }
 }

@@ -5,7 +5,9 @@ use tafl_engine::{Game, Position, Rules, Side};
 use tafl_formats::read_suite;
 use tafl_records::{Error, MAX_PLIES, Openings, Result, Span, load_rules, with_overrides};
 
-const DEFAULT_VARIANT: &str = "copenhagen-lite";
+use crate::Answer;
+
+pub const DEFAULT_VARIANT: &str = "copenhagen-lite";
 
 #[derive(Args, Clone, Debug)]
 pub struct VariantFlags {
@@ -162,9 +164,10 @@ pub struct OutputFlag {
 }
 
 impl OutputFlag {
-    /// Prints whichever was asked for.
-    pub fn print(&self, json: serde_json::Value, text: impl std::fmt::Display) -> Result<()> {
-        if self.json { crate::print(json) } else { crate::print(text) }
+    /// An answer that prints as whichever was asked for.
+    pub fn answer(&self, json: serde_json::Value, text: impl std::fmt::Display) -> Result<Answer> {
+        let text = if self.json { json.to_string() } else { text.to_string() };
+        Ok(Answer { json, text: Some(text), failure: None })
     }
 }
 

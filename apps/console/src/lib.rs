@@ -1,6 +1,6 @@
 //! What the programs `tafl` and `tafl-train` share: flags, output, Ctrl-C and exit codes.
 //!
-//! This crate serves those two programs alone, and may change in any release.
+//! This crate serves those two programs and the Python package, and may change in any release.
 
 pub mod flags;
 mod progress;
@@ -8,7 +8,6 @@ pub mod training;
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
-use std::process::ExitCode;
 use std::time::Duration;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -35,15 +34,37 @@ fn stop_on_signals(job: &Job) {
     });
 }
 
-/// Runs a program's job, and turns its outcome into a message and an exit code.
-pub fn run(work: impl FnOnce(&Job) -> Result<()>) -> ExitCode {
-    let job = Job::new(progress::Terminal::default());
+/// What a command has to say once its work is done.
+#[derive(Default)]
+pub struct Answer {
+    pub json: serde_json::Value,
+    /// For standard output.
+    pub text: Option<String>,
+    /// Why part of the work failed, though the rest has its answer.
+    pub failure: Option<Error>,
+}
+
+impl Answer {
+    pub fn print(self) -> Result<()> {
+        self.text.into_iter().try_for_each(print)?;
+        self.failure.map_or(Ok(()), Err)
+    }
+}
+
+/// A job that reports to standard error.
+pub fn job() -> Job {
+    Job::new(progress::Terminal::default())
+}
+
+/// Runs a program's job, prints its answer or its error, and gives the exit code.
+pub fn run(work: impl FnOnce(&Job) -> Result<Answer>) -> u8 {
+    let job = job();
     stop_on_signals(&job);
-    match work(&job) {
-        Ok(()) => ExitCode::SUCCESS,
+    match work(&job).and_then(Answer::print) {
+        Ok(()) => 0,
         Err(error) => {
             note(format_args!("{}{error}", if matches!(error, Error::Interrupted) { "" } else { "error: " }));
-            ExitCode::from(if matches!(error, Error::Input(_)) { 2 } else { 1 })
+            if matches!(error, Error::Input(_)) { 2 } else { 1 }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! `tafl train` and `tafl learn`: flags in, text out.
 
 use serde_json::json;
+use tafl_console::Answer;
 use tafl_console::training::{DeviceFlag, DeviceName, Learn, Train};
 use tafl_jobs::Job;
 use tafl_libtorch::Libtorch;
@@ -18,7 +19,7 @@ fn backend(device: DeviceFlag) -> Result<Libtorch> {
     }
 }
 
-pub fn train(Train { runs, out, epochs, fitting }: Train, job: &Job) -> Result<()> {
+pub fn train(Train { runs, out, epochs, fitting }: Train, job: &Job) -> Result<Answer> {
     let backend = backend(fitting.device)?;
     let training = Training {
         runs,
@@ -40,10 +41,10 @@ pub fn train(Train { runs, out, epochs, fitting }: Train, job: &Job) -> Result<(
         kept.validation_loss_attackers,
         kept.validation_loss_defenders
     );
-    fitting.output.print(json, text)
+    fitting.output.answer(json, text)
 }
 
-pub fn learn(flags: Learn, job: &Job) -> Result<()> {
+pub fn learn(flags: Learn, job: &Job) -> Result<Answer> {
     if flags.for_study {
         let job = job.clone();
         std::thread::spawn(move || {
@@ -81,7 +82,7 @@ pub fn learn(flags: Learn, job: &Job) -> Result<()> {
         "out": out.to_string_lossy(),
     });
     let best = best.display();
-    fitting.output.print(
+    fitting.output.answer(
         json,
         format_args!("{best} is generation {best_generation} of {generations}, learned from {games} games"),
     )

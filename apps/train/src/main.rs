@@ -27,8 +27,8 @@ fn main() -> ExitCode {
         return ExitCode::FAILURE;
     }
     let command = Command::parse();
-    tafl_console::run(|job| match command {
+    ExitCode::from(tafl_console::run(|job| match command {
         Command::Train(flags) => commands::train(flags, job),
         Command::Learn(flags) => commands::learn(flags, job),
-    })
+    }))
 }

@@ -6,6 +6,7 @@ use clap::{Args, value_parser};
 use serde_json::json;
 use tafl_agents::{AgentSpec, Book};
 use tafl_books::Growth;
+use tafl_console::Answer;
 use tafl_console::flags::{OptionalVariantFlags, OutputFlag, WorkFlags, positive};
 use tafl_engine::Rules;
 use tafl_jobs::Job;
@@ -48,7 +49,7 @@ pub struct Build {
 }
 
 impl Build {
-    pub fn run(self, job: &Job) -> Result<()> {
+    pub fn run(self, job: &Job) -> Result<Answer> {
         let runs = self.runs.iter().map(|path| Run::open(path)).collect::<Result<Vec<Run>>>()?;
         let of_runs = runs.first().map(|run| run.manifest().rules.clone());
         let rules = self.rules.rules(of_runs.or_else(|| Some(Book::load(&self.out).ok()?.rules().clone())).as_ref())?;
@@ -67,7 +68,7 @@ impl Build {
         let max_plies = self.max_plies.map_or(16, usize::from);
         let (book, games) = tafl_books::Build { rules, runs, growth, max_plies }.run(&self.out, job)?;
         let (out, positions, moves) = (self.out.display(), book.position_count(), book.move_count());
-        self.output.print(
+        self.output.answer(
             json!({ "out": out.to_string(), "variant": book.rules().name(), "positions": positions, "move_count": moves, "new_games": games, "warnings": warnings }),
             format_args!("{out} has {moves} moves in {positions} positions of {}; {games} games were new to it", book.rules().name()),
         )

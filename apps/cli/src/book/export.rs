@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
+use tafl_console::Answer;
 use tafl_console::flags::{OutputFlag, positive};
 use tafl_jobs::Job;
 use tafl_records::Result;
@@ -29,13 +30,13 @@ pub struct Export {
 }
 
 impl Export {
-    pub fn run(self, job: &Job) -> Result<()> {
+    pub fn run(self, job: &Job) -> Result<Answer> {
         let (lines, max_plies) = (self.shape.lines.into(), self.shape.max_plies.into());
         let (book, out) = (self.book.open()?, self.out.display());
         let report =
             tafl_books::Export { lines, max_plies, even_within: self.even_within }.run(&book, &self.out, job)?;
         tafl_console::warn(&report.warnings);
-        self.output.print(
+        self.output.answer(
             json!({ "out": out.to_string(), "move_count": book.move_count(), "openings": report.openings, "warnings": report.warnings }),
             format_args!("{out} has the book's {} moves, and a suite of {} openings", book.move_count(), report.openings),
         )

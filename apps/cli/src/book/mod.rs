@@ -11,6 +11,7 @@ use clap::{Args, Subcommand, value_parser};
 use export::Export;
 use show::Show;
 use tafl_agents::Book;
+use tafl_console::Answer;
 use tafl_console::flags::OptionalVariantFlags;
 use tafl_jobs::Job;
 use tafl_records::{Error, Result};
@@ -23,7 +24,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, job: &Job) -> Result<()> {
+    pub fn run(self, job: &Job) -> Result<Answer> {
         match self {
             Command::Build(command) => command.run(job),
             Command::Show(command) => command.run(),

@@ -3,6 +3,7 @@
 use clap::Args;
 use serde_json::{Value, json};
 use tafl_books::{Listed, main_lines};
+use tafl_console::Answer;
 use tafl_console::flags::{MovesFlags, OutputFlag};
 use tafl_formats::Branch;
 use tafl_records::Result;
@@ -49,7 +50,7 @@ fn tree_text(branches: &[Branch<Listed>], indent: &str) -> String {
 }
 
 impl Show {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self) -> Result<Answer> {
         let book = self.book.open()?;
         let game = self.position.game(book.rules())?;
         let (plies, lines) =
@@ -63,7 +64,7 @@ impl Show {
                 tree_text(&tree, "")
             ),
         };
-        self.output.print(
+        self.output.answer(
             json!({ "variant": name, "position": position.record(), "side_to_move": side, "moves": tree_json(&tree) }),
             text,
         )

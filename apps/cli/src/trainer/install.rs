@@ -5,6 +5,7 @@ use std::process::{Command, Stdio};
 
 use clap::Args;
 use serde_json::json;
+use tafl_console::Answer;
 use tafl_console::flags::OutputFlag;
 use tafl_jobs::Job;
 use tafl_records::{Error, Result};
@@ -26,7 +27,7 @@ pub struct InstallTrainer {
 }
 
 impl InstallTrainer {
-    pub fn run(self, job: &Job) -> Result<()> {
+    pub fn run(self, job: &Job) -> Result<Answer> {
         if cfg!(windows) {
             let cause = "the trainer cannot be installed on Windows; install tafl under WSL to learn, or use `tafl study --agent heuristic`";
             return Err(Error::System(cause.to_owned()));
@@ -49,7 +50,7 @@ impl InstallTrainer {
             return Err(Error::System(format!("the new trainer {fault}, and was not installed; check --source")));
         }
         staged.persist(&trainer).map_err(|failure| Error::io(&trainer)(failure.error))?;
-        self.output.print(
+        self.output.answer(
             json!({ "trainer": trainer.to_string_lossy(), "libtorch": libtorch.to_string_lossy() }),
             format_args!("{} is installed, and uses the libtorch in {}", trainer.display(), libtorch.display()),
         )

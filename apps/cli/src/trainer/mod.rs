@@ -2,8 +2,10 @@
 
 mod install;
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
+use std::sync::OnceLock;
 
 pub use install::InstallTrainer;
 use tafl_console::training::DeviceFlag;
@@ -14,9 +16,20 @@ use tafl_records::{Error, Result};
 const FILE_NAME: &str = if cfg!(windows) { "tafl-train.exe" } else { "tafl-train" };
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+static OWN_PATH: OnceLock<PathBuf> = OnceLock::new();
+
+/// For the Python package, whose `tafl` is a script and whose process is the interpreter.
+pub fn set_own_path(path: PathBuf) {
+    OWN_PATH.get_or_init(|| path);
+}
+
 /// Where this program is.
 pub fn own_path() -> Result<PathBuf> {
-    std::env::current_exe().map_err(|error| Error::System(format!("cannot tell where this program is: {error}")))
+    OWN_PATH
+        .get()
+        .cloned()
+        .map_or_else(std::env::current_exe, Ok)
+        .map_err(|error| Error::System(format!("cannot tell where this program is: {error}")))
 }
 
 fn path() -> Result<PathBuf> {
@@ -97,9 +110,9 @@ pub fn learn(training: &TrainingRun, device: DeviceFlag, job: &Job) -> Result<()
 
 /// Runs the trainer with this program's arguments. Where it can, it takes this process's place, so
 /// that a signal meant for `tafl` reaches it.
-pub fn hand_over(job: &Job) -> Result<()> {
+pub fn hand_over(arguments: &[OsString], job: &Job) -> Result<()> {
     let mut command = command(&find(job)?);
-    command.args(std::env::args_os().skip(1));
+    command.args(arguments);
     #[cfg(unix)]
     let status = Err(std::os::unix::process::CommandExt::exec(&mut command));
     #[cfg(not(unix))]

@@ -1,0 +1,143 @@
+//! The commands of `tafl`: flags in, an answer out.
+//!
+//! This library serves that program and the Python package, and may change in any release.
+
+mod agents;
+mod analyze;
+mod bench;
+mod book;
+mod compare;
+mod completions;
+mod engine;
+mod experiment;
+mod export;
+mod import;
+mod matches;
+mod output;
+mod perft;
+mod play_flags;
+mod search;
+mod selfplay;
+mod serve;
+mod show;
+mod solve;
+mod start_flags;
+mod study;
+mod trainer;
+mod variants;
+
+use std::ffi::OsString;
+
+use clap::{CommandFactory, Parser};
+use tafl_agents::Entrant;
+use tafl_console::{Answer, training};
+use tafl_jobs::Job;
+use tafl_records::{Error, Result};
+pub use trainer::set_own_path;
+
+/// Study tafl (hnefatafl) variants by self-play
+#[derive(Parser)]
+#[command(name = "tafl", version, after_help = "Example:\n  tafl study --variant tablut --out out/tablut")]
+enum Command {
+    Study(study::Study),
+    Compare(compare::Compare),
+    Experiment(experiment::Experiment),
+    Selfplay(selfplay::Selfplay),
+    Analyze(analyze::Analyze),
+    Match(matches::Match),
+    Train(training::Train),
+    Learn(training::Learn),
+    /// Make, read and export opening books
+    #[command(subcommand, after_help = "Example:\n  tafl book show brandubh --tree")]
+    Book(book::Command),
+    Import(import::Import),
+    Export(export::Export),
+    Search(search::Search),
+    Solve(solve::Solve),
+    Show(show::Show),
+    Perft(perft::Perft),
+    Variants(variants::Variants),
+    Serve(serve::Serve),
+    Engine(engine::Engine),
+    Bench(bench::Bench),
+    InstallTrainer(trainer::InstallTrainer),
+    Completions(completions::Completions),
+}
+
+impl Command {
+    fn run(self, arguments: &[OsString], job: &Job) -> Result<Answer> {
+        let silent = |()| Answer::default();
+        match self {
+            Command::Study(command) => command.run(job),
+            Command::Compare(command) => command.run(job),
+            Command::Experiment(command) => command.run(job),
+            Command::Book(command) => command.run(job),
+            Command::Solve(command) => command.run(job),
+            Command::Selfplay(command) => command.run(job),
+            Command::Analyze(command) => command.run(job),
+            Command::Match(command) => command.run(job),
+            Command::Import(command) => command.run(job),
+            Command::Export(command) => command.run(job),
+            Command::Search(command) => command.run(job),
+            Command::Bench(command) => command.run(job),
+            Command::InstallTrainer(command) => command.run(job),
+            Command::Show(command) => command.run(),
+            Command::Perft(command) => command.run(),
+            Command::Variants(command) => command.run(),
+            Command::Train(_) | Command::Learn(_) => trainer::hand_over(arguments, job).map(silent),
+            Command::Serve(command) => command.run(job).map(silent),
+            Command::Engine(command) => command.run(job).map(silent),
+            Command::Completions(command) => command.run(Command::command()).map(silent),
+        }
+    }
+}
+
+fn with_own_name(arguments: &[OsString]) -> impl Iterator<Item = OsString> {
+    ["tafl".into()].into_iter().chain(arguments.iter().cloned())
+}
+
+/// The whole program, which takes over the process's signals. It gives the exit code.
+pub fn main(arguments: &[OsString]) -> u8 {
+    let command = Command::parse_from(with_own_name(arguments));
+    tafl_console::run(|job| command.run(arguments, job))
+}
+
+/// Runs a command inside another program, and gives its JSON. Each of the `guests` that is there takes the place of
+/// that agent of `match` or `selfplay`.
+pub fn call(arguments: &[OsString], guests: Vec<Option<Entrant>>, job: &Job) -> Result<serde_json::Value> {
+    let mut command = Command::try_parse_from(with_own_name(arguments)).map_err(|error| {
+        let text = error.to_string();
+        let cause = text.split("\nUsage:").next().and_then(|cause| cause.split("\nFor more").next());
+        Error::Input(cause.unwrap_or_default().trim_start_matches("error: ").trim_end().to_owned())
+    })?;
+    match &mut command {
+        Command::Match(command) => command.play.guests = guests,
+        Command::Selfplay(command) => command.play.guests = guests,
+        Command::Train(_) | Command::Learn(_) | Command::Serve(_) | Command::Engine(_) | Command::Completions(_) => {
+            return Err(Error::Input("this command needs a process of its own; give it in a terminal".to_owned()));
+        }
+        _ => {}
+    }
+    let answer = command.run(arguments, job)?;
+    answer.failure.map_or(Ok(answer.json), Err)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check_examples(command: &clap::Command) {
+        let help = command.get_after_help().unwrap_or_else(|| panic!("{} has no example", command.get_name()));
+        for line in help.to_string().lines().skip(1) {
+            let line = line[line.find("tafl ").unwrap()..].split([')', '>']).next().unwrap();
+            assert!(line.contains(command.get_name()), "{line}");
+            assert!(Command::try_parse_from(shlex::split(line).unwrap()).is_ok(), "{line}");
+        }
+        command.get_subcommands().for_each(check_examples);
+    }
+
+    #[test]
+    fn every_command_has_an_example_that_parses() {
+        check_examples(&Command::command());
+    }
+}
