@@ -1,6 +1,7 @@
 //! Playing many games. A [`Plan`] says who plays and how, and [`play_match`] scores one as a match.
 #![warn(missing_docs)]
 
+mod cores;
 mod matches;
 mod openings;
 mod plan;

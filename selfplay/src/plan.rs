@@ -7,6 +7,7 @@ use tafl_agents::{Agent, Entrant};
 use tafl_engine::{Dice, Rules};
 use tafl_records::{AgentEntry, Error, GameRecord, MAX_PLIES, Manifest, Openings, Result, RunWriter, Schedule, Shard};
 
+use crate::cores::{Cores, Queued};
 use crate::openings::OpeningMaker;
 use crate::referee::play_game;
 use std::sync::Arc;
@@ -134,15 +135,17 @@ impl Plan {
         let total = if flow.is_break() { done } else { self.manifest.games_in_shard() };
         let check_stop = || if self.stop.load(Relaxed) { Err(Error::Interrupted) } else { Ok(()) };
         let (pairings, bias) = (self.pairings(), OpeningMaker::calibrate(&self.manifest, &starts, check_stop)?);
+        let games_at_once = self.entrants.iter().filter_map(Entrant::batch_size).fold(self.threads, usize::max);
+        let cores = Cores::new(self.threads);
+        let create = |entrant: &Entrant| -> Box<dyn Agent> {
+            let agent = entrant.clone().stopped_by(self.stop.clone()).create();
+            let must_queue = games_at_once > self.threads && entrant.batch_size().is_none();
+            if must_queue { Box::new(Queued(agent, cores.clone())) } else { agent }
+        };
         in_order(
             done..total,
-            self.threads,
-            || {
-                (
-                    self.entrants.iter().map(Entrant::create).collect::<Vec<Box<dyn Agent>>>(),
-                    OpeningMaker::new(&self.manifest, &starts, bias),
-                )
-            },
+            games_at_once,
+            || (self.entrants.iter().map(create).collect::<Vec<_>>(), OpeningMaker::new(&self.manifest, &starts, bias)),
             |(agents, opening_maker), row| {
                 let number = shard.game(row);
                 let ([attackers, defenders], opening) = self.fixture(number, &pairings);

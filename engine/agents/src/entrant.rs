@@ -1,6 +1,7 @@
 //! An agent made ready for one variant, of which each thread creates its own copy.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use tafl_engine::{Dice, Error, Game, Reason, Rules};
 
@@ -25,6 +26,7 @@ pub struct Entrant {
     book: Option<(Arc<Book>, f64)>,
     warnings: Vec<String>,
     untold_endings: Vec<Reason>,
+    batch_size: Option<usize>,
 }
 
 impl Entrant {
@@ -36,6 +38,7 @@ impl Entrant {
             book: None,
             warnings: Vec::new(),
             untold_endings: Vec::new(),
+            batch_size: None,
         }
     }
 
@@ -47,6 +50,7 @@ impl Entrant {
             book: None,
             warnings: Vec::new(),
             untold_endings: Vec::new(),
+            batch_size: None,
         }
     }
 
@@ -99,6 +103,25 @@ impl Entrant {
             request.thrift.get_or_insert(0.0);
         }
         self
+    }
+
+    /// The same entrant, whose searches answer at once when `stop` is raised.
+    pub fn stopped_by(mut self, stop: Arc<AtomicBool>) -> Entrant {
+        if let Source::Search(_, _, request) = &mut self.source {
+            request.stop = stop;
+        }
+        self
+    }
+
+    /// For an entrant whose agents wait for one another, to be answered together by a model on a GPU, say.
+    /// A run keeps this many games under way, however few its threads.
+    pub fn batched(self, size: usize) -> Entrant {
+        Entrant { batch_size: Some(size), ..self }
+    }
+
+    /// See [`Entrant::batched`].
+    pub fn batch_size(&self) -> Option<usize> {
+        self.batch_size
     }
 
     /// What tables call it.
