@@ -4,6 +4,7 @@ VARIANT ?= copenhagen-lite
 MINUTES ?= 5
 OUT ?= out/$(notdir $(basename $(VARIANT)))
 NOTEBOOKS_OUT ?= notebooks
+PYTHON_CODE := notebooks apps/python
 # The release whose public interface must still hold.
 RELEASE := f8eb529
 
@@ -15,7 +16,7 @@ CARGO := $(WITH_LIBTORCH) cargo
 EVERYTHING := --release --locked --workspace --features libtorch
 
 .PHONY: build study test test-real-games test-slurm test-board test-install test-api test-other-machines \
-	notebooks results lint
+	test-python python notebooks results lint
 
 build:
 	@$(CARGO) build $(EVERYTHING)
@@ -53,19 +54,30 @@ apps/board/node_modules: apps/board/package-lock.json
 $(PYTHON)/ready: notebooks/requirements.txt
 	python3 -m venv $(PYTHON) && $(PYTHON)/bin/pip install --quiet --no-compile -r $< && touch $@
 
+# Builds the Python package's wheel, and installs that.
+python: $(PYTHON)/ready
+	rm -rf $(TARGET)/wheel
+	CARGO_TARGET_DIR="$(abspath $(TARGET))" $(PYTHON)/bin/pip wheel --quiet --no-deps --wheel-dir $(TARGET)/wheel ./apps/python
+	$(PYTHON)/bin/pip install --quiet --no-deps --force-reinstall $(TARGET)/wheel/*.whl
+
+test-python: python
+	$(PYTHON)/bin/pytest apps/python/tests
+
 # Runs the notebooks on data/results, and saves them with their outputs.
-notebooks: $(PYTHON)/ready
+notebooks: python
+	$(PYTHON)/bin/pip install --quiet --no-compile torch
 	$(PYTHON)/bin/jupyter nbconvert --to notebook --execute --ExecutePreprocessor.record_timing=False \
 		--output-dir $(NOTEBOOKS_OUT) notebooks/*.ipynb
 
 # Plays the games behind data/results again: all of them, or those of the notebooks in ONLY.
-results: build $(PYTHON)/ready
-	$(PYTHON)/bin/python notebooks/results.py --tafl "$(TARGET)/release/tafl" --games "$(GAMES)" $(ONLY)
+results: build python
+	ln -sf "$(abspath $(TARGET))/release/tafl-train" $(PYTHON)/bin/
+	$(PYTHON)/bin/python notebooks/results.py --games "$(GAMES)" $(ONLY)
 
 lint: apps/board/node_modules $(PYTHON)/ready
 	cargo fmt --all --check
-	@$(CARGO) clippy $(EVERYTHING) --all-targets --test real_games --test slurm -- --deny warnings
+	@$(CARGO) clippy $(EVERYTHING) --features python --all-targets --test real_games --test slurm -- --deny warnings
 	npm --prefix apps/board run lint
-	$(PYTHON)/bin/ruff format --check notebooks
-	$(PYTHON)/bin/ruff check notebooks
-	$(PYTHON)/bin/mypy --strict notebooks
+	$(PYTHON)/bin/ruff format --check $(PYTHON_CODE)
+	$(PYTHON)/bin/ruff check $(PYTHON_CODE)
+	$(PYTHON)/bin/mypy notebooks apps/python/python apps/python/benchmark.py

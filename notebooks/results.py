@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from jobs import advice, balance, brandubh, fidchell
-from jobs.program import Tafl
+from jobs.common import Folders
 
 JOBS = {"balance": balance.run, "advice": advice.run, "fidchell": fidchell.run, "brandubh": brandubh.run}
 
@@ -12,7 +12,6 @@ JOBS = {"balance": balance.run, "advice": advice.run, "fidchell": fidchell.run, 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="*", metavar="NOTEBOOK", help=f"any of {', '.join(JOBS)}; all by default")
-    parser.add_argument("--tafl", default="target/release/tafl", help="the program")
     parser.add_argument("--work", type=Path, default=Path("out/results"), help="the folder for the games")
     parser.add_argument(
         "--games", type=Path, default=Path(), help="the folder with people's copenhagen.csv and brandubh.csv"
@@ -22,7 +21,7 @@ def main() -> None:
         parser.error(f"there is no notebook {name}")
     flags.work.mkdir(parents=True, exist_ok=True)
     for name in flags.only or JOBS:
-        JOBS[name](Tafl(flags.tafl, flags.work, flags.games))
+        JOBS[name](Folders(flags.work, flags.games))
 
 
 if __name__ == "__main__":

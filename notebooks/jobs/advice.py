@@ -6,7 +6,9 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from .program import CARELESS, DEEP, FALLIBLE, Tafl, in_parallel, place, ranks, save
+import tafl
+
+from .common import CARELESS, DEEP, FALLIBLE, Folders, best_move, exported_positions, in_parallel, place, ranks, save
 
 VARIANT = "copenhagen-lite"
 SKILLS = [("random", "random", 500), ("careless", CARELESS, 1000), ("fallible", FALLIBLE, 600), ("deep", DEEP, 200)]
@@ -41,29 +43,31 @@ DEFENDERS_PLANS: dict[str, Plan] = {
 }
 
 
-def follow(tafl: Tafl, plan: Plan, moves: list[str], seed: int) -> str:
+def follow(plan: Plan, moves: list[str], seed: int) -> str:
     """The opening in which the side to move follows a plan for five moves, and the other plays freely."""
-    king, moves = THRONE, list(moves)
+    king, game = THRONE, tafl.Game(VARIANT, moves=moves)
     for ply in range(PLAN_PLIES):
 
         def is_wanted(move: str, king: str = king) -> bool:
             start, end = move.split("-")
             return plan(start, end, king)
 
-        moves.append(tafl.best_move(VARIANT, moves, PLANNER, seed * PLAN_PLIES + ply, None if ply % 2 else is_wanted))
-        king = moves[-1].split("-")[1] if moves[-1].startswith(f"{king}-") else king
-        if len(moves) > 6 and tafl.show(VARIANT, moves)["winner"] != "unfinished":
+        move = best_move(game, PLANNER, seed * PLAN_PLIES + ply, None if ply % 2 else is_wanted)
+        king = move.split("-")[1] if move.startswith(f"{king}-") else king
+        game.play(move)
+        if game.winner is not None:
             # The players are handed the position before the end, and find it for themselves.
-            return " ".join(moves[:-1])
-    return " ".join(moves)
+            game.undo()
+            break
+    return " ".join(game.moves)
 
 
-def first_chances_to_leave(tafl: Tafl, positions: pd.DataFrame) -> list[list[str]]:
+def first_chances_to_leave(positions: pd.DataFrame) -> list[list[str]]:
     """Games up to the first turn on which the king could step off the throne."""
 
     def first_chance(moves: list[str]) -> list[str]:
         for ply in range(3, min(len(moves), 40), 2):
-            if any(move.startswith(f"{THRONE}-") for move in tafl.show(VARIANT, moves[:ply])["legal_moves"]):
+            if any(move.startswith(f"{THRONE}-") for move in tafl.Game(VARIANT, moves=moves[:ply]).legal_moves()):
                 return moves[:ply]
         return []
 
@@ -71,23 +75,23 @@ def first_chances_to_leave(tafl: Tafl, positions: pd.DataFrame) -> list[list[str
     return [moves for moves in in_parallel(first_chance, games[:PLAN_OPENINGS]) if moves]
 
 
-def plans(tafl: Tafl, positions: pd.DataFrame) -> pd.DataFrame:
-    chances, rows = first_chances_to_leave(tafl, positions), []
+def plans(folders: Folders, positions: pd.DataFrame) -> pd.DataFrame:
+    chances, rows = first_chances_to_leave(positions), []
     for name, plan in (ATTACKERS_PLANS | DEFENDERS_PLANS).items():
         starts: list[list[str]] = chances if name in DEFENDERS_PLANS else [[]] * PLAN_OPENINGS
 
         def opening(seed: int, plan: Plan = plan, starts: list[list[str]] = starts) -> str:
-            return follow(tafl, plan, starts[seed], seed)
+            return follow(plan, starts[seed], seed)
 
         openings = in_parallel(opening, range(len(starts)))
-        run = tafl.selfplay(name.replace(" ", "-"), VARIANT, FALLIBLE, len(openings), openings)
-        rows.append(tafl.table(run, "win_rates").assign(plan=name, distinct_openings=len(set(openings))))
+        run = folders.selfplay(name.replace(" ", "-"), VARIANT, FALLIBLE, len(openings), openings)
+        rows.append(run.table("win_rates").assign(plan=name, distinct_openings=len(set(openings))))
     return pd.concat(rows)[
         ["plan", "games", "distinct_openings", "draws", "unfinished", "defender_score", "ci_low", "ci_high"]
     ]
 
 
-def without_a_man(tafl: Tafl, positions: pd.DataFrame) -> pd.DataFrame:
+def without_a_man(positions: pd.DataFrame) -> pd.DataFrame:
     """The search's value of a position from each game: whole, and with a random man of either side gone."""
     sample = positions.query("ply == 10").head(200)
 
@@ -96,19 +100,18 @@ def without_a_man(tafl: Tafl, positions: pd.DataFrame) -> pd.DataFrame:
         for name, letter in [("whole", "."), ("less_an_attacker", "t"), ("less_a_defender", "T")]:
             at = random.Random(record).choice([at for at, piece in enumerate(board) if piece == letter])
             changed = re.sub(r"\.+", lambda run: str(len(run[0])), f"{board[:at]}.{board[at + 1 :]}")
-            search = tafl("search", "--variant", VARIANT, "--position", changed, "--agent", "neural:nodes=20000")
-            found[name] = search["defender_score"]
+            found[name] = tafl.search(tafl.Game(VARIANT, position=changed), "neural:nodes=20000").defender_score
         return found
 
     return pd.DataFrame(in_parallel(values, sample["position"])).round(3)
 
 
-def run(tafl: Tafl) -> None:
+def run(folders: Folders) -> None:
     endings, corners, men, positions = [], [], [], {}
     for skill, agent, games in SKILLS:
-        games_run = tafl.selfplay(f"lite-{skill}", VARIANT, agent, games)
-        endings.append(tafl.table(games_run, "endings").assign(skill=skill)[["skill", "winner", "reason", "games"]])
-        positions[skill] = table = tafl.positions(games_run).assign(skill=skill)
+        games_run = folders.selfplay(f"lite-{skill}", VARIANT, agent, games)
+        endings.append(games_run.table("endings").assign(skill=skill)[["skill", "winner", "reason", "games"]])
+        positions[skill] = table = exported_positions(games_run).assign(skill=skill)
         most = table.query("side_to_move == 'attackers'").groupby(["skill", "game", "winner"])["open_corners"].max()
         corners.append(most.reset_index().value_counts(["skill", "open_corners", "winner"], sort=False))
         men.append(
@@ -117,5 +120,5 @@ def run(tafl: Tafl) -> None:
     save("advice_endings", pd.concat(endings))
     save("advice_open_corners", pd.concat(corners).reset_index(name="games"))
     save("advice_men", pd.concat(men).reset_index(name="games"))
-    save("advice_without_a_man", without_a_man(tafl, positions["fallible"]))
-    save("advice_plans", plans(tafl, positions["fallible"]))
+    save("advice_without_a_man", without_a_man(positions["fallible"]))
+    save("advice_plans", plans(folders, positions["fallible"]))

@@ -2,24 +2,26 @@
 
 import pandas as pd
 
-from .program import DATA, FALLIBLE, Tafl, save
+import tafl
+
+from .common import DATA, FALLIBLE, Folders, save
 
 
-def run(tafl: Tafl) -> None:
+def run(folders: Folders) -> None:
     openings = []
     for variant in ["copenhagen", "brandubh"]:
-        people = tafl.work / f"{variant}-people"
-        tafl("import", tafl.human_games / f"{variant}.csv", "--variant", variant, "--out", people)
+        people = folders.work / f"{variant}-people"
+        tafl.command("import", folders.human_games / f"{variant}.csv", variant=variant, out=people)
         for players, games in [
-            ("people", people),
-            ("network", tafl.selfplay(f"{variant}-fallible", variant, FALLIBLE, 600)),
+            ("people", tafl.read_run(people)),
+            ("network", folders.selfplay(f"{variant}-fallible", variant, FALLIBLE, 600)),
         ]:
-            table = tafl.table(games, "openings").query("depth <= 2").assign(players=players)
+            table = games.table("openings").query("depth <= 2").assign(players=players)
             openings.append(
                 table[["variant", "players", "depth", "moves", "games", "defender_score", "ci_low", "ci_high"]]
             )
     save("openings", pd.concat(openings))
 
-    tafl("experiment", DATA / "experiments/presets.toml", "--out", tafl.work / "presets")
-    save("presets", pd.read_csv(tafl.work / "presets/ladder.csv").drop(columns="cell"))
-    save("preset_verdicts", pd.read_csv(tafl.work / "presets/results.csv").loc[:, "variant":"rung"])
+    tafl.command("experiment", DATA / "experiments/presets.toml", out=folders.work / "presets")
+    save("presets", tafl.read_table(folders.work / "presets/ladder.csv").drop(columns="cell"))
+    save("preset_verdicts", tafl.read_table(folders.work / "presets/results.csv").loc[:, "variant":"rung"])

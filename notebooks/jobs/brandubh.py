@@ -1,20 +1,20 @@
 """Brandubh's first moves: by the book, by search, by play and by proof."""
 
-from typing import Any
-
 import pandas as pd
 
-from .program import DEEP, FALLIBLE, Tafl, in_parallel, save
+import tafl
+
+from .common import DEEP, FALLIBLE, Folders, in_parallel, save
 
 VARIANT = "brandubh"
 SOLVER_SECONDS = 30
 
 
-def run(tafl: Tafl) -> None:
-    def examine(entry: Any) -> dict[str, object]:
-        position = ["--variant", VARIANT, "--moves", entry["move"]]
-        search = tafl("search", *position, "--agent", "neural:nodes=20000000")
-        solution = tafl("solve", *position, "--max-plies", 41, "--seconds", SOLVER_SECONDS)
+def run(folders: Folders) -> None:
+    def examine(entry: tafl.Result) -> dict[str, object]:
+        game = tafl.Game(VARIANT, moves=entry.move)
+        search = tafl.search(game, "neural:nodes=20000000")
+        solution = tafl.solve(game, max_plies=41, seconds=SOLVER_SECONDS)
         return {
             "move": entry["move"],
             "book_value": entry["value"],
@@ -27,12 +27,12 @@ def run(tafl: Tafl) -> None:
             "plies_ruled_out": solution["plies_ruled_out"],
         }
 
-    first_moves = tafl("book", "show", VARIANT)["moves"]
+    first_moves = tafl.Book(VARIANT).moves(tafl.Game(VARIANT))
     save("brandubh_first_moves", pd.DataFrame(in_parallel(examine, first_moves)))
     rates = [
-        tafl.table(tafl.selfplay(f"brandubh-{move}-{skill}", VARIANT, agent, 400, [move]), "win_rates").assign(
-            move=move, skill=skill
-        )
+        folders.selfplay(f"brandubh-{move}-{skill}", VARIANT, agent, 400, [move])
+        .table("win_rates")
+        .assign(move=move, skill=skill)
         for move in [entry["move"] for entry in first_moves]
         for skill, agent in [("fallible", FALLIBLE), ("deep", DEEP)]
     ]

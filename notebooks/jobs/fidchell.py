@@ -5,7 +5,21 @@ from itertools import product
 
 import pandas as pd
 
-from .program import CARELESS, DATA, DEEP, FALLIBLE, Tafl, in_parallel, place, ranks, save
+import tafl
+
+from .common import (
+    CARELESS,
+    DATA,
+    DEEP,
+    FALLIBLE,
+    Folders,
+    best_move,
+    exported_positions,
+    in_parallel,
+    place,
+    ranks,
+    save,
+)
 
 VARIANT = "fidchell"
 BOX = {"d4", "f4", "d6", "f6"}
@@ -28,33 +42,29 @@ def has_box(record: str) -> bool:
     return all(board[rank][file] == "T" for file, rank in map(place, BOX))
 
 
-def box_game(tafl: Tafl, plan: str, seed: int) -> dict[str, object]:
+def box_game(plan: str, seed: int) -> dict[str, object]:
     """The defenders build the box at once, against attackers who play freely, and then follow a plan."""
-    moves: list[str] = []
-    shown, was_built, was_broken = tafl.show(VARIANT, moves), False, False
+    game, was_built, was_broken = tafl.Game(VARIANT), False, False
 
     def is_wanted(move: str) -> bool:
         return PLANS[plan](*move.split("-")) if was_built else move in BUILDING_MOVES
 
-    while shown["winner"] == "unfinished" and len(moves) < MAX_PLIES:
-        is_defending, stood = shown["side_to_move"] == "defenders", has_box(shown["position"])
-        moves.append(
-            tafl.best_move(VARIANT, moves, PLAYER, seed * MAX_PLIES + len(moves), is_wanted if is_defending else None)
-        )
-        shown = tafl.show(VARIANT, moves)
-        was_built |= has_box(shown["position"])
-        was_broken |= stood and not BOX.isdisjoint(shown["captured"])
+    while game.winner is None and game.plies < MAX_PLIES:
+        is_defending, stood = game.side_to_move == "defenders", has_box(game.position)
+        game.play(best_move(game, PLAYER, seed * MAX_PLIES + game.plies, is_wanted if is_defending else None))
+        was_built |= has_box(game.position)
+        was_broken |= stood and not BOX.isdisjoint(game.captured)
     return {
         "plan": plan,
         "was_built": was_built,
         "was_broken": was_broken,
-        "winner": shown["winner"],
-        "reason": shown["reason"],
-        "plies": len(moves),
+        "winner": game.winner or "unfinished",
+        "reason": game.reason,
+        "plies": game.plies,
     }
 
 
-def run(tafl: Tafl) -> None:
+def run(folders: Folders) -> None:
     skills = [
         ("random", "random", 2000),
         ("careless heuristic", "heuristic:depth=1,noise=0.1", 2000),
@@ -65,16 +75,14 @@ def run(tafl: Tafl) -> None:
     ]
     ladder = []
     for skill, agent, games in skills:
-        games_run = tafl.selfplay(f"fidchell-{skill.replace(' ', '-')}", VARIANT, agent, games)
-        positions = tafl.positions(games_run)
+        games_run = folders.selfplay(f"fidchell-{skill.replace(' ', '-')}", VARIANT, agent, games)
+        positions = exported_positions(games_run)
         boxed = positions[positions["position"].map(has_box)]["game"].nunique()
-        ladder.append(tafl.table(games_run, "win_rates").assign(skill=skill, games_with_box=boxed))
+        ladder.append(games_run.table("win_rates").assign(skill=skill, games_with_box=boxed))
     save("fidchell_ladder", pd.concat(ladder).drop(columns=["variant", "defenders", "forfeits", "openings"]))
-    save(
-        "fidchell_box", pd.DataFrame(in_parallel(lambda game: box_game(tafl, *game), product(PLANS, range(BOX_GAMES))))
-    )
+    save("fidchell_box", pd.DataFrame(in_parallel(lambda game: box_game(*game), product(PLANS, range(BOX_GAMES)))))
 
-    out = tafl.work / "fidchell-rules"
-    tafl("experiment", DATA / "experiments/fidchell-rules.toml", "--out", out)
-    save("fidchell_rules", pd.read_csv(out / "results.csv").loc[:, "variant":"mean_plies"])
-    save("fidchell_effects", pd.read_csv(out / "effects.csv"))
+    out = folders.work / "fidchell-rules"
+    tafl.command("experiment", DATA / "experiments/fidchell-rules.toml", out=out)
+    save("fidchell_rules", tafl.read_table(out / "results.csv").loc[:, "variant":"mean_plies"])
+    save("fidchell_effects", tafl.read_table(out / "effects.csv"))

@@ -15,7 +15,7 @@ mod tables;
 
 pub use figures::{federation_ratio, percent, rounded, score_columns, score_text};
 pub use finding::Finding;
-pub use page::{Axis, Diagram, Estimate, Page};
+pub use page::{Axis, Diagram, Estimate, Page, board_picture};
 pub use plot::{Panel, line_chart};
 pub use pool::{Options, Pool};
 pub use ratings::RatingBand;

@@ -82,7 +82,7 @@ impl Command {
             Command::Bench(command) => command.run(job),
             Command::InstallTrainer(command) => command.run(job),
             Command::Show(command) => command.run(),
-            Command::Perft(command) => command.run(),
+            Command::Perft(command) => command.run(job),
             Command::Variants(command) => command.run(),
             Command::Train(_) | Command::Learn(_) => trainer::hand_over(arguments, job).map(silent),
             Command::Serve(command) => command.run(job).map(silent),

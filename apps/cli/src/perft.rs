@@ -6,6 +6,8 @@ use clap::{Args, value_parser};
 use serde_json::json;
 use tafl_console::Answer;
 use tafl_console::flags::{OutputFlag, PositionFlags};
+use tafl_engine::Position;
+use tafl_jobs::Job;
 use tafl_records::Result;
 
 /// Count the sequences of moves of a length, leaving out rules that depend on history
@@ -21,11 +23,24 @@ pub struct Perft {
     output: OutputFlag,
 }
 
+/// In steps that are short enough to be stopped between.
+fn perft(position: &mut Position, depth: usize, job: &Job) -> Result<u64> {
+    if depth <= 3 {
+        return job.check().map(|()| position.perft(depth));
+    }
+    position.legal_moves().into_iter().try_fold(0, |nodes, mv| {
+        let made = position.make(mv);
+        let below = perft(position, depth - 1, job)?;
+        position.unmake(&made);
+        Ok(nodes + below)
+    })
+}
+
 impl Perft {
-    pub fn run(self) -> Result<Answer> {
+    pub fn run(self, job: &Job) -> Result<Answer> {
         let (mut position, started) = (self.position.game()?.position().clone(), Instant::now());
-        let nodes = position.perft(self.depth.into());
+        let nodes = perft(&mut position, self.depth.into(), job)?;
         self.output
-            .print(json!({ "depth": self.depth, "nodes": nodes, "seconds": started.elapsed().as_secs_f64() }), nodes)
+            .answer(json!({ "depth": self.depth, "nodes": nodes, "seconds": started.elapsed().as_secs_f64() }), nodes)
     }
 }

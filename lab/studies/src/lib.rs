@@ -15,6 +15,7 @@ mod study;
 pub use comparison::{Comparison, Findings};
 pub use experiment::{Experiment, Results};
 pub use learning::TrainingRun;
+pub use play::ladder_agents;
 pub use study::{Effort, Study, Summary};
 use tafl_jobs::Job;
 use tafl_records::Result;

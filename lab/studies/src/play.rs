@@ -26,6 +26,13 @@ pub(crate) fn deep_options(nodes: u64) -> String {
     format!("nodes={nodes},noise=0.005")
 }
 
+/// The agents of a study's usual ladder, of each kind from the weakest.
+pub fn ladder_agents() -> Vec<String> {
+    let skills = [CARELESS.to_owned(), FALLIBLE.to_owned(), deep_options(crate::Effort::default().nodes)];
+    let of_kind = |kind| skills.each_ref().map(|options| format!("{kind}:{options}"));
+    ["random".to_owned()].into_iter().chain(of_kind("heuristic")).chain(of_kind("neural")).collect()
+}
+
 /// By the name of a run that goes by the clock.
 pub(crate) type SecondsPlayed = BTreeMap<String, f64>;
 

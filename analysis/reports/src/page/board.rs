@@ -21,6 +21,17 @@ impl Diagram {
     }
 }
 
+/// A position as a picture that needs no page around it. The `moves` that led to it are drawn.
+pub fn board_picture(position: &Position, moves: &[Move]) -> String {
+    let side = MARGIN + i32::from(position.rules().size()) * CELL;
+    let picture = html! {
+        svg xmlns="http://www.w3.org/2000/svg" width=(side) height=(side) font-size="11" font-family="sans-serif" fill="#777" {
+            (diagram(position, moves))
+        }
+    };
+    picture.into_string()
+}
+
 /// The board, with a numbered trail for each of the `moves` that led to it.
 pub(super) fn diagram(position: &Position, moves: &[Move]) -> Markup {
     let (rules, size) = (position.rules(), position.rules().size());

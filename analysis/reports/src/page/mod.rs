@@ -5,7 +5,7 @@ mod estimates;
 mod games;
 mod runs;
 
-pub use board::Diagram;
+pub use board::{Diagram, board_picture};
 pub use estimates::{Axis, Estimate};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use tafl_engine::{Position, Rules};

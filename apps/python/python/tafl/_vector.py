@@ -1,0 +1,75 @@
+"""An environment that steps many games in one call."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from ._commands import Variant
+from ._native import DEFAULT_VARIANT, Game, Games, Rules
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
+
+class Step(NamedTuple):
+    """Arrays with a row for each game. They are new at each step, so they can be kept."""
+
+    planes: NDArray[np.uint8]
+    """The position to move in. See `tafl.planes`."""
+    action_mask: NDArray[np.bool_]
+    """Its legal actions. See `tafl.action_masks`."""
+    side_to_move: NDArray[np.int8]
+    """0 for the attackers, 1 for the defenders."""
+    reward: NDArray[np.float32]
+    """For the side that has just moved: 1 if it has won, -1 if it has lost, and otherwise 0."""
+    terminated: NDArray[np.bool_]
+    """The rules have ended the game. The position is that of the next game."""
+    truncated: NDArray[np.bool_]
+    """The game has been cut off at `max_plies`. The position is that of the next game."""
+
+
+class VectorEnv:
+    """Many games, in each of which the caller moves for both sides. A game that ends starts again at once.
+
+    Each game begins with `opening_plies` random moves.
+
+    >>> env = VectorEnv("tablut", games=1000)
+    >>> step = env.reset(seed=1)
+    >>> step = env.step(env.sample())
+    >>> step.planes.shape, step.action_mask.shape
+    ((1000, 7, 9, 9), (1000, 1458))
+    """
+
+    def __init__(
+        self, variant: Variant = DEFAULT_VARIANT, games: int = 1024, *, max_plies: int = 500, opening_plies: int = 0
+    ) -> None:
+        self.rules = Rules(variant)
+        self._games = Games(self.rules, games, max_plies, opening_plies)
+
+    def reset(self, seed: int | None = None) -> Step:
+        """Starts every game again. The seed fixes the openings and `sample`."""
+        import numpy as np
+
+        self._games.reset(seed)
+        planes, mask, sides = self._games.observe()
+        count = len(sides)
+        return Step(planes, mask, sides, np.zeros(count, np.float32), np.zeros(count, bool), np.zeros(count, bool))
+
+    def step(self, actions: ArrayLike) -> Step:
+        """Plays an action in each game. If any is illegal, it raises ValueError and plays none."""
+        import numpy as np
+
+        numbers = np.asarray(actions)
+        if numbers.ndim != 1 or numbers.dtype.kind not in "iu":
+            raise ValueError(f"give one whole number for each game, not {numbers.dtype} of shape {numbers.shape}")
+        outcome = self._games.step(numbers.astype(np.int64))
+        return Step(*self._games.observe(), *outcome)
+
+    def sample(self) -> NDArray[np.int64]:
+        """A random legal action for each game."""
+        return self._games.sample()
+
+    def game(self, index: int) -> Game:
+        """A copy of one of the games."""
+        return self._games.game(index)

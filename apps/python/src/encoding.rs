@@ -1,0 +1,95 @@
+//! Moves as numbers, and positions as planes.
+
+use tafl_engine::{Error, Game, Line, Move, Piece, Rules, Side, Square};
+
+const DEFENDERS_TO_MOVE: usize = 3;
+const REPEATED: usize = 4;
+const SPECIAL: usize = 5;
+const GOALS: usize = 6;
+const PLANES: usize = 7;
+
+fn cell(square: Square, size: u8) -> usize {
+    usize::from(square.rank() - 1) * usize::from(size) + usize::from(square.file() - 1)
+}
+
+/// An action is a square, then whether its piece moves along the rank or the file, then where on that it stops.
+pub fn action_count(size: u8) -> usize {
+    2 * usize::from(size).pow(3)
+}
+
+fn first_action(from: Square, line: Line, size: u8) -> usize {
+    (2 * cell(from, size) + usize::from(line.is_file())) * usize::from(size)
+}
+
+pub fn action(mv: Move, size: u8) -> usize {
+    let (line, _, to) = mv.path();
+    first_action(mv.from(), line, size) + usize::from(to - 1)
+}
+
+#[inline]
+pub fn mv(action: i128, size: u8) -> Result<Move, Error> {
+    let count = action_count(size);
+    let Some(number) = u32::try_from(action).ok().filter(|&number| (number as usize) < count) else {
+        return Err(Error::new(format!("there is no action {action}: they run from 0 to {}", count - 1)));
+    };
+    let size = u32::from(size);
+    let (cell, is_file, place) = (number / size / 2, number / size % 2 == 1, (number % size) as u8 + 1);
+    let from = Square::new((cell % size) as u8 + 1, (cell / size) as u8 + 1);
+    let to = if is_file { Square::new(from.file(), place) } else { Square::new(place, from.rank()) };
+    Move::new(from, to).ok_or_else(|| Error::new(format!("action {action} leaves {from} where it is")))
+}
+
+/// Marks the legal actions in a mask that is all false.
+#[inline]
+pub fn write_mask(game: &Game, mask: &mut [bool]) {
+    let (position, size) = (game.position(), game.rules().size());
+    let side = position.side_to_move();
+    for rank in (1..size + 1).map(Line::rank).filter(|_| game.ending().is_none()) {
+        for file in position.on_line(side, rank).iter() {
+            let piece = if position.king_on_line(rank).contains(file) { Piece::King } else { side.man() };
+            for (line, from) in [(rank, file), (Line::file(file), rank.number())] {
+                let actions = &mut mask[first_action(rank.square(file), line, size)..];
+                position.reach(piece, line, from).iter().for_each(|to| actions[usize::from(to - 1)] = true);
+            }
+        }
+    }
+}
+
+pub struct Encoder {
+    size: u8,
+    /// The planes of an empty board.
+    empty: Vec<u8>,
+}
+
+impl Encoder {
+    pub fn new(rules: &Rules) -> Encoder {
+        let (size, area) = (rules.size(), usize::from(rules.size()).pow(2));
+        let mut empty = vec![0; PLANES * area];
+        for square in Square::all(size) {
+            empty[SPECIAL * area + cell(square, size)] = rules.is_special(square).into();
+            empty[GOALS * area + cell(square, size)] = rules.is_goal(square).into();
+        }
+        Encoder { size, empty }
+    }
+
+    pub fn planes_shape(&self) -> [usize; 3] {
+        [PLANES, self.size.into(), self.size.into()]
+    }
+
+    #[inline]
+    pub fn write_planes(&self, game: &Game, planes: &mut [u8]) {
+        let (position, size, area) = (game.position(), self.size, usize::from(self.size).pow(2));
+        planes.copy_from_slice(&self.empty);
+        for rank in (1..size + 1).map(Line::rank) {
+            let king = position.king_on_line(rank);
+            let pieces = [position.on_line(Side::Attackers, rank), position.on_line(Side::Defenders, rank) & !king, king];
+            for (plane, files) in pieces.into_iter().enumerate() {
+                files.iter().for_each(|file| planes[plane * area + cell(rank.square(file), size)] = 1);
+            }
+        }
+        let is_repeated = game.since_last_capture().split_last().is_some_and(|(now, earlier)| earlier.contains(now));
+        for (plane, is_set) in [(DEFENDERS_TO_MOVE, position.side_to_move() == Side::Defenders), (REPEATED, is_repeated)] {
+            planes[plane * area..][..area].fill(is_set.into());
+        }
+    }
+}
