@@ -35,7 +35,7 @@ pub struct Analyze {
 }
 
 impl Analyze {
-    pub fn run(self, job: &Job) -> Result<Answer> {
+    pub fn run(self, command: &str, job: &Job) -> Result<Answer> {
         let runs = self.runs.iter().map(|path| Run::open(path)).collect::<Result<Vec<Run>>>()?;
         if self.out.join("study.toml").exists() {
             return Err(Error::input(self.out.display(), "this folder holds a study's tables; choose another --out"));
@@ -58,15 +58,19 @@ impl Analyze {
         }
         drop(progress);
         pool.write_tables(&folder)?;
-        folder.write(Page::FILE, pool.report())?;
+        let provenance = pool.provenance(command);
+        folder.write(Page::FILE, pool.report(&provenance))?;
         let bands = pool.rating_bands();
         write_bands(&folder, &bands)?;
         let by_rating: String = bands.iter().map(describe).collect();
         tafl_console::warn(pool.warnings());
-        self.output.answer(
-            json!({ "out": self.out.to_string_lossy(), "win_rates": pool.win_rates(), "by_rating": bands, "warnings": pool.warnings() }),
-            format_args!("{pool}{by_rating}The tables and {} are in {}", Page::FILE, self.out.display()),
-        )
+        let mut json = json!(provenance);
+        json["out"] = json!(self.out.to_string_lossy());
+        json["win_rates"] = json!(pool.win_rates());
+        json["by_rating"] = json!(bands);
+        json["warnings"] = json!(pool.warnings());
+        let text = format!("{pool}{by_rating}The tables and {} are in {}", Page::FILE, self.out.display());
+        self.output.answer(json, text)
     }
 }
 

@@ -104,7 +104,7 @@ impl Other {
 }
 
 impl Compare {
-    pub fn run(self, job: &Job) -> Result<Answer> {
+    pub fn run(self, command: &str, job: &Job) -> Result<Answer> {
         let base = load_rules(&self.base.variant, &self.base.set)?;
         let others = self.others.0.iter().map(|other| other.rules(&base));
         let comparison = Comparison {
@@ -119,7 +119,8 @@ impl Compare {
         };
         trainer::find(job)?;
         let learn = |training: &_| trainer::learn(training, self.device, job);
-        let findings = comparison.run(&self.out, &Resources { threads: self.work.threads(), job, learn: &learn })?;
+        let findings =
+            comparison.run(&self.out, &Resources { threads: self.work.threads(), job, command, learn: &learn })?;
         tafl_console::warn(&findings.warnings);
         let mut json = json!(findings);
         json["out"] = json!(self.out.to_string_lossy());

@@ -47,11 +47,12 @@ pub struct Experiment {
 }
 
 impl Experiment {
-    pub fn run(self, job: &Job) -> Result<Answer> {
+    pub fn run(self, command: &str, job: &Job) -> Result<Answer> {
         let out = self.out.clone().unwrap_or_default();
         let resources = Resources {
             threads: self.threads.get(),
             job,
+            command,
             learn: &|training| trainer::learn(training, self.device, job),
         };
         if let Some(cell) = &self.cell {

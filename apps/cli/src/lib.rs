@@ -66,15 +66,15 @@ enum Command {
 
 impl Command {
     fn run(self, arguments: &[OsString], job: &Job) -> Result<Answer> {
-        let silent = |()| Answer::default();
+        let (silent, typed) = (|()| Answer::default(), &as_typed(arguments));
         match self {
-            Command::Study(command) => command.run(job),
-            Command::Compare(command) => command.run(job),
-            Command::Experiment(command) => command.run(job),
+            Command::Study(command) => command.run(typed, job),
+            Command::Compare(command) => command.run(typed, job),
+            Command::Experiment(command) => command.run(typed, job),
             Command::Book(command) => command.run(job),
             Command::Solve(command) => command.run(job),
             Command::Selfplay(command) => command.run(job),
-            Command::Analyze(command) => command.run(job),
+            Command::Analyze(command) => command.run(typed, job),
             Command::Match(command) => command.run(job),
             Command::Import(command) => command.run(job),
             Command::Export(command) => command.run(job),
@@ -90,6 +90,17 @@ impl Command {
             Command::Completions(command) => command.run(Command::command()).map(silent),
         }
     }
+}
+
+/// The command as a shell would take it.
+fn as_typed(arguments: &[OsString]) -> String {
+    let words: Vec<String> = with_own_name(arguments).map(|word| word.to_string_lossy().into_owned()).collect();
+    // shlex would quote these too, and a reader has no need of that.
+    let is_plain =
+        |word: &str| !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./=:,+".contains(c));
+    let quoted =
+        |word: &String| shlex::try_quote(word).ok().filter(|_| !is_plain(word)).map_or(word.clone(), String::from);
+    words.iter().map(quoted).collect::<Vec<_>>().join(" ")
 }
 
 fn with_own_name(arguments: &[OsString]) -> impl Iterator<Item = OsString> {

@@ -63,7 +63,7 @@ pub struct Study {
 }
 
 impl Study {
-    pub fn run(self, job: &Job) -> Result<Answer> {
+    pub fn run(self, command: &str, job: &Job) -> Result<Answer> {
         let (rules, Study { minutes, games, precision, nodes, networks, .. }) = (self.variant.rules()?, &self);
         Recipe::load(self.recipe.as_deref())?;
         let study = tafl_lab::Study {
@@ -101,9 +101,9 @@ impl Study {
             0 => drop(crate::agents::prepare(&self.agent, &study.rules)?),
             _ => drop(trainer::find(job)?),
         }
-        let (usual, is_ladder) = (Effort::default(), ["neural", "heuristic"].contains(&self.agent.text()));
+        let usual = Effort::default();
         let idle = [
-            ("--nodes", *nodes != usual.nodes && !is_ladder),
+            ("--nodes", *nodes != usual.nodes && !study.has_ladder()),
             ("--networks", *networks != usual.networks && !self.agent.needs_network()),
         ];
         tafl_console::warn(
@@ -112,6 +112,7 @@ impl Study {
         let resources = Resources {
             threads: self.work.threads(),
             job,
+            command,
             learn: &|training| trainer::learn(training, self.device, job),
         };
         let (summary, pool) = study.run(&self.out, &resources)?;

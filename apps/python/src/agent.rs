@@ -55,7 +55,8 @@ impl Agent {
         if let Some(ending) = game.ending() {
             return Err(PyValueError::new_err(format!("the game is over ({}, {})", ending.winner, ending.reason)));
         }
-        let ready = self.player.lock().ok().and_then(|mut player| player.take_if(|player| player.rules == *game.rules()));
+        let ready =
+            self.player.lock().ok().and_then(|mut player| player.take_if(|player| player.rules == *game.rules()));
         let job = ready.as_ref().map_or_else(Job::default, |player| player.job.clone());
         let (mv, player) = jobs::run(py, &job.clone(), move || {
             let prepare = || {

@@ -82,13 +82,16 @@ impl Encoder {
         planes.copy_from_slice(&self.empty);
         for rank in (1..size + 1).map(Line::rank) {
             let king = position.king_on_line(rank);
-            let pieces = [position.on_line(Side::Attackers, rank), position.on_line(Side::Defenders, rank) & !king, king];
+            let pieces =
+                [position.on_line(Side::Attackers, rank), position.on_line(Side::Defenders, rank) & !king, king];
             for (plane, files) in pieces.into_iter().enumerate() {
                 files.iter().for_each(|file| planes[plane * area + cell(rank.square(file), size)] = 1);
             }
         }
         let is_repeated = game.since_last_capture().split_last().is_some_and(|(now, earlier)| earlier.contains(now));
-        for (plane, is_set) in [(DEFENDERS_TO_MOVE, position.side_to_move() == Side::Defenders), (REPEATED, is_repeated)] {
+        for (plane, is_set) in
+            [(DEFENDERS_TO_MOVE, position.side_to_move() == Side::Defenders), (REPEATED, is_repeated)]
+        {
             planes[plane * area..][..area].fill(is_set.into());
         }
     }

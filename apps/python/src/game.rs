@@ -6,10 +6,10 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyString};
 use tafl_engine::{Error, Move, Position, Side, Square, WrittenMove};
 
-use crate::errors::OrRaise;
-use crate::rules::{self, Rules};
 use crate::arrays::{self, Form};
 use crate::encoding;
+use crate::errors::OrRaise;
+use crate::rules::{self, Rules};
 
 /// A game: a position, and the moves that led to it. In a notebook it draws itself.
 ///

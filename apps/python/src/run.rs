@@ -79,7 +79,8 @@ impl Records {
     }
 
     fn games<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let written = |game: &GameRecord| Vec::from_iter(game.played.iter().map(|made| WrittenMove::from(made).to_string()));
+        let written =
+            |game: &GameRecord| Vec::from_iter(game.played.iter().map(|made| WrittenMove::from(made).to_string()));
         columns!(py, game in self.records.iter(), {
             "game": game.number,
             "attackers": &game.attackers,
@@ -122,7 +123,10 @@ impl Records {
         let played = &record.ok_or_else(|| PyIndexError::new_err(format!("the run has no game {number}")))?.played;
         let plies = plies.map(|plies| crate::errors::within("plies", plies, 0, played.len() as u64)).transpose()?;
         let mut game = Game::new(&self.rules);
-        played.iter().take(plies.map_or(usize::MAX, |plies| plies as usize)).for_each(|made| game.play_unchecked(made.mv()));
+        played
+            .iter()
+            .take(plies.map_or(usize::MAX, |plies| plies as usize))
+            .for_each(|made| game.play_unchecked(made.mv()));
         Ok(crate::game::Game(game))
     }
 }

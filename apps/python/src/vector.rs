@@ -67,7 +67,8 @@ impl Games {
         let Games { rules, games, max_plies, opening_plies, dice } = self;
         py.detach(|| {
             let checked = |(index, (game, &action)): (usize, (&Game, &i64))| {
-                let mv = encoding::mv(action.into(), rules.size()).and_then(|mv| game.position().check(mv).map(|()| mv));
+                let mv =
+                    encoding::mv(action.into(), rules.size()).and_then(|mv| game.position().check(mv).map(|()| mv));
                 mv.map_err(|error| error.at(format_args!("game {index}")))
             };
             let moves: Vec<Move> = games.iter().zip(&actions).enumerate().map(checked).collect::<Result<_, _>>()?;

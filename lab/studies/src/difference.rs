@@ -53,6 +53,8 @@ pub(crate) struct Difference {
 }
 
 impl Difference {
+    pub const INTERVAL_WORDS: &str = "Its 95% interval is the wider of Newcombe's, for the luck of the games, and Welch's, for the spread between the networks.";
+
     /// The mean change from the first of each pair to the second. Each bound is the furthest of three:
     /// that of the games alone (Newcombe's), that of the spread between networks (Welch's), and that
     /// of a margin of `least_margin` for each measure.

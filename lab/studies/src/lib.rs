@@ -24,6 +24,8 @@ use tafl_records::Result;
 pub struct Resources<'a> {
     pub threads: usize,
     pub job: &'a Job,
+    /// What the user typed, for the reports.
+    pub command: &'a str,
     /// Runs the trainer.
     pub learn: &'a (dyn Fn(&TrainingRun) -> Result<()> + Sync),
 }

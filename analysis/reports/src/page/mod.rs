@@ -11,7 +11,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use tafl_engine::{Position, Rules};
 use tafl_records::Result;
 
-use crate::{Panel, Rung, line_chart, percent, score_text};
+use crate::{Panel, Provenance, Rung, line_chart, percent, score_text};
 
 /// A report, written from top to bottom. All text is escaped.
 pub struct Page {
@@ -108,8 +108,11 @@ impl Page {
         self.sections.push(html! { details { summary { "The rules in full" } pre { (rules.to_toml()) } } });
     }
 
-    /// The whole file.
-    pub fn finish(self) -> String {
+    /// The whole file, which ends with how it was made.
+    pub fn finish(mut self, provenance: &Provenance) -> String {
+        let Provenance { version, date, command, method } = provenance;
+        let made = html! { p { (method) } p.note { "Written by tafl " (version) " on " (date) ", for the command" } pre { (command) } };
+        self.section("Method", "", made);
         let page = html! {
             (DOCTYPE)
             html lang="en" {

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use tafl_records::{Manifest, Openings, Schedule};
 
 use crate::pool::Names;
-use crate::{Finding, Page, Pool, Rung, score_text};
+use crate::{Finding, Page, Pool, Provenance, Rung, score_text};
 use tafl_analysis::Interval;
 
 /// Imported games can have a pairing for every two players.
@@ -49,8 +49,18 @@ fn verdict(all: &Rung, runs: &[&Manifest]) -> (String, Vec<String>) {
 }
 
 impl Pool {
+    /// For the tables that `command` asked for.
+    pub fn provenance(&self, command: &str) -> Provenance {
+        let games: u64 = self.pairings.values().map(|pairing| pairing.counter.tally().games()).sum();
+        let method = format!(
+            "Each of {games} recorded games was replayed to check its moves and its result, and counted under its variant and its two players. {} Intervals are Wilson's at 95%, with identical games counted as one cluster (Kish's effective sample size). They allow for chance alone, and not for who played.",
+            Provenance::SCORE
+        );
+        Provenance::new(command, &method)
+    }
+
     /// `report.html`, with a part for each variant.
-    pub fn report(&self) -> String {
+    pub fn report(&self, provenance: &Provenance) -> String {
         let mut page = Page::new("Tafl games");
         page.cautions(&self.run_warnings());
         let names: Vec<Names> = self.pairings.keys().cloned().collect();
@@ -73,6 +83,6 @@ impl Pool {
             page.openings(self, &runs[0].rules, &all);
             page.rules(&runs[0].rules);
         }
-        page.finish()
+        page.finish(provenance)
     }
 }

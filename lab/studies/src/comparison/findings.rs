@@ -4,7 +4,7 @@ use serde::Serialize;
 use tafl_evaluation::is_another_game;
 use tafl_files::{Folder, as_text, to_csv};
 use tafl_records::Result;
-use tafl_reports::{Rung, percent, rounded};
+use tafl_reports::{Provenance, Rung, percent, rounded};
 
 use super::rival::{Games, Players, Rival, folder_name};
 use super::shifts::{self, Shift};
@@ -30,6 +30,8 @@ pub struct Findings {
     pub seconds_each: f64,
     pub effects: Vec<Effect>,
     pub warnings: Vec<String>,
+    #[serde(flatten)]
+    pub provenance: Provenance,
 }
 
 /// What one variant does to the defenders' score, as some players find it.
@@ -243,7 +245,7 @@ pub(super) fn warnings_of_rules(rivals: &[Rival]) -> Vec<String> {
 }
 
 impl Findings {
-    pub(super) fn new(comparison: &Comparison, rivals: &[Rival], state: &State) -> Findings {
+    pub(super) fn new(comparison: &Comparison, rivals: &[Rival], state: &State, command: &str) -> Findings {
         let proofs: Vec<Option<ProvedStart>> = rivals.iter().map(|rival| ProvedStart::of(&rival.rules)).collect();
         let human_scores: Vec<_> =
             rivals.iter().zip(&proofs).map(|(rival, proof)| human_score(rival, proof.as_ref())).collect();
@@ -272,9 +274,11 @@ impl Findings {
             rival.label
         )));
         warnings.extend(effects.iter().flat_map(Effect::cautions));
+        let started_from = state.start.as_ref().map(|start| start.name.clone());
         Findings {
+            provenance: Provenance::new(command, &comparison.method(started_from.as_deref(), seconds_each)),
             variant: rivals[0].label.clone(),
-            started_from: state.start.as_ref().map(|start| start.name.clone()),
+            started_from,
             networks: comparison.networks,
             seconds_each,
             effects,

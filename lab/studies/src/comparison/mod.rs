@@ -17,8 +17,10 @@ use state::State;
 use tafl_engine::Rules;
 use tafl_files::Folder;
 use tafl_records::{Error, Result};
+use tafl_reports::Provenance;
 
-use crate::Resources;
+use crate::difference::Difference;
+use crate::{Resources, learning};
 
 /// The part of the minutes that goes to learning.
 const LEARNING_SHARE: f64 = 0.5;
@@ -58,9 +60,23 @@ impl Comparison {
         networks::learn(self, &mut rivals, &mut state, &folder, resources)?;
         let seconds = (60.0 * self.minutes - state.learning_seconds).max(60.0 * self.minutes * LEAST_PLAYING_SHARE);
         rival::play(self, &mut rivals, seconds, &mut state, &folder, resources)?;
-        let findings = Findings::new(self, &rivals, &state);
+        let findings = Findings::new(self, &rivals, &state, resources.command);
         findings.write_tables(&folder)?;
         report::write(&findings, &rivals, &folder)?;
         Ok(findings)
+    }
+
+    /// In words that are fit to cite.
+    pub(crate) fn method(&self, started_from: Option<&str>, seconds_each: f64) -> String {
+        format!(
+            "Under each of {} sets of rules, {} networks learned by self-play {}, for {seconds_each:.0} s each, by one recipe and the same seeds. Each then played itself from the start position, in strong play with an alpha-beta search of {} nodes a move and slight noise. Games were cut off at {} plies. {} An effect is the difference between the means over two sets of networks. {}",
+            self.variants.len(),
+            self.networks,
+            learning::start_words(started_from),
+            self.nodes,
+            self.max_plies,
+            Provenance::SCORE,
+            Difference::INTERVAL_WORDS
+        )
     }
 }

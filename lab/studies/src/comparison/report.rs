@@ -123,7 +123,7 @@ pub(super) fn write(findings: &Findings, rivals: &[Rival], folder: &Folder) -> R
     show_typical_games(&mut page, &rivals[0])?;
     page.paragraphs("What the answers rest on", &[findings.grounds(), "A point is a percentage point: from 50% to 54% is 4 points. The true change lies between the two numbers in brackets about 19 times in 20, allowing for the luck of learning as well as of the games. They cannot allow for a blind spot that all the networks share.".to_owned()]);
     page.rules(&rivals[0].rules);
-    Ok(folder.write(Page::FILE, page.finish())?)
+    Ok(folder.write(Page::FILE, page.finish(&findings.provenance))?)
 }
 
 impl Findings {

@@ -11,8 +11,8 @@ use tafl_reports::{Axis, Estimate, Page, Rung, percent, score_text};
 use super::effects::{Effect, effects};
 use super::observation::Observation;
 use super::{Cell, Experiment};
-use crate::Summary;
 use crate::difference::points_text;
+use crate::{Study, Summary};
 
 /// The rest are among each cell's own warnings.
 const RULE_WARNINGS_SHOWN: usize = 5;
@@ -213,7 +213,7 @@ impl Results {
             );
         }
         page.folded("Each cell's own warnings", &self.cell_warnings);
-        page.finish()
+        page.finish(&tafl_reports::Provenance::new("", Study::INTERVAL_WORDS))
     }
 }
 

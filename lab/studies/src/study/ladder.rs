@@ -64,9 +64,14 @@ pub(crate) struct Level {
 }
 
 impl Study {
+    /// Whether its agent stands for a ladder of them.
+    pub fn has_ladder(&self) -> bool {
+        ["neural", "heuristic"].contains(&self.agent.as_str())
+    }
+
     /// Every rung starts from the real set-up, so each has some noise to keep its games apart.
     pub(crate) fn ladder(&self) -> Result<Vec<Level>> {
-        if !["neural", "heuristic"].contains(&self.agent.as_str()) {
+        if !self.has_ladder() {
             return Ok(vec![self.level(&self.agent, &self.agent, Role::Only, 1.0)?]);
         }
         let deep = deep_options(self.effort.nodes);

@@ -4,6 +4,7 @@ mod cautions;
 mod depth;
 mod ladder;
 mod learning;
+mod method;
 mod report;
 mod state;
 mod summary;
@@ -142,7 +143,7 @@ impl Study {
         let generations = |network| history::generations(&folder.file(&crate::learning::folder_name(network)));
         let history = History((0..self.networks_to_learn()).map(generations).collect::<Result<_>>()?);
         let evidence = Evidence::new(self, &levels, &pool, history);
-        let summary = evidence.summary(state.start.map(|start| start.name), pool.run_warnings());
+        let summary = evidence.summary(state.start.map(|start| start.name), pool.run_warnings(), resources.command);
         pool.write_tables(&folder)?;
         let named = |rung: &Rung| (Variant { variant: as_text(&summary.variant).into_owned() }, rung.clone());
         folder.write("ladder.csv", to_csv(summary.ladder.iter().map(named))?)?;

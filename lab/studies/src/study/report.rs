@@ -92,7 +92,7 @@ pub(super) fn page(study: &Study, summary: &Summary, evidence: &Evidence, pool: 
         page.chart("The learning curve", note, "minutes", &learning_curves(&evidence.history))?;
     }
     page.rules(&study.rules);
-    Ok(page.finish())
+    Ok(page.finish(&summary.provenance))
 }
 
 impl fmt::Display for Summary {

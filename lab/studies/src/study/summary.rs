@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tafl_records::Openings;
-use tafl_reports::{Rung, score_text};
+use tafl_reports::{Provenance, Rung, score_text};
 
 use super::depth::{Depth, DepthRung};
 use super::verdict::{Doubts, Evidence, Verdict};
@@ -31,6 +31,8 @@ pub struct Summary {
     pub key_warnings: Vec<String>,
     pub warnings: Vec<String>,
     pub effort: Effort,
+    #[serde(flatten)]
+    pub provenance: Provenance,
 }
 
 /// A plain sentence each.
@@ -41,7 +43,7 @@ pub struct Answers {
 }
 
 impl Evidence<'_> {
-    pub fn summary(&self, started_from: Option<String>, run_warnings: Vec<String>) -> Summary {
+    pub fn summary(&self, started_from: Option<String>, run_warnings: Vec<String>, command: &str) -> Summary {
         let (verdict, estimate) = (self.verdict(), self.human_estimate());
         let human_record = HumanRecord::of(&self.study.rules);
         let people = match (&human_record, &estimate) {
@@ -56,6 +58,7 @@ impl Evidence<'_> {
         let key = cautions.iter().take(KEY_WARNINGS).filter(|caution| caution.weight > 0.0);
         let rungs = self.rungs.iter().filter(|(role, _)| !matches!(role, Role::Depth { .. }));
         Summary {
+            provenance: Provenance::new(command, &self.method(started_from.as_deref())),
             variant: self.study.rules.name().to_owned(),
             answers: Answers { people, strongest_play: verdict.text.clone() },
             verdict,
