@@ -1,6 +1,6 @@
 //! Numbers as tables and sentences give them.
 
-use tafl_analysis::Tally;
+use tafl_analysis::{Elo, Tally};
 
 /// To six decimal places.
 pub fn rounded(value: f64) -> f64 {
@@ -40,4 +40,12 @@ pub fn score_text(score_and_bounds: [Option<f64>; 3]) -> String {
 pub fn federation_ratio(defender_score: f64) -> Option<f64> {
     let weaker = defender_score.min(1.0 - defender_score);
     (weaker > 0.0).then(|| ((100.0 * (1.0 - weaker) / weaker).round() / 100.0).copysign(defender_score - 0.5))
+}
+
+/// A rating and its bounds, such as `+35 (-2 to +71)`.
+pub fn elo_text(elo_and_bounds: [f64; 3]) -> String {
+    // Adding 0 makes -0 into 0.
+    let [elo, low, high] = elo_and_bounds
+        .map(|elo| if elo.abs() < Elo::UNBOUNDED { format!("{:+}", elo.round() + 0.0) } else { "no bound".to_owned() });
+    format!("{elo} ({low} to {high})")
 }

@@ -14,7 +14,7 @@ mod rung;
 mod summary;
 mod tables;
 
-pub use figures::{federation_ratio, percent, rounded, score_columns, score_text};
+pub use figures::{elo_text, federation_ratio, percent, rounded, score_columns, score_text};
 pub use finding::Finding;
 pub use page::{Axis, Diagram, Estimate, Page, board_picture};
 pub use plot::{Panel, line_chart};

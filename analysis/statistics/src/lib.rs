@@ -8,5 +8,5 @@ mod tally;
 
 pub use interval::Interval;
 pub use pairs::{Elo, Hypothesis, MatchScore, Sprt};
-pub use ratings::ratings;
+pub use ratings::{ratings, ratings_with_intervals};
 pub use tally::{Counter, Tally};

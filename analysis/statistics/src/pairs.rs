@@ -144,11 +144,15 @@ impl MatchScore {
         independent_share * seen().map(|(count, gap)| count * (tilt * gap).ln_1p()).sum::<f64>()
     }
 
+    /// The 95% interval of its score.
+    pub(crate) fn bounds(&self) -> [f64; 2] {
+        [0.0, 1.0].map(|limit| boundary(self.score(), limit, |mean| 2.0 * self.misfit(mean) <= Z95 * Z95))
+    }
+
     /// By how much the agent is the stronger.
     pub fn elo(&self) -> Elo {
-        let margin = 0.5 / self.games().max(1) as f64;
-        let bound = |limit: f64| to_elo(boundary(self.score(), limit, |mean| 2.0 * self.misfit(mean) <= Z95 * Z95));
-        Elo { value: to_elo(self.score().clamp(margin, 1.0 - margin)), low: bound(0.0), high: bound(1.0) }
+        let (margin, [low, high]) = (0.5 / self.games().max(1) as f64, self.bounds().map(to_elo));
+        Elo { value: to_elo(self.score().clamp(margin, 1.0 - margin)), low, high }
     }
 }
 

@@ -6,11 +6,12 @@ use std::path::PathBuf;
 use clap::{Args, value_parser};
 use serde_json::{Value, json};
 use tafl_agents::{AgentSpec, Entrant};
-use tafl_analysis::{Elo, Hypothesis, MatchScore, Sprt};
+use tafl_analysis::{Elo, Hypothesis, MatchScore, Sprt, ratings_with_intervals};
 use tafl_console::Answer;
 use tafl_engine::{Reason, Side, Winner};
 use tafl_jobs::Job;
 use tafl_records::{Error, Result};
+use tafl_reports::elo_text;
 use tafl_selfplay::{MatchResult, Plan, watch_match};
 
 use crate::play_flags::{MAX_GAMES, PlayFlags};
@@ -95,14 +96,21 @@ impl Match {
             matches.remove(0)
         } else {
             let is_rated = refusals.is_empty();
-            let mut table: Vec<_> =
-                (0..self.agents.len()).map(|index| self.name(index)).zip(result.ratings()).collect();
+            let ratings = ratings_with_intervals(self.agents.len(), &result.matches);
+            let mut table: Vec<_> = (0..self.agents.len()).map(|index| self.name(index)).zip(ratings).collect();
             if is_rated {
-                table.sort_by(|a, b| b.1.total_cmp(&a.1));
-                text += "ratings\n";
-                text.extend(table.iter().map(|(agent, elo)| format!("  {elo:+6.0}  {agent}\n")));
+                table.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
+                text += "ratings, from their mean (95%)\n";
+                text.extend(
+                    table
+                        .iter()
+                        .map(|(agent, elo)| format!("  {:<26} {agent}\n", elo_text([elo.value, elo.low, elo.high]))),
+                );
             }
-            let ratings = table.iter().map(|(agent, elo)| json!({ "agent": agent, "elo": is_rated.then_some(elo) }));
+            let ratings = table.iter().map(|(agent, elo)| {
+                let [elo, low, high] = [elo.value, elo.low, elo.high].map(|elo| is_rated.then_some(elo));
+                json!({ "agent": agent, "elo": elo, "elo_low": low, "elo_high": high })
+            });
             json!({ "matches": matches, "ratings": ratings.collect::<Vec<_>>() })
         };
         (json["warnings"], json["out"]) = (json!(warnings), json!(out.to_string_lossy()));
@@ -149,16 +157,8 @@ impl Match {
 
     fn describe(&self, pair: [usize; 2], score: &MatchScore) -> String {
         let (games, Elo { value, low, high, .. }) = (score.games(), score.elo());
-        let bound = |elo: f64| {
-            if elo.abs() < Elo::UNBOUNDED { format!("{elo:+.0}") } else { "no bound".to_owned() }
-        };
         let mut text = format!("{}, {games} games\n", self.names(pair).join(" against "));
-        text += &format!(
-            "  score         {:5.1}%   Elo {value:+.0} ({} to {})\n",
-            100.0 * score.score(),
-            bound(low),
-            bound(high)
-        );
+        text += &format!("  score         {:5.1}%   Elo {}\n", 100.0 * score.score(), elo_text([value, low, high]));
         for &side in Side::ALL {
             let [won, lost, drawn, unfinished] = [side.into(), (!side).into(), Winner::Draw, Winner::Unfinished]
                 .map(|winner| score.as_side(side).count(winner));
