@@ -16,6 +16,7 @@ mod matches;
 mod output;
 mod perft;
 mod play_flags;
+mod rebalance;
 mod search;
 mod selfplay;
 mod serve;
@@ -41,6 +42,7 @@ pub use trainer::set_own_path;
 enum Command {
     Study(study::Study),
     Compare(compare::Compare),
+    Rebalance(rebalance::Rebalance),
     Experiment(experiment::Experiment),
     Selfplay(selfplay::Selfplay),
     Analyze(analyze::Analyze),
@@ -70,6 +72,7 @@ impl Command {
         match self {
             Command::Study(command) => command.run(typed, job),
             Command::Compare(command) => command.run(typed, job),
+            Command::Rebalance(command) => command.run(typed, job),
             Command::Experiment(command) => command.run(typed, job),
             Command::Book(command) => command.run(job),
             Command::Solve(command) => command.run(job),

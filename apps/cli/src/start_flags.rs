@@ -1,4 +1,4 @@
-//! The flags by which `tafl study` and `tafl compare` choose where learning starts.
+//! The flags by which `study`, `compare` and `rebalance` choose where learning starts.
 
 use std::path::PathBuf;
 

@@ -20,6 +20,12 @@ pub(crate) struct Measure {
 }
 
 impl Measure {
+    /// Its own value and interval.
+    pub fn bounds(&self) -> Difference {
+        let nothing = Measure { source: String::new(), value: 0.0, chance: [0.0; 2], by_network: Vec::new() };
+        Difference::of(&[(&nothing, self)], 0.0)
+    }
+
     /// The variance of the networks' mean.
     fn luck(&self) -> f64 {
         let (count, centre) = (self.by_network.len(), mean(self.by_network.iter().copied()));

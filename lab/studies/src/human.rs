@@ -4,6 +4,8 @@
 //! The model is a straight line from one rung's log-odds to people's, fitted to the presets that have a
 //! human record. It misses by more the further the agents are from even.
 
+use std::sync::LazyLock;
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tafl_analysis::Interval;
@@ -82,11 +84,11 @@ fn rows<T: DeserializeOwned>(table: &str) -> Vec<T> {
 }
 
 /// Half a point is added to each side, so that a sweep stays finite.
-fn log_odds(attacker_wins: u64, defender_wins: u64, draws: u64) -> f64 {
+pub(crate) fn log_odds(attacker_wins: u64, defender_wins: u64, draws: u64) -> f64 {
     ((2 * defender_wins + draws + 1) as f64 / (2 * attacker_wins + draws + 1) as f64).ln()
 }
 
-fn to_score(log_odds: f64) -> f64 {
+pub(crate) fn to_score(log_odds: f64) -> f64 {
     1.0 / (1.0 + (-log_odds).exp())
 }
 
@@ -113,6 +115,16 @@ fn predict(points: &[Point], agents: f64) -> f64 {
     let (x, y) = (average(&|point| point.agents), average(&|point| point.people));
     y + (agents - x) * average(&|point| (point.agents - x) * (point.people - y))
         / average(&|point| (point.agents - x).powi(2))
+}
+
+pub(crate) const LINE_WORDS: &str =
+    "for people, by a line in log-odds that is fitted to twelve variants with a human record";
+
+/// The score to expect between people, for the defenders' score in deep neural play.
+pub(crate) fn between_people(score: f64) -> f64 {
+    static POINTS: LazyLock<Vec<Point>> = LazyLock::new(|| points("deep neural", |_| false));
+    let score = score.clamp(1e-3, 1.0 - 1e-3);
+    to_score(predict(&POINTS, (score / (1.0 - score)).ln()))
 }
 
 /// Each point's log-odds as the others predict it, and as it is.

@@ -1,4 +1,5 @@
-//! Is a variant fair, and what does a change do? Studies, comparisons and grids of studies.
+//! Is a variant fair, and what does a change do? Studies, comparisons, the search for a fair
+//! change, and grids of studies.
 //!
 //! This crate serves the program `tafl`, and may change in any release.
 
@@ -10,15 +11,20 @@ mod human;
 mod learning;
 mod play;
 mod proof;
+mod rebalance;
 mod study;
 
 pub use comparison::{Comparison, Findings};
 pub use experiment::{Experiment, Results};
 pub use learning::TrainingRun;
 pub use play::ladder_agents;
+pub use rebalance::{Aim, Proposals, Rebalance};
 pub use study::{Effort, Study, Summary};
 use tafl_jobs::Job;
 use tafl_records::Result;
+
+/// What each kind of folder calls its answer.
+const SUMMARY: &str = "summary.json";
 
 /// What this machine lends a study.
 pub struct Resources<'a> {

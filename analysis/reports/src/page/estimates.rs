@@ -23,6 +23,8 @@ pub enum Axis {
 pub struct Estimate {
     /// Its first cell.
     pub label: String,
+    /// A file that the label leads to, from the page's folder.
+    pub link: Option<String>,
     /// The estimate and its bounds, which are drawn next.
     pub value: [Option<f64>; 3],
     /// The rest of its cells.
@@ -80,7 +82,7 @@ impl Page {
                     @for column in &columns[1..] { th { (column) } }
                 } }
                 tbody { @for row in rows { tr {
-                    th scope="row" { (row.label) }
+                    th scope="row" { @if let Some(link) = &row.link { a href=(link) { (row.label) } } @else { (row.label) } }
                     td { (scale.bar(axis, row.value)) }
                     @for cell in &row.cells { td { (cell) } }
                 } } }

@@ -66,6 +66,11 @@ impl Page {
         self.section(title, "", html! { @for paragraph in paragraphs { p { (prose(paragraph)) } } });
     }
 
+    /// A link to a file, from the page's folder.
+    pub fn link(&mut self, text: &str, file: &str) {
+        self.sections.push(html! { h2 { a href=(file) { (text) } } });
+    }
+
     /// A list that is folded away, if it has any items.
     pub fn folded(&mut self, title: &str, items: &[String]) {
         if !items.is_empty() {
@@ -83,6 +88,7 @@ impl Page {
     pub fn ladder(&mut self, title: &str, note: &str, rungs: &[Rung]) {
         let estimate = |rung: &Rung| Estimate {
             label: rung.rung.clone(),
+            link: None,
             value: rung.score(),
             cells: vec![
                 score_text(rung.score()),

@@ -11,8 +11,8 @@ use super::shifts::{self, Shift};
 use super::{Comparison, State};
 use crate::difference::{Difference, points_text};
 use crate::human::HumanRecord;
+use crate::mean;
 use crate::proof::ProvedStart;
-use crate::{human, mean};
 
 /// With less time than this, a network hardly leaves its ancestor.
 const LEAST_SECONDS: f64 = 15.0;
@@ -125,12 +125,6 @@ impl Change {
         let both = self.estimate().zip(other.estimate());
         both.is_some_and(|([_, low, high], [_, other_low, other_high])| low > other_high || high < other_low)
     }
-}
-
-fn human_score(rival: &Rival, proof: Option<&ProvedStart>) -> Result<f64, String> {
-    let rungs: Vec<&Rung> = rival.games.values().map(|games| &games.all).collect();
-    // Both ends of a difference are read off one line, so no record is left out.
-    human::estimate(None, &rival.deep().all, 0.0, &rungs, proof).map(|estimate| estimate.defender_score)
 }
 
 impl Effect {
@@ -248,7 +242,7 @@ impl Findings {
     pub(super) fn new(comparison: &Comparison, rivals: &[Rival], state: &State, command: &str) -> Findings {
         let proofs: Vec<Option<ProvedStart>> = rivals.iter().map(|rival| ProvedStart::of(&rival.rules)).collect();
         let human_scores: Vec<_> =
-            rivals.iter().zip(&proofs).map(|(rival, proof)| human_score(rival, proof.as_ref())).collect();
+            rivals.iter().zip(&proofs).map(|(rival, proof)| rival.human_score(proof.as_ref())).collect();
         let effects: Vec<Effect> = (1..rivals.len()).map(|index| Effect::new(rivals, index, &human_scores)).collect();
         let seconds_each = rounded(60.0 * state.minutes_each.unwrap_or(0.0));
 
@@ -301,6 +295,6 @@ impl Findings {
         folder.write("effects.csv", to_csv(effects)?)?;
         folder.write("levels.csv", to_csv(levels)?)?;
         folder.write("shifts.csv", to_csv(shifts)?)?;
-        Ok(folder.write("summary.json", format!("{:#}\n", serde_json::json!(self)))?)
+        Ok(folder.write(crate::SUMMARY, format!("{:#}\n", serde_json::json!(self)))?)
     }
 }

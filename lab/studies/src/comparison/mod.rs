@@ -10,8 +10,10 @@ mod typical;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use findings::Effect;
 pub use findings::Findings;
-use rival::Rival;
+pub(crate) use report::show_levels;
+pub(crate) use rival::{Players, Rival};
 use serde::{Deserialize, Serialize};
 use state::State;
 use tafl_engine::Rules;
@@ -24,8 +26,8 @@ use crate::{Resources, learning};
 
 /// The part of the minutes that goes to learning.
 const LEARNING_SHARE: f64 = 0.5;
-/// Play gets this part even if learning ran over.
-const LEAST_PLAYING_SHARE: f64 = 0.3;
+/// Play gets this part of its due even if learning ran over.
+const LEAST_PLAYING_SHARE: f64 = 0.6;
 
 /// What to compare. `docs/compare.md` explains each setting, under its flag.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -45,25 +47,45 @@ pub struct Comparison {
 impl Comparison {
     pub const MAX_OTHERS: usize = 16;
 
-    /// Does whatever `out` still lacks.
-    pub fn run(&self, out: &Path, resources: &Resources) -> Result<Findings> {
+    fn open(&self, out: &Path) -> Result<(Folder, State)> {
         if !(2..=Comparison::MAX_OTHERS + 1).contains(&self.variants.len()) {
             let most = Comparison::MAX_OTHERS;
             return Err(Error::Input(format!("give from 1 to {most} other variants or --change KEY=VALUE")));
         }
         let folder = Folder::claim(out, state::FILE)?;
-        let mut state = State::open(self, &folder)?;
+        State::open(self, &folder).map(|state| (folder, state))
+    }
+
+    /// Checks the settings against `out`, and marks it as this comparison's.
+    pub fn prepare(&self, out: &Path) -> Result<()> {
+        self.open(out).map(drop)
+    }
+
+    /// Does whatever `out` still lacks.
+    pub fn run(&self, out: &Path, resources: &Resources) -> Result<Findings> {
+        self.run_sharing(LEARNING_SHARE, out, resources).map(|(findings, _)| findings)
+    }
+
+    /// The same, with this part of the minutes for learning.
+    pub(crate) fn run_sharing(
+        &self,
+        learning_share: f64,
+        out: &Path,
+        resources: &Resources,
+    ) -> Result<(Findings, Vec<Rival>)> {
+        let (folder, mut state) = self.open(out)?;
         let mut rivals =
             (0..self.variants.len()).map(|index| Rival::open(self, index, &folder)).collect::<Result<Vec<_>>>()?;
         // They are given again with the answer, but by then the minutes are spent.
         findings::warnings_of_rules(&rivals).iter().for_each(|warning| resources.job.note(&format!("note: {warning}")));
-        networks::learn(self, &mut rivals, &mut state, &folder, resources)?;
-        let seconds = (60.0 * self.minutes - state.learning_seconds).max(60.0 * self.minutes * LEAST_PLAYING_SHARE);
+        networks::learn(self, learning_share, &mut rivals, &mut state, &folder, resources)?;
+        let least_seconds = 60.0 * self.minutes * (1.0 - learning_share) * LEAST_PLAYING_SHARE;
+        let seconds = (60.0 * self.minutes - state.learning_seconds).max(least_seconds);
         rival::play(self, &mut rivals, seconds, &mut state, &folder, resources)?;
         let findings = Findings::new(self, &rivals, &state, resources.command);
         findings.write_tables(&folder)?;
         report::write(&findings, &rivals, &folder)?;
-        Ok(findings)
+        Ok((findings, rivals))
     }
 
     /// In words that are fit to cite.

@@ -9,7 +9,7 @@ use tafl_files::Folder;
 use tafl_jobs::{Extent, in_order};
 use tafl_records::Result;
 
-use super::{Comparison, LEARNING_SHARE, Rival, State};
+use super::{Comparison, Rival, State};
 use crate::Resources;
 use crate::learning::{self, START_FILE, Start, TrainingRun};
 
@@ -27,6 +27,7 @@ fn choose_start(comparison: &Comparison, rivals: &[Rival], resources: &Resources
 
 pub(super) fn learn(
     comparison: &Comparison,
+    learning_share: f64,
     rivals: &mut [Rival],
     state: &mut State,
     folder: &Folder,
@@ -39,7 +40,7 @@ pub(super) fn learn(
     // Rivals learn side by side, so that whatever else the machine is doing slows them alike.
     let count = rivals.len() * comparison.networks;
     let lanes = resources.threads.min(count);
-    let due = comparison.minutes * LEARNING_SHARE / count.div_ceil(lanes) as f64;
+    let due = comparison.minutes * learning_share / count.div_ceil(lanes) as f64;
     let minutes = match state.minutes_each {
         Some(minutes) if comparison.minutes <= state.comparison.minutes => minutes,
         earlier => due.max(earlier.unwrap_or(0.0)),

@@ -18,6 +18,7 @@ const LEVEL_COLUMNS: [&str; 5] = ["players", "effect, in points", "base", "chang
 fn level_row(Level { players, change }: &Level) -> Estimate {
     let score = |score: Option<f64>| score.map_or("-".to_owned(), percent);
     Estimate {
+        link: None,
         label: (*players).to_owned(),
         value: [change.effect, change.ci_low, change.ci_high],
         cells: vec![
@@ -32,10 +33,17 @@ fn level_row(Level { players, change }: &Level) -> Estimate {
 fn shift_row(shift: &Shift) -> Estimate {
     let estimate = [shift.shift, shift.ci_low, shift.ci_high];
     Estimate {
+        link: None,
         label: shift.words.to_owned(),
         value: estimate.map(Some),
         cells: vec![points_text(estimate), percent(shift.base), percent(shift.other)],
     }
+}
+
+pub(crate) fn show_levels(page: &mut Page, title: &str, levels: &[Level]) {
+    let note = "The change in the defenders' score. Careless players look one move ahead and misjudge much; fallible ones search a little. Deep neural play is the strong play of the answer. The heuristic has learned nothing, so it is a second opinion, from a weaker player.";
+    let levels: Vec<Estimate> = levels.iter().map(level_row).collect();
+    page.estimates(title, note, &LEVEL_COLUMNS, Axis::Change, &levels);
 }
 
 fn explain(page: &mut Page, effect: &Effect, base: &Rival, other: &Rival) {
@@ -60,9 +68,7 @@ fn explain(page: &mut Page, effect: &Effect, base: &Rival, other: &Rival) {
     let note = "The two commonest under each, in strong play. Mirror images count as one.";
     page.diagrams("First moves", note, &first_moves.collect::<Vec<_>>());
 
-    let note = "The change in the defenders' score. Careless players look one move ahead and misjudge much; fallible ones search a little. Deep neural play is the strong play of the answer. The heuristic has learned nothing, so it is a second opinion, from a weaker player.";
-    let levels: Vec<Estimate> = effect.levels.iter().map(level_row).collect();
-    page.estimates("The effect at each level of skill", note, &LEVEL_COLUMNS, Axis::Change, &levels);
+    show_levels(page, "The effect at each level of skill", &effect.levels);
 
     let finding = match effect.checks[0].change.contradicts(&effect.checks[1].change) {
         true => "The two bars do not meet, so the effect depends on what the players have learned.",

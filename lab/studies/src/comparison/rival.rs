@@ -14,11 +14,12 @@ use tafl_selfplay::Plan;
 use super::{Comparison, State};
 use crate::difference::Measure;
 use crate::play::{self, CARELESS, FALLIBLE, Quota, deep_options};
-use crate::{Resources, learning, mean};
+use crate::proof::ProvedStart;
+use crate::{Resources, human, learning, mean};
 
 /// Who plays, on both sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Players {
+pub(crate) enum Players {
     Careless,
     Fallible,
     Deep,
@@ -63,7 +64,7 @@ impl Players {
 }
 
 /// The games of some players under one variant.
-pub(super) struct Games {
+pub(crate) struct Games {
     pub all: Rung,
     pub by_network: Vec<Rung>,
     pub runs: Vec<PathBuf>,
@@ -85,7 +86,7 @@ impl Games {
     }
 }
 
-pub(super) struct Rival {
+pub(crate) struct Rival {
     pub rules: Rules,
     /// Its name, told apart from any earlier rival's.
     pub label: String,
@@ -121,6 +122,13 @@ impl Rival {
             pool: Pool::new(Options::default()),
             games: BTreeMap::new(),
         })
+    }
+
+    /// The estimate for people, or why there is none.
+    pub fn human_score(&self, proof: Option<&ProvedStart>) -> Result<f64, String> {
+        let rungs: Vec<&Rung> = self.games.values().map(|games| &games.all).collect();
+        // Both ends of a difference are read off one line, so no record is left out.
+        human::estimate(None, &self.deep().all, 0.0, &rungs, proof).map(|estimate| estimate.defender_score)
     }
 
     pub fn is_mostly_drawn(&self) -> bool {

@@ -102,12 +102,13 @@ fn ranked_row(label: String, summary: &Summary) -> Estimate {
         draws,
         unfinished,
     ];
-    Estimate { label, value, cells }
+    Estimate { label, link: None, value, cells }
 }
 
 fn effect_row(effect: &Effect) -> Estimate {
     let [least, most] = [effect.least, effect.most].map(|change| 100.0 * change);
     Estimate {
+        link: None,
         label: format!("{}: {} to {}", effect.factor, effect.baseline, effect.level),
         value: [effect.effect, effect.ci_low, effect.ci_high].map(Some),
         cells: vec![

@@ -23,9 +23,7 @@ use tafl_reports::{Options, Page, Pool, Rung};
 use verdict::Evidence;
 
 use crate::history::{self, History};
-use crate::{Resources, play};
-
-const SUMMARY: &str = "summary.json";
+use crate::{Resources, SUMMARY, play};
 
 /// What to study. `docs/study.md` explains each setting, under its flag.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,0 +1,163 @@
+//! A search's report, as a page and as text.
+
+use std::fmt;
+
+use tafl_analysis::Interval;
+use tafl_engine::Position;
+use tafl_files::Folder;
+use tafl_records::Result;
+use tafl_reports::{Axis, Diagram, Estimate, Page, percent, score_text};
+
+use super::findings::{Balance, Proposal, Proposals, file_name};
+use super::state::State;
+use super::{Aim, CONFIRMATION, flaws};
+use crate::comparison::show_levels;
+
+const OTHERS_SHOWN: usize = 15;
+
+impl Balance {
+    fn people(&self) -> String {
+        self.human_estimate.map_or("-".to_owned(), |score| format!("{:.0}%", 100.0 * score))
+    }
+
+    fn row(&self, label: String, link: Option<String>, flaws: String) -> Estimate {
+        let [draws, unfinished] =
+            [self.draws, self.unfinished].map(|count| percent(count as f64 / self.games.max(1) as f64));
+        let cells =
+            vec![score_text(self.score()), self.people(), draws, unfinished, format!("{:.0}", self.mean_plies), flaws];
+        Estimate { label, link, value: self.score(), cells }
+    }
+}
+
+fn kinds(flaws: &[flaws::Flaw]) -> String {
+    flaws
+        .iter()
+        .map(|flaw| flaw.kind.to_owned())
+        .reduce(|all, kind| format!("{all}, {kind}"))
+        .unwrap_or("none".to_owned())
+}
+
+impl Proposal {
+    fn flaw_sentences(&self) -> Vec<String> {
+        let sentence =
+            |flaw: &flaws::Flaw| format!("{} That costs it {:.0} points in the ranking.", flaw.text, 100.0 * flaw.cost);
+        self.flaws.iter().map(sentence).collect()
+    }
+}
+
+impl Proposals {
+    fn paragraphs(&self) -> Vec<String> {
+        let best = &self.candidates[0];
+        let strong = format!(
+            "In strong play the defenders score {} under {}, and {} with {}.",
+            score_text(self.original.score()),
+            self.variant,
+            score_text(best.balance.score()),
+            best.description
+        );
+        let people = best
+            .balance
+            .human_estimate
+            .map(|_| format!("Between people, expect very roughly {} with that change.", best.balance.people()));
+        let path = shlex::try_quote(&best.rules).unwrap_or_default();
+        let next = format!(
+            "Next: these networks learned only briefly, so check it with tafl study --variant {path} --minutes 10 --out DIR"
+        );
+        [Some(strong), people, Some(next)].into_iter().flatten().collect()
+    }
+}
+
+/// The best of those that learned and were dropped, each as it last ran.
+fn also_ran(state: &State) -> Vec<Estimate> {
+    let (mut rows, mut seen) = (Vec::new(), Vec::from_iter(&state.finalists));
+    for (number, round) in state.rounds.iter().enumerate().rev().filter(|(_, round)| round.learning_seconds > 0.0) {
+        for (candidate, trial) in state.rebalance.ranking(std::slice::from_ref(round)) {
+            if seen.contains(&candidate) {
+                continue;
+            }
+            seen.push(candidate);
+            let games = (trial.games - trial.unfinished) as f64 * trial.share(trial.distinct_games);
+            let interval = trial.score().map(|score| Interval::wilson(score, games));
+            let value = [trial.score(), interval.map(|bounds| bounds.low), interval.map(|bounds| bounds.high)];
+            let cells = vec![
+                score_text(value),
+                (number + 1).to_string(),
+                format!("{:.0}", trial.mean_plies),
+                kinds(&flaws::of_games(trial)),
+            ];
+            rows.push(Estimate { label: candidate.words(), link: None, value, cells });
+        }
+    }
+    rows.truncate(OTHERS_SHOWN);
+    rows
+}
+
+pub(super) fn write(proposals: &Proposals, state: &State, folder: &Folder) -> Result<()> {
+    let (original, candidates) = (&state.rebalance.rules, &proposals.candidates);
+    let mut page = Page::new(&format!("What would make {} fair?", proposals.variant));
+    page.verdict(&candidates[0].variant, &proposals.headline, &proposals.paragraphs());
+
+    let name = |index: usize| format!("{}. {}", index + 1, candidates[index].description);
+    let finalist = |(index, proposal): (usize, &Proposal)| {
+        proposal.balance.row(name(index), Some(file_name(index)), kinds(&proposal.flaws))
+    };
+    let mut rows: Vec<Estimate> = candidates.iter().enumerate().map(finalist).collect();
+    rows.push(proposals.original.row("the original".to_owned(), None, String::new()));
+    let note = format!(
+        "Measured afresh, in strong play. They rank by how near to even they are {}, less their flaws, the size of the change and the width of the bar. Each name is a link to its rules file.",
+        if proposals.aim == Aim::People { "for people" } else { "there" }
+    );
+    let columns = ["change", "defenders' score", "people", "draws", "unfinished", "plies", "flaws"];
+    page.estimates("The finalists, best first", &note, &columns, Axis::Score, &rows);
+
+    let diagram =
+        |rules, title| Diagram { position: Position::start(rules), moves: Vec::new(), title, caption: Vec::new() };
+    let finalists = candidates.iter().enumerate().map(|(index, proposal)| diagram(&proposal.variant, name(index)));
+    let diagrams: Vec<Diagram> = [diagram(original, "the original".to_owned())].into_iter().chain(finalists).collect();
+    page.diagrams("The set-ups", "A square in a change's name stands for its mirror images too.", &diagrams);
+    page.cautions(&proposals.warnings);
+
+    for (index, proposal) in candidates.iter().enumerate() {
+        let comparison = [proposal.comparison.text.clone(), proposal.comparison.why.join(" ")];
+        page.paragraphs(&name(index), &[&comparison[..], &proposal.flaw_sentences()].concat());
+        show_levels(&mut page, "Against the original, at each level of skill", &proposal.comparison.levels);
+        page.rules(&proposal.variant);
+    }
+    page.link("The finalists' endings, lengths, openings and typical games", &format!("{CONFIRMATION}/{}", Page::FILE));
+
+    let (note, others) = (
+        format!(
+            "The best of the rest, of {} that were tried; race.csv has them all. Each figure is one briefly trained network's, and its bar allows for the games alone.",
+            proposals.tried
+        ),
+        also_ran(state),
+    );
+    if !others.is_empty() {
+        page.estimates(
+            "Also ran",
+            &note,
+            &["change", "defenders' score", "last round", "plies", "flaws"],
+            Axis::Score,
+            &others,
+        );
+    }
+    Ok(folder.write(Page::FILE, page.finish(&proposals.provenance))?)
+}
+
+impl fmt::Display for Proposals {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut headline = self.headline.clone();
+        headline[..1].make_ascii_lowercase();
+        writeln!(f, "{}: {headline}.", self.variant)?;
+        self.paragraphs().iter().try_for_each(|paragraph| writeln!(f, "{paragraph}"))?;
+        writeln!(f, "\n     {:<22} people  plies  change", "defenders' score (95%)")?;
+        let row = |balance: &Balance| {
+            format!("{:<22} {:>6} {:>6.0}", score_text(balance.score()), balance.people(), balance.mean_plies)
+        };
+        for (rank, proposal) in (1..).zip(&self.candidates) {
+            writeln!(f, "  {rank}. {}  {}", row(&proposal.balance), proposal.description)?;
+            proposal.flaw_sentences().iter().try_for_each(|sentence| writeln!(f, "       {sentence}"))?;
+        }
+        writeln!(f, "     {}  the original\n", row(&self.original))
+    }
+}
