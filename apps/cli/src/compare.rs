@@ -1,5 +1,6 @@
 //! `tafl compare`.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{ArgMatches, Args, FromArgMatches, value_parser};
@@ -13,6 +14,7 @@ use tafl_lab::{Comparison, Effort, Resources};
 use tafl_records::{Error, Result, load_rules, with_overrides};
 use tafl_reports::Page;
 
+use crate::slurm_flags::{SlurmFlags, without_slurm};
 use crate::start_flags::StartFlags;
 use crate::trainer;
 
@@ -40,6 +42,8 @@ pub struct Compare {
     nodes: u64,
     #[command(flatten)]
     start: StartFlags,
+    #[command(flatten)]
+    slurm: SlurmFlags,
     #[command(flatten)]
     device: DeviceFlag,
     #[command(flatten)]
@@ -104,7 +108,7 @@ impl Other {
 }
 
 impl Compare {
-    pub fn run(self, command: &str, job: &Job) -> Result<Answer> {
+    pub fn run(self, arguments: &[OsString], job: &Job) -> Result<Answer> {
         let base = load_rules(&self.base.variant, &self.base.set)?;
         let others = self.others.0.iter().map(|other| other.rules(&base));
         let comparison = Comparison {
@@ -118,6 +122,12 @@ impl Compare {
             variants: [Ok(base.clone())].into_iter().chain(others).collect::<Result<_>>()?,
         };
         trainer::find(job)?;
+        if let Some(slurm) = self.slurm.read(self.work.threads_given())? {
+            let (json, text) =
+                slurm.submit(&without_slurm(arguments)?, self.minutes, &self.out, || comparison.prepare(&self.out))?;
+            return self.output.answer(json, text);
+        }
+        let command = &crate::as_typed(arguments);
         let learn = |training: &_| trainer::learn(training, self.device, job);
         let findings =
             comparison.run(&self.out, &Resources { threads: self.work.threads(), job, command, learn: &learn })?;

@@ -21,6 +21,7 @@ mod search;
 mod selfplay;
 mod serve;
 mod show;
+mod slurm_flags;
 mod solve;
 mod start_flags;
 mod study;
@@ -71,8 +72,8 @@ impl Command {
         let (silent, typed) = (|()| Answer::default(), &as_typed(arguments));
         match self {
             Command::Study(command) => command.run(typed, job),
-            Command::Compare(command) => command.run(typed, job),
-            Command::Rebalance(command) => command.run(typed, job),
+            Command::Compare(command) => command.run(arguments, job),
+            Command::Rebalance(command) => command.run(arguments, job),
             Command::Experiment(command) => command.run(typed, job),
             Command::Book(command) => command.run(job),
             Command::Solve(command) => command.run(job),

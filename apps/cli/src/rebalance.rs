@@ -1,5 +1,6 @@
 //! `tafl rebalance`.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum, value_parser};
@@ -12,6 +13,7 @@ use tafl_lab::{Effort, Resources};
 use tafl_records::Result;
 use tafl_reports::Page;
 
+use crate::slurm_flags::{SlurmFlags, without_slurm};
 use crate::start_flags::StartFlags;
 use crate::trainer;
 
@@ -53,6 +55,8 @@ pub struct Rebalance {
     #[command(flatten)]
     start: StartFlags,
     #[command(flatten)]
+    slurm: SlurmFlags,
+    #[command(flatten)]
     device: DeviceFlag,
     #[command(flatten)]
     cap: CapFlag,
@@ -63,7 +67,7 @@ pub struct Rebalance {
 }
 
 impl Rebalance {
-    pub fn run(self, command: &str, job: &Job) -> Result<Answer> {
+    pub fn run(self, arguments: &[OsString], job: &Job) -> Result<Answer> {
         let rebalance = tafl_lab::Rebalance {
             minutes: self.minutes,
             keep: self.keep.clone(),
@@ -81,6 +85,12 @@ impl Rebalance {
             rules: self.variant.rules()?,
         };
         trainer::find(job)?;
+        if let Some(slurm) = self.slurm.read(self.work.threads_given())? {
+            let (json, text) =
+                slurm.submit(&without_slurm(arguments)?, self.minutes, &self.out, || rebalance.prepare(&self.out))?;
+            return self.output.answer(json, text);
+        }
+        let command = &crate::as_typed(arguments);
         let learn = |training: &_| trainer::learn(training, self.device, job);
         let resources = Resources { threads: self.work.threads(), job, command, learn: &learn };
         let proposals = rebalance.run(&self.out, &resources)?;

@@ -45,6 +45,9 @@ pub struct Study {
     /// How many networks to learn, from different seeds; with 0, the built-in one plays as it is
     #[arg(long, default_value_t = Effort::default().networks)]
     networks: u32,
+    /// Learn each network for this many generations, however long they take
+    #[arg(long)]
+    generations: Option<u32>,
     #[command(flatten)]
     start: StartFlags,
     /// Learn by this recipe; without --from, from nothing
@@ -81,6 +84,7 @@ impl Study {
                 precision: *precision,
                 nodes: *nodes,
                 networks: *networks,
+                generations: self.generations,
             },
             openings: self.openings.read(&rules, Span::new(0, 0))?,
             rules,
@@ -104,6 +108,7 @@ impl Study {
         let usual = Effort::default();
         let idle = [
             ("--nodes", *nodes != usual.nodes && !study.has_ladder()),
+            ("--generations", self.generations.is_some() && study.networks_to_learn() == 0),
             ("--networks", *networks != usual.networks && !self.agent.needs_network()),
         ];
         tafl_console::warn(

@@ -124,6 +124,10 @@ impl WorkFlags {
     pub fn threads(&self) -> usize {
         self.threads.get()
     }
+
+    pub fn threads_given(&self) -> Option<usize> {
+        self.threads.given()
+    }
 }
 
 #[derive(Args, Clone, Copy, Debug)]

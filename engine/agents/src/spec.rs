@@ -42,6 +42,11 @@ impl AgentSpec {
         matches!(self.kind, Kind::Neural { net: None, .. })
     }
 
+    /// Whether it plays from a book that is not built in.
+    pub fn names_book_file(&self) -> bool {
+        self.book.as_ref().is_some_and(|(name, _)| name.is_file())
+    }
+
     /// Opens the network and the book that it names, for a caller that does not know the rules yet.
     pub fn check_files(&self) -> Result<(), Error> {
         if let Kind::Neural { net: Some(path), .. } = &self.kind {

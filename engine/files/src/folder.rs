@@ -58,6 +58,12 @@ impl Folder {
         }
     }
 
+    /// Whether some process has claimed the folder now.
+    pub fn is_claimed(path: &Path) -> bool {
+        File::open(path.join(LOCK))
+            .is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(fs::TryLockError::WouldBlock)))
+    }
+
     /// Where it is.
     pub fn path(&self) -> &Path {
         &self.path

@@ -77,6 +77,8 @@ pub struct TrainingRun {
     pub out: PathBuf,
     /// Until `out` holds this many minutes of work.
     pub minutes: f64,
+    /// Or this many generations.
+    pub generations: Option<u32>,
     pub seed: u64,
     pub threads: usize,
     /// It runs beside others and shows nothing. It also plays no matches, by which luck would keep
@@ -90,8 +92,12 @@ impl TrainingRun {
     }
 
     pub(crate) fn is_done(&self) -> bool {
-        let last = history::generations(&self.out).ok().and_then(|mut generations| generations.pop());
-        self.best().exists() && last.is_some_and(|last| last.seconds >= 60.0 * self.minutes)
+        let done = history::generations(&self.out).unwrap_or_default();
+        let is_long_enough = match self.generations {
+            Some(generations) => done.len() >= generations as usize,
+            None => done.last().is_some_and(|last| last.seconds >= 60.0 * self.minutes),
+        };
+        self.best().exists() && is_long_enough
     }
 
     /// Learns whatever the folder still lacks, and gives its best network.

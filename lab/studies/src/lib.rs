@@ -9,9 +9,11 @@ mod experiment;
 mod history;
 mod human;
 mod learning;
+mod observation;
 mod play;
 mod proof;
 mod rebalance;
+mod slurm;
 mod study;
 
 pub use comparison::{Comparison, Findings};
@@ -19,6 +21,7 @@ pub use experiment::{Experiment, Results};
 pub use learning::TrainingRun;
 pub use play::ladder_agents;
 pub use rebalance::{Aim, Proposals, Rebalance};
+pub use slurm::Slurm;
 pub use study::{Effort, Study, Summary};
 use tafl_jobs::Job;
 use tafl_records::Result;
@@ -45,4 +48,12 @@ fn t95(freedom: f64) -> Option<f64> {
 fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
     let (sum, count) = values.into_iter().fold((0.0, 0), |(sum, count), value| (sum + value, count + 1));
     sum / f64::from(count)
+}
+
+fn duration_text(seconds: f64) -> String {
+    match seconds {
+        ..90.0 => format!("{seconds:.0} s"),
+        ..5400.0 => format!("{:.0} min", seconds / 60.0),
+        _ => format!("{:.1} h", seconds / 3600.0),
+    }
 }

@@ -101,6 +101,11 @@ impl Recipe {
         Ok(Recipe { format: FORMAT, ..recipe })
     }
 
+    /// The recipe that a file's text means, if it is one.
+    pub fn from_text(text: &str) -> Option<Recipe> {
+        toml::from_str(text).ok().map(|recipe| Recipe { format: FORMAT, ..recipe })
+    }
+
     /// The defaults of format 1.
     fn of_format_1() -> Recipe {
         let recipe = Recipe {

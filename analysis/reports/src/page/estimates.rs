@@ -16,6 +16,8 @@ pub enum Axis {
     Change,
     /// A change in some other share, which favours neither side.
     Shift,
+    /// A rating.
+    Elo,
 }
 
 /// A row of such a table.
@@ -49,7 +51,7 @@ impl Scale {
                 @if axis == Axis::Score { rect x=(fair[0]) width=(fair[1] - fair[0]) height=(HEIGHT) fill="#dcefdc" {} }
                 line x1=(WIDTH / 2.0) x2=(WIDTH / 2.0) y2=(HEIGHT) stroke="#999" {}
                 @if let [Some(value), Some(low), Some(high)] = value {
-                    g class=(if axis == Axis::Shift { "draw" } else if low > self.centre { "defenders" } else if high < self.centre { "attackers" } else { "draw" }) {
+                    g class=(if matches!(axis, Axis::Shift | Axis::Elo) { "draw" } else if low > self.centre { "defenders" } else if high < self.centre { "attackers" } else { "draw" }) {
                         rect x=(self.x(low)) y=(middle - 1.5) width=(self.x(high) - self.x(low)) height="3" {}
                         circle cx=(self.x(value)) cy=(middle) r="4.5" {}
                     }
@@ -66,8 +68,13 @@ impl Page {
         let scale = match axis {
             Axis::Score => Scale { centre: 0.5, reach: 0.5 },
             Axis::Change | Axis::Shift => Scale { centre: 0.0, reach: (10.0 * furthest).ceil() / 10.0 },
+            Axis::Elo => Scale { centre: 0.0, reach: (furthest / 50.0).ceil() * 50.0 },
         };
-        let [down, up] = if axis == Axis::Shift { [" rarer", " commoner"] } else { [" attackers", " defenders"] };
+        let (unit, [down, up]) = match axis {
+            Axis::Score | Axis::Change => (100.0, [" attackers", " defenders"]),
+            Axis::Shift => (100.0, [" rarer", " commoner"]),
+            Axis::Elo => (1.0, [" weaker", " stronger"]),
+        };
         let ticks = [(-1.0, "start", down), (0.0, "middle", ""), (1.0, "end", up)];
         let table = html! {
             div.scroll { table {
@@ -76,7 +83,7 @@ impl Page {
                     th { svg viewBox=(format!("0 0 {WIDTH} 14")) {
                         @for (end, anchor, side) in ticks {
                             @let value = scale.centre + end * scale.reach;
-                            text x=(scale.x(value)) y="11" text-anchor=(anchor) { (format!("{:.0}{side}", 100.0 * value)) }
+                            text x=(scale.x(value)) y="11" text-anchor=(anchor) { (format!("{:.0}{side}", unit * value)) }
                         }
                     } }
                     @for column in &columns[1..] { th { (column) } }

@@ -83,7 +83,8 @@ fn outcome(status: std::io::Result<ExitStatus>, job: &Job) -> Result<()> {
 
 /// Has the trainer, which [`find`] has seen to work, learn one network of a study or a comparison.
 pub fn learn(training: &TrainingRun, device: DeviceFlag, job: &Job) -> Result<()> {
-    let TrainingRun { rules, start, recipe, polishes, out, minutes, seed, threads, is_one_of_many } = training;
+    let TrainingRun { rules, start, recipe, polishes, out, minutes, generations, seed, threads, is_one_of_many } =
+        training;
     let mut command = command(&path()?);
     command.args(["learn", "--for-study", &device.to_string()]).args(polishes.then_some("--polish"));
     let files =
@@ -91,7 +92,8 @@ pub fn learn(training: &TrainingRun, device: DeviceFlag, job: &Job) -> Result<()
     for (flag, path) in files.into_iter().filter_map(|(flag, path)| Some((flag, path?))) {
         command.arg(flag).arg(Path::new(".").join(path));
     }
-    command.args([format!("--minutes={minutes}"), format!("--seed={seed}"), format!("--threads={threads}")]);
+    command.arg(generations.map_or(format!("--minutes={minutes}"), |count| format!("--generations={count}")));
+    command.args([format!("--seed={seed}"), format!("--threads={threads}")]);
     if *is_one_of_many {
         command.arg("--no-matches").stderr(Stdio::piped());
     }

@@ -58,6 +58,7 @@ pub(super) fn learn(
             polishes: state.start.as_ref().is_some_and(|start| !start.adapts),
             out: rival.folder.file(&learning::folder_name(network)),
             minutes,
+            generations: None,
             seed: learning::seed_of(rival.seed, network),
             threads: resources.threads / lanes,
             is_one_of_many: true,

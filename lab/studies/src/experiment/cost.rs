@@ -1,21 +1,27 @@
-//! What an experiment would cost, from a few quick games of each variant.
+//! What an experiment would cost, from a few quick games of each family of rules.
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use serde_json::{Value, json};
-use tafl_agents::{Limit, Request, Searcher};
+use tafl_agents::{AgentSpec, Limit, Request, Searcher};
 use tafl_engine::{Dice, Game, Rules};
 use tafl_jobs::Job;
 use tafl_records::Result;
 
 use super::Experiment;
-use crate::Study;
+use super::standing::Standing;
 use crate::play::Quota;
+use crate::{Study, duration_text};
 
 const PROBE_GAMES: u32 = 4;
 const PROBE_NODES: u64 = 300;
+const PROBE_PLIES: usize = 500;
+/// What learning takes in all, over what its games do.
+const LEARNING_FACTOR: f64 = 2.0;
+/// What a cell takes to set up and to write.
+const CELL_SECONDS: f64 = 0.2;
 /// Another program's time for a move, unless it is told otherwise.
 const EXTERNAL_SECONDS: f64 = 1.0;
 
@@ -32,7 +38,7 @@ fn probe(rules: &Rules, max_plies: usize) -> Pace {
     let (started, mut plies, mut nodes) = (Instant::now(), 0, 1);
     for _ in 0..PROBE_GAMES {
         let mut game = Game::new(rules);
-        while game.ending().is_none() && game.played().len() < max_plies {
+        while game.ending().is_none() && game.played().len() < max_plies.min(PROBE_PLIES) {
             let analysis = searcher.search(&game, &request, &mut dice);
             game.play_unchecked(analysis.variations[0].moves[0]);
             (plies, nodes) = (plies + 1, nodes + analysis.nodes);
@@ -41,6 +47,16 @@ fn probe(rules: &Rules, max_plies: usize) -> Pace {
     Pace {
         plies: f64::from(plies) / f64::from(PROBE_GAMES),
         seconds_per_node: started.elapsed().as_secs_f64() / nodes as f64,
+    }
+}
+
+fn seconds_per_move(spec: &AgentSpec, pace: Pace) -> f64 {
+    match spec.limit() {
+        Some(Limit::Nodes(nodes)) => nodes as f64 * pace.seconds_per_node,
+        Some(Limit::Depth(depth)) => 60.0 * 3f64.powi(depth as i32) * pace.seconds_per_node,
+        Some(Limit::Time(time)) => time.as_secs_f64(),
+        None if spec.text().starts_with("random") => pace.seconds_per_node,
+        _ => EXTERNAL_SECONDS,
     }
 }
 
@@ -54,55 +70,75 @@ fn playing_cost(study: &Study, pace: Pace) -> Result<(u64, f64)> {
                 Quota::EffectiveGames(games) => games,
                 Quota::Seconds(_) => 0.0,
             };
-        let spec = &level.pairings[0][0].spec;
-        let per_move = match spec.limit() {
-            Some(Limit::Nodes(nodes)) => nodes as f64 * pace.seconds_per_node,
-            Some(Limit::Depth(depth)) => 60.0 * 3f64.powi(depth as i32) * pace.seconds_per_node,
-            Some(Limit::Time(time)) => time.as_secs_f64(),
-            None if spec.text().starts_with("random") => pace.seconds_per_node,
-            _ => EXTERNAL_SECONDS,
-        };
+        let per_move = seconds_per_move(&level.pairings[0][0].spec, pace);
         (games, seconds) = (games + count, seconds + count * pace.plies * per_move);
     }
     Ok((games as u64, seconds))
 }
 
-fn duration_text(seconds: f64) -> String {
-    match Duration::from_secs_f64(seconds.min(1e12)).as_secs() {
-        ..90 => format!("{seconds:.0} s"),
-        90..5400 => format!("{:.0} min", seconds / 60.0),
-        _ => format!("{:.1} h", seconds / 3600.0),
-    }
+fn learning_seconds(study: &Study, pace: Pace, threads: usize) -> f64 {
+    let Some(generations) = study.effort.generations else { return 60.0 * study.learning_minutes() };
+    let recipe = study.own_recipe().unwrap_or_default();
+    let nodes = study.networks_to_learn() as f64 * recipe.positions_in(generations) as f64 * recipe.nodes as f64;
+    // Learning by generations cannot use more.
+    LEARNING_FACTOR * nodes * pace.seconds_per_node / threads.min(4) as f64
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cost {
+    games: u64,
+    /// By the clock.
+    pub seconds: f64,
+    /// Of one thread, for a game of the round robin.
+    seconds_per_match_game: f64,
 }
 
 impl Experiment {
-    /// The cells and their cost on so many threads, as JSON and as text. Nothing is written.
-    pub fn dry_run(&self, out: &Path, threads: usize, job: &Job) -> Result<(Value, String)> {
-        let (pending, mut paces) = (self.pending(out), HashMap::new());
+    /// Each cell's cost. The first rules of each size and goal stand for the rest.
+    pub(super) fn costs(&self, job: &Job) -> Result<Vec<Cost>> {
+        let (mut paces, threads) = (HashMap::new(), self.threads.max(1));
+        let mut cost = |study: &Study| {
+            job.check()?;
+            let family = (study.rules.size(), study.rules.escapes_by_edge());
+            let pace = *paces.entry(family).or_insert_with(|| probe(&study.rules, study.max_plies));
+            let (games, seconds) = playing_cost(study, pace)?;
+            let agent = self.strength.as_ref().map(|strength| strength.agent()).transpose()?;
+            Ok(Cost {
+                games,
+                seconds: CELL_SECONDS + learning_seconds(study, pace, threads) + seconds / threads as f64,
+                seconds_per_match_game: agent.map_or(0.0, |agent| pace.plies * seconds_per_move(&agent, pace)),
+            })
+        };
+        self.cells.iter().map(|cell| cell.study.as_ref().map_or(Ok(Cost::default()), &mut cost)).collect()
+    }
+
+    /// The cells and their cost, as JSON and as text. Nothing is written.
+    pub fn dry_run(&self, out: &Path, job: &Job) -> Result<(Value, String)> {
+        let (standing, costs) = (Standing::read(self, out), self.costs(job)?);
+        let (due, threads) = (standing.due(), self.threads);
         let (mut rows, mut text, mut total) =
             (Vec::new(), format!("{:<8} {:>7} {:>8}  cell\n", "status", "games", "time"), 0.0);
-        for cell in &self.cells {
-            job.check()?;
-            let (status, games, seconds) = match &cell.study {
-                Ok(study) if pending.iter().any(|due| std::ptr::eq(*due, cell)) => {
-                    let pace =
-                        *paces.entry(study.rules.to_toml()).or_insert_with(|| probe(&study.rules, study.max_plies));
-                    let (games, seconds) = playing_cost(study, pace)?;
-                    ("pending", games, 60.0 * study.learning_minutes() + seconds / threads as f64)
-                }
-                Ok(_) if cell.outcome(out).is_ok() => ("done", 0, 0.0),
-                Ok(_) => ("same", 0, 0.0),
-                Err(_) => ("invalid", 0, 0.0),
+        for (index, cell) in self.cells.iter().enumerate() {
+            let (status, Cost { games, seconds, .. }) = match &cell.study {
+                Ok(_) if due.contains(&index) => ("pending", costs[index]),
+                Ok(_) if standing.outcomes[index].finished().is_some() => ("done", Cost::default()),
+                Ok(_) => ("same", Cost::default()),
+                Err(_) => ("invalid", Cost::default()),
             };
-            let (label, error) = (self.label(cell), cell.study.as_ref().err());
+            let (label, error) = (&standing.labels[index], cell.study.as_ref().err());
             let cause = error.map_or(String::new(), |cause| format!(" ({cause})"));
             text += &format!("{status:<8} {games:>7} {:>8}  {label}{cause}\n", duration_text(seconds));
             rows.push(json!({ "cell": cell.id, "label": label, "status": status, "games": games, "seconds": seconds.round(), "error": error }));
             total += seconds;
         }
+        for (first, games) in self.strength.iter().flat_map(|strength| strength.sizes(&self.cells)) {
+            let seconds = games as f64 * costs[first].seconds_per_match_game / threads as f64;
+            text += &format!("{:<8} {games:>7} {:>8}  the round robin\n", "", duration_text(seconds));
+            total += seconds;
+        }
         text += &format!(
             "{} of {} cells to run: roughly {} with --threads {threads}",
-            pending.len(),
+            due.len(),
             rows.len(),
             duration_text(total)
         );

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 use tafl_reports::rounded;
 
-use super::observation::Observation;
 use crate::difference::{Difference, Measure};
+use crate::observation::Observation;
 use crate::{mean, t95};
 
 /// A row of `effects.csv`: the change in the defenders' score when `factor` goes from `baseline` to `level`.
@@ -26,18 +26,21 @@ pub struct Effect {
     pub rung: String,
 }
 
+/// A finished cell's levels, and its scores.
+pub(super) type Observed<'a> = (&'a [String], &'a Observation);
+
 fn without(levels: &[String], factor: usize) -> Vec<&String> {
     levels[..factor].iter().chain(&levels[factor + 1..]).collect()
 }
 
 /// The 95% margin of one cell's score at a rung, as cells that differ only in their seed show it.
-fn margin_among_seeds(cells: &[Observation], seed: usize, rung: &str) -> Option<f64> {
+fn margin_among_seeds(cells: &[Observed], seed: usize, rung: &str) -> Option<f64> {
     let mut groups: BTreeMap<Vec<&String>, Vec<f64>> = BTreeMap::new();
     let mut sources = BTreeSet::new();
-    for cell in cells {
+    for (levels, cell) in cells {
         let measure = cell.rungs.iter().find(|(name, _)| name == rung).map(|(_, measure)| measure);
         if let Some(measure) = measure.filter(|measure| sources.insert(&measure.source)) {
-            groups.entry(without(cell.levels, seed)).or_default().push(measure.value);
+            groups.entry(without(levels, seed)).or_default().push(measure.value);
         }
     }
     let squares = |scores: &Vec<f64>| {
@@ -49,21 +52,22 @@ fn margin_among_seeds(cells: &[Observation], seed: usize, rung: &str) -> Option<
 }
 
 /// Each level against the first of its factor that has a finished cell, and what to bear in mind.
-pub(super) fn effects(factors: &[String], cells: &[Observation]) -> (Vec<Effect>, Vec<String>) {
+pub(super) fn effects(factors: &[String], cells: &[Observed]) -> (Vec<Effect>, Vec<String>) {
     let seed = factors.iter().position(|factor| factor == "seed");
     let (mut effects, mut warnings) = (Vec::new(), Vec::new());
     for (factor, name) in factors.iter().enumerate().filter(|(factor, _)| Some(*factor) != seed) {
         let mut levels: Vec<&String> = Vec::new();
-        for level in cells.iter().map(|cell| &cell.levels[factor]) {
+        for level in cells.iter().map(|(levels, _)| &levels[factor]) {
             levels.extend((!levels.contains(&level)).then_some(level));
         }
-        let at = |level| cells.iter().filter(move |cell| &cell.levels[factor] == level);
+        let at = |level: &String| -> BTreeMap<Vec<&String>, &Observation> {
+            let cells = cells.iter().filter(|(levels, _)| levels[factor] == *level);
+            cells.map(|&(levels, cell)| (without(levels, factor), cell)).collect()
+        };
+        let bases = levels.first().map(|level| at(level)).unwrap_or_default();
         for &level in levels.iter().skip(1) {
-            let partner = |cell: &Observation| {
-                at(levels[0]).find(|base| without(base.levels, factor) == without(cell.levels, factor))
-            };
             let pairs: Vec<(&Observation, &Observation)> =
-                at(level).filter_map(|cell| Some((partner(cell)?, cell))).collect();
+                at(level).into_iter().filter_map(|(others, cell)| Some((*bases.get(&others)?, cell))).collect();
             let change = format!("{name}: {} to {level}", levels[0]);
             warnings.extend(doubt(&pairs, name).map(|doubt| format!("{change}: {doubt}")));
             let like: Vec<_> = pairs.iter().filter_map(|(base, cell)| base.like_rung(cell, name)).collect();
@@ -129,15 +133,16 @@ mod tests {
         let levels: Vec<[String; 2]> = (0..8).map(|cell| [cell / 4, cell % 4].map(|level| level.to_string())).collect();
         let names: Vec<String> = levels.iter().map(|levels| levels.concat()).collect();
         let covers = |_| {
-            let observe = |(index, levels): (usize, _)| {
+            let observe = |index: usize| {
                 let truth = 0.5 + 0.1 * (index / 4) as f64 + quirk * dice.normal();
                 let score = mean((0..200).map(|_| f64::from(dice.chance(truth))));
                 let interval = tafl_analysis::Interval::wilson(score, 200.0);
                 let chance = [score - interval.low, interval.high - score];
                 let measure = Measure { source: names[index].clone(), value: score, chance, by_network: Vec::new() };
-                Observation { levels, rungs: vec![("random".to_owned(), measure)], start: None }
+                Observation { rungs: vec![("random".to_owned(), measure)], start: None }
             };
-            let cells: Vec<Observation> = levels.iter().map(|levels| &levels[..]).enumerate().map(observe).collect();
+            let observations: Vec<Observation> = (0..8).map(observe).collect();
+            let cells: Vec<Observed> = levels.iter().map(|levels| &levels[..]).zip(&observations).collect();
             let [effect] = &effects(&factors, &cells).0[..] else { panic!("the seed is no rule") };
             f64::from((effect.ci_low..=effect.ci_high).contains(&0.1))
         };
@@ -162,9 +167,10 @@ mod tests {
                     (name.to_owned(), Measure { source, value, chance: [0.01; 2], by_network: vec![value; 2] })
                 };
                 let start = start.map(|name| Start { name: name.to_owned(), fingerprint: None, adapts: false });
-                Observation { levels, rungs: rungs.iter().map(rung).collect(), start }
+                Observation { rungs: rungs.iter().map(rung).collect(), start }
             };
-            let cells: Vec<Observation> = levels.iter().map(|levels| &levels[..]).zip(cells).map(observe).collect();
+            let observations: Vec<Observation> = levels.iter().zip(cells).map(observe).collect();
+            let cells: Vec<Observed> = levels.iter().map(|levels| &levels[..]).zip(&observations).collect();
             let (effects, warnings) = effects(&["exit_fort".to_owned()], &cells);
             (effects.first().map(|effect| (effect.rung.clone(), effect.effect)), warnings.len())
         };

@@ -1,23 +1,22 @@
-//! Reading an experiment's file, and laying out its grid.
+//! Reading an experiment's file.
 
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use tafl_agents::{AgentSpec, Entrant};
+use tafl_agents::AgentSpec;
 use tafl_engine::{Rules, RulesBuilder};
 use tafl_evaluation::is_another_game;
 use tafl_files::{read_text, read_toml};
 use tafl_records::{Error, MAX_PLIES, Result, Span, load_rules};
 use tafl_trainer::Recipe;
 use toml::{Table, Value};
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Cell, Experiment, FORMAT};
+use super::grid::{Design, MAX_CELLS};
+use super::strength::Strength;
+use super::{Cell, Experiment, FORMAT, identity};
 use crate::study::Peers;
 use crate::{Effort, Study};
 
-/// A job array of this size is within Slurm's default limit.
-const MAX_CELLS: usize = 1000;
 const FILE_FORMAT: u32 = 1;
 const DEFAULT_GAMES: u64 = 400;
 
@@ -31,10 +30,14 @@ struct File {
     precision: Option<f64>,
     nodes: Option<u64>,
     networks: Option<u32>,
+    generations: Option<u32>,
     max_plies: Option<usize>,
     opening_plies: Option<Span>,
     #[serde(default)]
     from_nothing: bool,
+    #[serde(default)]
+    design: Design,
+    strength: Option<Strength>,
     grid: Table,
 }
 
@@ -123,6 +126,7 @@ impl File {
             precision: self.precision,
             nodes: self.nodes.unwrap_or(usual.nodes),
             networks: self.networks.unwrap_or(usual.networks),
+            generations: self.generations,
         };
         study.effort.check().map_err(|(key, cause)| Error::input(format_args!("`{key}`"), cause))?;
         (study.max_plies, study.from_nothing) = (self.max_plies.unwrap_or(study.max_plies), self.from_nothing);
@@ -134,8 +138,8 @@ impl File {
     }
 }
 
-/// The study of these levels, and a hash of all that it depends on but the effort.
-fn study(template: &Study, levels: &[&(String, Setting)], names: &[String]) -> Result<(Study, u64)> {
+/// The study of these levels, and its folder's name.
+fn study(template: &Study, levels: &[&(String, Setting)], names: &[String]) -> Result<(Study, String)> {
     let (mut study, mut builder) = (template.clone(), RulesBuilder::default());
     for ((label, setting), factor) in levels.iter().zip(names) {
         match setting {
@@ -149,19 +153,12 @@ fn study(template: &Study, levels: &[&(String, Setting)], names: &[String]) -> R
             Setting::Seed(seed) => study.seed = *seed,
         }
     }
-    study.rules = builder.clone().build()?;
-    builder.rename("");
-    let files = match study.networks_to_learn() {
-        0 => Some(tafl_selfplay::agent_entry(&Entrant::prepare(&study.agent.parse()?, &study.rules)?)),
-        _ => None,
-    };
-    (study.recipe, study.from_nothing) =
-        if files.is_some() { (None, false) } else { (study.recipe, study.from_nothing) };
-    let Study { agent, seed, max_plies, from_nothing, recipe, openings, .. } = &study;
-    let identity =
-        serde_json::json!([builder.build()?.to_toml(), agent, files, seed, max_plies, from_nothing, recipe, openings]);
-    let hash = xxh3_64(identity.to_string().as_bytes());
-    Ok((study, hash))
+    study.rules = builder.build()?;
+    if study.networks_to_learn() == 0 {
+        study.recipe = None;
+        study.from_nothing = false;
+    }
+    identity::new_id(&study).map(|id| (study, id))
 }
 
 /// Has the cells of one variant start from one network, and learn at one rate.
@@ -175,8 +172,8 @@ fn make_peers(cells: &mut [Cell]) {
 
 impl Experiment {
     /// Reads and checks a file. A value that is wrong in itself is an error; values that are wrong
-    /// only together make a cell that fails.
-    pub fn load(path: &Path) -> Result<Experiment> {
+    /// only together make a cell that fails. Cells find their earlier work in `out`.
+    pub fn load(path: &Path, out: &Path) -> Result<Experiment> {
         let file: File = read_toml(path, FILE_FORMAT)?;
         let (mut factors, in_file) = (Vec::new(), |error| Error::input(path.display(), error));
         add_factors("", &file.grid, path.parent().unwrap_or(Path::new("")), &mut factors).map_err(in_file)?;
@@ -185,32 +182,33 @@ impl Experiment {
             return Err(Error::input(path.display(), "`grid` needs a `variant`, such as variant = [\"tablut\"]"));
         };
         let template = file.template(rules).map_err(in_file)?;
-        let count = factors.iter().fold(1usize, |count, factor| count.saturating_mul(factor.levels.len()));
-        if count > MAX_CELLS {
-            return Err(Error::input(
-                path.display(),
-                format_args!("the grid has {count} cells, and may have {MAX_CELLS}"),
-            ));
-        }
+        let sizes: Vec<(&str, usize)> =
+            factors.iter().map(|factor| (factor.name.as_str(), factor.levels.len())).collect();
+        let rows = file.design.lay_out(&sizes).map_err(|cause| Error::input(path.display(), cause))?;
         let names: Vec<String> = factors.iter().map(|factor| factor.name.clone()).collect();
-        let cell = |mut number: usize| {
-            let mut levels = Vec::new();
-            for factor in factors.iter().rev() {
-                levels.insert(0, &factor.levels[number % factor.levels.len()]);
-                number /= factor.levels.len();
-            }
+        let cell = |row: Vec<usize>| {
+            let levels: Vec<_> = factors.iter().zip(row).map(|(factor, level)| &factor.levels[level]).collect();
             let study = study(&template, &levels, &names).map_err(|error| error.to_string());
-            let id = study.as_ref().map_or(String::new(), |(_, hash)| format!("c{:012x}", hash >> 16));
             Cell {
-                id,
+                id: study.as_ref().map_or(String::new(), |(_, id)| id.clone()),
                 levels: levels.iter().map(|level| level.0.clone()).collect(),
                 study: study.map(|(study, _)| study),
             }
         };
-        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let mut cells: Vec<Cell> = (0..count).map(cell).collect();
+        let mut cells: Vec<Cell> = rows.into_iter().map(cell).collect();
         // The variant is the first factor, so its cells stand together.
         cells.chunk_by_mut(|a, b| a.levels[0] == b.levels[0]).for_each(make_peers);
-        Ok(Experiment { format: FORMAT, name, factors: names, cells })
+        identity::adopt_folders(&mut cells, out);
+        file.strength.iter().try_for_each(|strength| strength.check(&cells)).map_err(in_file)?;
+        Ok(Experiment {
+            format: FORMAT,
+            name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            command: String::new(),
+            threads: 1,
+            design: file.design,
+            strength: file.strength,
+            factors: names,
+            cells,
+        })
     }
 }

@@ -1,38 +1,43 @@
-//! An experiment's tables and report.
-
-use std::fmt;
+//! An experiment's results, and their tables.
 
 use serde::Serialize;
 use serde_json::{Map, Value, json};
-use tafl_files::{Folder, as_text, to_csv};
+use tafl_files::{as_text, to_csv, write_atomically};
 use tafl_records::{Error, Result};
-use tafl_reports::{Axis, Estimate, Page, Rung, percent, score_text};
+use tafl_reports::{Page, Provenance, Rung};
 
-use super::effects::{Effect, effects};
-use super::observation::Observation;
-use super::{Cell, Experiment};
-use crate::difference::points_text;
-use crate::{Study, Summary};
+use super::effects::{Effect, Observed, effects};
+use super::standing::{Outcome, Standing};
+use super::strength::{RatedNetwork, Rating, Strengths};
+use super::{Cell, Experiment, report};
+use crate::{SUMMARY, Summary};
 
 /// The rest are among each cell's own warnings.
 const RULE_WARNINGS_SHOWN: usize = 5;
 
-/// What an experiment found.
+/// What an experiment found, as `summary.json` holds it.
 #[derive(Serialize)]
 pub struct Results {
+    pub headline: String,
+    /// False while there is more to come.
+    pub finished: bool,
     /// The rows of `results.csv`.
     pub cells: Vec<Map<String, Value>>,
     pub effects: Vec<Effect>,
-    /// Each cell that has no result, and why.
+    pub ratings: Vec<Rating>,
+    pub networks: Vec<RatedNetwork>,
+    /// Each cell that has failed, and why.
     pub failures: Vec<String>,
     pub warnings: Vec<String>,
     /// Each cell's own, after its name.
     pub cell_warnings: Vec<String>,
+    #[serde(flatten)]
+    pub provenance: Provenance,
     #[serde(skip)]
-    ranking: Vec<Estimate>,
+    pub text: String,
 }
 
-fn top(summary: &Summary) -> Option<&Rung> {
+pub(super) fn top(summary: &Summary) -> Option<&Rung> {
     summary.ladder.iter().find(|rung| rung.rung == summary.verdict.rung)
 }
 
@@ -49,12 +54,12 @@ fn row(experiment: &Experiment, cell: &Cell, rest: Value) -> Map<String, Value> 
     [("cell".to_owned(), json!(cell.id))].into_iter().chain(levels).chain(rest).collect()
 }
 
-fn result_columns(outcome: &Result<Summary, String>, rank: Option<usize>) -> Value {
-    let summary = outcome.as_ref().ok();
+fn result_columns(outcome: &Outcome, rank: Option<usize>) -> Value {
+    let summary = outcome.finished().map(|finished| &finished.summary);
     let (verdict, rung) = (summary.map(|summary| &summary.verdict), summary.and_then(top));
     let human = summary.and_then(|summary| summary.human_estimate.as_ref());
     json!({
-        "status": if outcome.is_ok() { "done" } else { "failed" },
+        "status": outcome.status(),
         "rank": rank,
         "finding": verdict.map(|verdict| verdict.finding),
         "defender_score": verdict.map(|verdict| verdict.defender_score),
@@ -72,7 +77,7 @@ fn result_columns(outcome: &Result<Summary, String>, rank: Option<usize>) -> Val
         "human_estimate": human.map(|human| human.defender_score),
         "human_ci_low": human.map(|human| human.ci_low),
         "human_ci_high": human.map(|human| human.ci_high),
-        "error": outcome.as_ref().err(),
+        "error": outcome.failure(),
     })
 }
 
@@ -90,37 +95,7 @@ fn table(header: &Map<String, Value>, rows: &[Map<String, Value>]) -> Result<Vec
     written.ok().and(writer.into_inner().ok()).ok_or_else(|| Error::System("a table could not be written".to_owned()))
 }
 
-fn ranked_row(label: String, summary: &Summary) -> Estimate {
-    let (verdict, rung) = (&summary.verdict, top(summary).cloned().unwrap_or_default());
-    let value = [verdict.defender_score, Some(verdict.ci_low), Some(verdict.ci_high)];
-    let [draws, unfinished] = [rung.draws, rung.unfinished].map(|count| percent(rung.share(count)));
-    let cells = vec![
-        score_text(value),
-        verdict.finding.words().to_owned(),
-        rung.rung.clone(),
-        rung.ratio_text(),
-        draws,
-        unfinished,
-    ];
-    Estimate { label, link: None, value, cells }
-}
-
-fn effect_row(effect: &Effect) -> Estimate {
-    let [least, most] = [effect.least, effect.most].map(|change| 100.0 * change);
-    Estimate {
-        link: None,
-        label: format!("{}: {} to {}", effect.factor, effect.baseline, effect.level),
-        value: [effect.effect, effect.ci_low, effect.ci_high].map(Some),
-        cells: vec![
-            points_text([effect.effect, effect.ci_low, effect.ci_high]),
-            effect.rung.clone(),
-            effect.pairs.to_string(),
-            format!("{least:+.1} to {most:+.1}"),
-        ],
-    }
-}
-
-fn warnings(done: &[(&Cell, &Summary)]) -> Vec<String> {
+fn warnings(done: &[(usize, &Summary)]) -> Vec<String> {
     let count = |test: fn(&Rung) -> bool| done.iter().filter(|(_, summary)| top(summary).is_some_and(test)).count();
     let warnings = [
         (
@@ -130,6 +105,10 @@ fn warnings(done: &[(&Cell, &Summary)]) -> Vec<String> {
         (
             count(|rung| rung.share(rung.draws) > 1.0 / 3.0),
             "drew over a third of their games, which pulls their scores toward a half",
+        ),
+        (
+            done.iter().filter(|(_, summary)| summary.provenance.version != Provenance::VERSION).count(),
+            "were played by another version of tafl, whose players may differ; remove their folders to play them again",
         ),
         (count(|rung| rung.share(rung.distinct_games) < 0.9), "repeated many games; the intervals allow for that"),
         (
@@ -144,92 +123,82 @@ fn warnings(done: &[(&Cell, &Summary)]) -> Vec<String> {
         .collect()
 }
 
-pub(super) fn write<'a>(experiment: &'a Experiment, folder: &Folder) -> Result<Results> {
-    let outcomes: Vec<_> = experiment.cells.iter().map(|cell| (cell, cell.outcome(folder.path()))).collect();
-    let mut done: Vec<(&Cell, &Summary)> =
-        outcomes.iter().filter_map(|(cell, outcome)| Some((*cell, outcome.as_ref().ok()?))).collect();
-    let rungs =
-        done.iter().flat_map(|(cell, summary)| summary.ladder.iter().map(|rung| row(experiment, cell, json!(rung))));
-    let ladder = table(&row(experiment, &experiment.cells[0], json!(Rung::default())), &rungs.collect::<Vec<_>>())?;
-    let observe = |&(cell, summary): &(&'a Cell, &Summary)| {
-        Some(Observation::read(cell, cell.study.as_ref().ok()?, summary, &cell.folder(folder.path())))
-    };
-    let observations = done.iter().filter_map(observe).collect::<Result<Vec<_>>>()?;
-    let (effects, doubts) = effects(&experiment.factors, &observations);
-    let cell_warnings = |(cell, summary): &(&Cell, &Summary)| -> Vec<String> {
-        summary.warnings.iter().map(|warning| format!("{}: {warning}", experiment.label(cell))).collect()
-    };
-
-    let of_rules = |cell: &Cell| -> Vec<String> {
-        let warnings = cell.study.iter().flat_map(|study| study.rules.warnings());
-        warnings.map(|warning| format!("{}: {warning}", experiment.label(cell))).collect()
-    };
-    let of_rules = experiment.cells.iter().flat_map(of_rules).take(RULE_WARNINGS_SHOWN).collect();
-
-    done.sort_by(|a, b| unfairness(a.1).total_cmp(&unfairness(b.1)));
-    let rank = |cell: &Cell| done.iter().position(|ranked| std::ptr::eq(ranked.0, cell)).map(|index| index + 1);
-    let failure = |(cell, outcome): &(&Cell, Result<Summary, String>)| {
-        Some(format!("{} failed: {}", experiment.label(cell), outcome.as_ref().err()?))
-    };
-    let results = Results {
-        cells: outcomes
-            .iter()
-            .map(|(cell, outcome)| row(experiment, cell, result_columns(outcome, rank(cell))))
-            .collect(),
-        effects,
-        failures: outcomes.iter().filter_map(failure).collect(),
-        warnings: [of_rules, doubts, warnings(&done)].concat(),
-        cell_warnings: done.iter().flat_map(cell_warnings).collect(),
-        ranking: done.iter().map(|(cell, summary)| ranked_row(experiment.label(cell), summary)).collect(),
-    };
-    let safe = |effect: &Effect| Effect {
-        rung: as_text(&effect.rung).into(),
-        baseline: as_text(&effect.baseline).into(),
-        level: as_text(&effect.level).into(),
-        ..effect.clone()
-    };
-    folder.write("results.csv", table(&results.cells[0], &results.cells)?)?;
-    folder.write("ladder.csv", ladder)?;
-    folder.write("effects.csv", to_csv(results.effects.iter().map(safe))?)?;
-    folder.write(Page::FILE, results.page(&experiment.name))?;
-    Ok(results)
-}
-
 impl Results {
-    fn page(&self, name: &str) -> String {
-        let mut page = Page::new(&format!("The experiment {name}"));
-        let note = "In each cell's strongest play. A cell ranks by the end of its 95% interval that is further from a half, so cells whose bars overlap are not told apart. Each has its own report, in the folder that results.csv names.";
-        let columns = ["cell", "defenders' score", "finding", "players", "ratio", "draws", "unfinished"];
-        page.estimates("The cells, fairest first", note, &columns, Axis::Score, &self.ranking);
-        page.cautions(&[self.failures.clone(), self.warnings.clone()].concat());
-        if !self.effects.is_empty() {
-            let note = "The change in the defenders' score, in points, averaged over the pairs of cells that differ in nothing else. If the pairs range widely, the effect depends on the other rules.";
-            let rows: Vec<Estimate> = self.effects.iter().map(effect_row).collect();
-            page.estimates(
-                "What each change does",
-                note,
-                &["change", "effect (95%)", "players", "pairs", "range of the pairs"],
-                Axis::Change,
-                &rows,
-            );
+    fn write_tables(&self, standing: &Standing) -> Result<()> {
+        let Standing { experiment, out, outcomes, .. } = standing;
+        let write = |name: &str, contents: Vec<u8>| write_atomically(&out.join(name), &contents);
+        let mut rungs = Vec::new();
+        for (cell, finished) in experiment.cells.iter().zip(outcomes.iter().map(Outcome::finished)) {
+            let ladder = finished.iter().flat_map(|finished| &finished.summary.ladder);
+            rungs.extend(ladder.map(|rung| row(experiment, cell, json!(rung))));
         }
-        page.folded("Each cell's own warnings", &self.cell_warnings);
-        page.finish(&tafl_reports::Provenance::new("", Study::INTERVAL_WORDS))
+        let safe = |text: &String| as_text(text).into_owned();
+        let effect = |effect: &Effect| Effect {
+            rung: safe(&effect.rung),
+            baseline: safe(&effect.baseline),
+            level: safe(&effect.level),
+            ..effect.clone()
+        };
+        write("results.csv", table(&self.cells[0], &self.cells)?)?;
+        write("ladder.csv", table(&row(experiment, &experiment.cells[0], json!(Rung::default())), &rungs)?)?;
+        write("effects.csv", to_csv(self.effects.iter().map(effect))?)?;
+        // An earlier table is emptied, so that it is not taken for one of this grid.
+        if experiment.strength.is_some() || out.join("ratings.csv").exists() {
+            let rating = |rating: &Rating| Rating {
+                variant: safe(&rating.variant),
+                recipe: rating.recipe.as_ref().map(safe),
+                label: safe(&rating.label),
+                ..rating.clone()
+            };
+            let network = |network: &RatedNetwork| RatedNetwork { label: safe(&network.label), ..network.clone() };
+            write("ratings.csv", to_csv(self.ratings.iter().map(rating))?)?;
+            write("networks.csv", to_csv(self.networks.iter().map(network))?)?;
+        }
+        Ok(())
     }
 }
 
-impl fmt::Display for Results {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "The defenders' score (95%), fairest first")?;
-        self.ranking
-            .iter()
-            .try_for_each(|row| writeln!(f, "  {:<23} {:<22} {}", row.cells[0], row.cells[1], row.label))?;
-        if !self.effects.is_empty() {
-            writeln!(f, "What each change does to it, in points (95%)")?;
-        }
-        self.effects
-            .iter()
-            .map(effect_row)
-            .try_for_each(|row| writeln!(f, "  {:<23} {}, by {}", row.cells[0], row.label, row.cells[1]))
-    }
+/// Writes the results as they stand; `strengths` come only at the end. Each file is replaced whole, so
+/// tasks that finish together need no lock.
+pub(super) fn write(standing: &Standing, strengths: Option<Strengths>) -> Result<Results> {
+    let Standing { experiment, labels, outcomes, .. } = standing;
+    let finished = || outcomes.iter().enumerate().filter_map(|(index, outcome)| Some((index, outcome.finished()?)));
+    let observed: Vec<Observed> =
+        finished().map(|(index, cell)| (&experiment.cells[index].levels[..], &cell.observation)).collect();
+    let (effects, doubts) = effects(&experiment.factors, &observed);
+    let mut ranking: Vec<(usize, &Summary)> = finished().map(|(index, cell)| (index, &cell.summary)).collect();
+    ranking.sort_by(|a, b| unfairness(a.1).total_cmp(&unfairness(b.1)));
+    let mut ranks = vec![None; outcomes.len()];
+    (1..).zip(&ranking).for_each(|(rank, &(index, _))| ranks[index] = Some(rank));
+
+    let labelled = |index: usize, warnings: &[String]| {
+        Vec::from_iter(warnings.iter().map(|warning| format!("{}: {warning}", labels[index])))
+    };
+    let studies =
+        experiment.cells.iter().enumerate().filter_map(|(index, cell)| Some((index, cell.study.as_ref().ok()?)));
+    let of_rules =
+        studies.flat_map(|(index, study)| labelled(index, &study.rules.warnings())).take(RULE_WARNINGS_SHOWN);
+    let failure = |(label, outcome): (&String, &Outcome)| Some(format!("{label} failed: {}", outcome.failure()?));
+    let is_last = strengths.is_some() && !outcomes.iter().any(Outcome::is_open);
+    let strengths = strengths.unwrap_or_default();
+    let cell = |index: usize| row(experiment, &experiment.cells[index], result_columns(&outcomes[index], ranks[index]));
+    let mut results = Results {
+        headline: String::new(),
+        finished: is_last,
+        cells: (0..outcomes.len()).map(cell).collect(),
+        effects,
+        ratings: strengths.ratings,
+        networks: strengths.networks,
+        failures: labels.iter().zip(outcomes).filter_map(failure).collect(),
+        warnings: [of_rules.collect(), doubts, strengths.warnings, warnings(&ranking)].concat(),
+        cell_warnings: ranking.iter().flat_map(|&(index, summary)| labelled(index, &summary.warnings)).collect(),
+        provenance: Provenance::new(&experiment.command, &report::method(standing)),
+        text: String::new(),
+    };
+    results.headline = report::headline(&results, standing, &ranking);
+    results.text = report::text(&results, standing, &ranking);
+    results.write_tables(standing)?;
+    write_atomically(&standing.out.join(Page::FILE), report::page(&results, standing, &ranking).as_bytes())?;
+    write_atomically(&standing.out.join(SUMMARY), format!("{:#}\n", json!(results)).as_bytes())?;
+    Ok(results)
 }

@@ -116,6 +116,7 @@ impl Race<'_> {
                 polishes: !adapts,
                 out: self.folder_of(number, index).join(learning::folder_name(0)),
                 minutes: round.learning_seconds / 60.0,
+                generations: None,
                 seed: learning::seed_of(self.rebalance.seed, number),
                 threads,
                 is_one_of_many: true,

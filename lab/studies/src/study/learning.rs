@@ -6,7 +6,7 @@ use tafl_agents::{AgentSpec, Network};
 use tafl_evaluation::is_another_game;
 use tafl_files::Folder;
 use tafl_records::Result;
-use tafl_trainer::Ancestor;
+use tafl_trainer::{Ancestor, Recipe};
 
 use super::Study;
 use crate::Resources;
@@ -27,6 +27,11 @@ impl Study {
 
     pub(crate) fn learning_minutes(&self) -> f64 {
         if self.networks_to_learn() > 0 { self.effort.minutes * LEARNING_SHARE } else { 0.0 }
+    }
+
+    /// What its recipe's text means.
+    pub(crate) fn own_recipe(&self) -> Option<Recipe> {
+        self.recipe.as_deref().and_then(Recipe::from_text)
     }
 
     /// A recipe can be judged only by a network that owes everything to it.
@@ -77,6 +82,7 @@ impl Study {
                 polishes: start.is_some_and(|start| !start.adapts),
                 out: folder.file(&learning::folder_name(network)),
                 minutes: self.learning_minutes() / self.networks_to_learn() as f64,
+                generations: self.effort.generations,
                 seed: learning::seed_of(self.seed, network),
                 threads: resources.threads,
                 is_one_of_many: false,

@@ -10,7 +10,11 @@ use crate::learning::start_words;
 impl Study {
     /// How long each network learns, to follow "for".
     pub(crate) fn learning_words(&self) -> String {
-        format!("{:.0} s", 60.0 * self.learning_minutes() / self.networks_to_learn() as f64)
+        match self.effort.generations {
+            Some(1) => "one generation".to_owned(),
+            Some(generations) => format!("{generations} generations"),
+            None => crate::duration_text(60.0 * self.learning_minutes() / self.networks_to_learn() as f64),
+        }
     }
 
     /// Who plays, and from where.

@@ -64,11 +64,14 @@ pub struct Effort {
     pub precision: Option<f64>,
     pub nodes: u64,
     pub networks: u32,
+    /// For each network, in place of its share of the minutes.
+    #[serde(default)]
+    pub generations: Option<u32>,
 }
 
 impl Default for Effort {
     fn default() -> Effort {
-        Effort { minutes: 5.0, games: None, precision: None, nodes: 5000, networks: 2 }
+        Effort { minutes: 5.0, games: None, precision: None, nodes: 5000, networks: 2, generations: None }
     }
 }
 
@@ -81,6 +84,7 @@ impl Effort {
             ("precision", self.precision, 0.001, 0.5),
             ("nodes", Some(self.nodes as f64), 1.0, 1e9),
             ("networks", Some(self.networks.into()), 0.0, 16.0),
+            ("generations", self.generations.map(f64::from), 1.0, 1e6),
         ];
         match ranges
             .into_iter()

@@ -20,7 +20,7 @@ pub(crate) struct State {
     format: u32,
     pub start: Option<Start>,
     pub seconds_played: SecondsPlayed,
-    study: Study,
+    pub study: Study,
 }
 
 impl State {
@@ -67,7 +67,7 @@ impl State {
             ("--seed", old.seed == new.seed),
             ("--max-plies", old.max_plies == new.max_plies),
             ("openings", old.openings == new.openings),
-            ("--recipe", !has_learned || old.recipe == new.recipe),
+            ("--recipe", !has_learned || old.own_recipe() == new.own_recipe()),
             ("--from", !has_learned || Start::agrees(self.start.as_ref(), new.from.as_deref())?),
             ("--from-nothing", !has_learned || flag_was_idle || old.asks_for_no_start() == new.asks_for_no_start()),
         ])?)

@@ -35,6 +35,13 @@ pub struct Verdict {
     pub proof: Option<ProvedStart>,
 }
 
+impl Verdict {
+    /// The defenders' score and the bounds of its interval.
+    pub fn score(&self) -> [Option<f64>; 3] {
+        [self.defender_score, Some(self.ci_low), Some(self.ci_high)]
+    }
+}
+
 /// By how much each source of doubt lowers the lower bound, and raises the upper.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Doubts {
@@ -238,10 +245,11 @@ impl<'a> Evidence<'a> {
                 && (self.was_still_learning()
                     || (finding == Finding::NotSettled && width(agents) + width(learning) > width(chance))) =>
             {
-                format!(
-                    "The networks have more to learn. Run the same command with --minutes {}.",
-                    (4.0 * effort.minutes).ceil()
-                )
+                let more = match effort.generations {
+                    Some(generations) => format!("--generations {}", 4 * generations),
+                    None => format!("--minutes {}", (4.0 * effort.minutes).ceil()),
+                };
+                format!("The networks have more to learn. Run the same command with {more}.")
             }
             Finding::NotSettled if width(agents) <= width(chance) => {
                 let precision = ((100.0 * width(chance) / 4.0).floor() / 100.0).clamp(0.005, 0.04);

@@ -51,8 +51,7 @@ impl Budget {
     }
 
     fn generation_size(&self) -> u64 {
-        self.positions_per_generation * (u64::from(self.generations_done) + 1).min(GROWING_GENERATIONS)
-            / GROWING_GENERATIONS
+        generation_size(self.positions_per_generation, self.generations_done)
     }
 
     pub fn is_spent(&self) -> bool {
@@ -79,4 +78,15 @@ impl Budget {
         // Rules in which games yield no position to learn from must not play for ever.
         stats.positions.max(stats.games) >= self.generation_size() || self.is_spent()
     }
+}
+
+impl crate::Recipe {
+    /// How many positions a run of so many generations learns from.
+    pub fn positions_in(&self, generations: u32) -> u64 {
+        (0..generations).map(|done| generation_size(self.positions_per_generation, done)).sum()
+    }
+}
+
+fn generation_size(full_size: u64, generations_done: u32) -> u64 {
+    full_size * (u64::from(generations_done) + 1).min(GROWING_GENERATIONS) / GROWING_GENERATIONS
 }

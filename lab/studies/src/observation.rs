@@ -1,4 +1,4 @@
-//! What a finished cell has to set against another, rung by rung.
+//! What a finished study has to set against another, rung by rung.
 
 use std::path::Path;
 
@@ -6,7 +6,6 @@ use serde::Deserialize;
 use tafl_records::{Error, Result};
 use tafl_reports::{Pool, Rung};
 
-use super::Cell;
 use crate::difference::Measure;
 use crate::learning::Start;
 use crate::study::State;
@@ -15,8 +14,7 @@ use crate::{Study, Summary};
 const NEURAL: &str = "deep neural";
 const HEURISTIC: &str = "deep heuristic";
 
-pub(super) struct Observation<'a> {
-    pub levels: &'a [String],
+pub(crate) struct Observation {
     /// The rung that its verdict rests on comes first.
     pub rungs: Vec<(String, Measure)>,
     pub start: Option<Start>,
@@ -39,8 +37,8 @@ fn by_network(study: &Study, rung: &str, pairings: &[Pairing]) -> Result<Vec<f64
     Ok(seats.filter_map(|seats| score(seats.map(|seat| seat.name))).collect())
 }
 
-impl<'a> Observation<'a> {
-    pub fn read(cell: &'a Cell, study: &Study, summary: &Summary, folder: &Path) -> Result<Observation<'a>> {
+impl Observation {
+    pub fn read(study: &Study, summary: &Summary, folder: &Path) -> Result<Observation> {
         let path = folder.join(Pool::MARKER);
         let pairings = csv::Reader::from_path(&path).and_then(|mut reader| reader.deserialize().collect());
         let pairings: Vec<Pairing> = pairings.map_err(|error| Error::input(path.display(), error))?;
@@ -48,14 +46,15 @@ impl<'a> Observation<'a> {
         for name in [summary.verdict.rung.as_str(), HEURISTIC] {
             let score = summary.ladder.iter().find(|rung| rung.rung == name).map(Rung::score);
             if let Some([Some(value), Some(low), Some(high)]) = score {
-                let (source, by_network) = (format!("{} {name}", cell.id), by_network(study, name, &pairings)?);
+                let (source, by_network) =
+                    (format!("{} {name}", folder.display()), by_network(study, name, &pairings)?);
                 rungs.push((
                     name.to_owned(),
                     Measure { source, value, chance: [value - low, high - value], by_network },
                 ));
             }
         }
-        Ok(Observation { levels: &cell.levels, rungs, start: State::read(folder)?.start })
+        Ok(Observation { rungs, start: State::read(folder)?.start })
     }
 
     /// The strongest rung at which the two cells had like players, with each one's score there. Two

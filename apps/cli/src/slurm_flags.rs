@@ -1,0 +1,42 @@
+//! The flags that hand a command to Slurm.
+
+use std::ffi::OsString;
+
+use clap::Args;
+use tafl_lab::Slurm;
+use tafl_records::{Error, Result};
+
+use crate::trainer;
+
+#[derive(Args)]
+pub struct SlurmFlags {
+    /// Submit the work to Slurm, and return. Each job gets --threads CPUs, or without that flag only one
+    #[arg(long)]
+    slurm: bool,
+    /// An option for sbatch, such as --sbatch=--time=30; may be repeated
+    #[arg(long, value_name = "OPTION", requires = "slurm", allow_hyphen_values = true)]
+    sbatch: Vec<String>,
+}
+
+impl SlurmFlags {
+    pub fn read(&self, threads: Option<usize>) -> Result<Option<Slurm>> {
+        self.slurm
+            .then(|| Ok(Slurm { program: trainer::own_path()?, threads, options: self.sbatch.clone() }))
+            .transpose()
+    }
+}
+
+/// The same command, for the job itself to run.
+pub fn without_slurm(arguments: &[OsString]) -> Result<Vec<String>> {
+    let (mut kept, mut words, mut are_flags) = (Vec::new(), arguments.iter(), true);
+    while let Some(word) = words.next() {
+        let word = word.to_str().ok_or_else(|| Error::input(word.display(), "this cannot be put in a job script"))?;
+        are_flags &= word != "--";
+        match word.split('=').next() {
+            Some("--sbatch") if are_flags && word == "--sbatch" => drop(words.next()),
+            Some("--sbatch" | "--slurm") if are_flags => {}
+            _ => kept.push(word.to_owned()),
+        }
+    }
+    Ok(kept)
+}
