@@ -79,8 +79,20 @@ impl Pool {
 
     /// Counts a run's games, but for those that an earlier copy or shard of it gave. `on_game` can
     /// stop the reading with an error.
-    pub fn add_run(&mut self, run: &Run, mut on_game: impl FnMut() -> Result<()>) -> Result<()> {
-        let (manifest, folder) = (run.manifest(), run.folder().display());
+    pub fn add_run(&mut self, run: &Run, on_game: impl FnMut() -> Result<()>) -> Result<()> {
+        self.add_run_renaming(run, str::to_owned, on_game)
+    }
+
+    /// The same, with its agents under other names.
+    pub fn add_run_renaming(
+        &mut self,
+        run: &Run,
+        rename: impl Fn(&str) -> String,
+        mut on_game: impl FnMut() -> Result<()>,
+    ) -> Result<()> {
+        let (mut manifest, folder) = (run.manifest().clone(), run.folder().display());
+        manifest.agents.iter_mut().for_each(|agent| agent.name = rename(&agent.name));
+        let manifest = &manifest;
         self.check_names(manifest).map_err(|cause| Error::input(&folder, cause))?;
         let known = self
             .runs
@@ -96,7 +108,9 @@ impl Pool {
         let start = Position::start(&manifest.rules);
         let (mut rows, mut repeats) = (0, 0);
         for game in run.games()? {
-            let game = game?;
+            let mut game = game?;
+            game.attackers = rename(&game.attackers);
+            game.defenders = rename(&game.defenders);
             if self.counted.insert(game.fingerprint() ^ (index as u64) << 40 ^ game.number) {
                 self.add_game(&start, &game, &beginning);
             } else {

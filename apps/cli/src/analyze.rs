@@ -1,6 +1,6 @@
 //! `tafl analyze`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
 use serde_json::json;
@@ -8,6 +8,7 @@ use tafl_console::Answer;
 use tafl_console::flags::OutputFlag;
 use tafl_files::{Folder, as_text, to_csv};
 use tafl_jobs::{Extent, Job};
+use tafl_lab::StoredStudy;
 use tafl_records::{Error, Result, Run};
 use tafl_reports::{Options, Page, Pool, RatingBand, score_text};
 
@@ -15,7 +16,7 @@ use tafl_reports::{Options, Page, Pool, RatingBand, score_text};
 #[derive(Args)]
 #[command(after_help = "Example:\n  tafl analyze out/shard-0 out/shard-1 --out out/tables")]
 pub struct Analyze {
-    /// Runs, or the shards of one
+    /// Runs, the shards of one, or studies' folders
     #[arg(required = true, value_name = "RUN")]
     runs: Vec<PathBuf>,
     /// The folder for the tables
@@ -36,11 +37,12 @@ pub struct Analyze {
 
 impl Analyze {
     pub fn run(self, command: &str, job: &Job) -> Result<Answer> {
-        let runs = self.runs.iter().map(|path| Run::open(path)).collect::<Result<Vec<Run>>>()?;
-        if self.out.join("study.toml").exists() {
+        let sources = self.runs.iter().map(|path| open(path)).collect::<Result<Vec<_>>>()?;
+        let runs = || sources.iter().flat_map(|(runs, _)| runs);
+        if StoredStudy::is_at(&self.out) {
             return Err(Error::input(self.out.display(), "this folder holds a study's tables; choose another --out"));
         }
-        if !self.by_rating.is_empty() && runs.iter().all(|run| run.manifest().details.is_none()) {
+        if !self.by_rating.is_empty() && runs().all(|run| run.manifest().details.is_none()) {
             return Err(Error::input("--by-rating", "these runs have no ratings; import files that give them"));
         }
         let folder = Folder::claim(&self.out, Pool::MARKER)?;
@@ -48,13 +50,14 @@ impl Analyze {
         (options.opening_depth, options.min_games) = (self.opening_depth.into(), self.min_games);
         let mut pool = Pool::new(options);
         pool.split_by_rating(&self.by_rating);
-        let progress = job.begin(
-            "reading",
-            0,
-            Extent::Count(runs.iter().map(|run| run.manifest().games_in_shard()).sum(), "games"),
-        );
-        for run in &runs {
-            pool.add_run(run, || job.check().map(|()| progress.advance()))?;
+        let progress =
+            job.begin("reading", 0, Extent::Count(runs().map(|run| run.manifest().games_in_shard()).sum(), "games"));
+        for (runs, study) in &sources {
+            // Two studies call their networks by the same names.
+            let rename =
+                |agent: &str| study.as_ref().map_or_else(|| agent.to_owned(), |study| study.name_from_outside(agent));
+            runs.iter()
+                .try_for_each(|run| pool.add_run_renaming(run, rename, || job.check().map(|()| progress.advance())))?;
         }
         drop(progress);
         pool.write_tables(&folder)?;
@@ -72,6 +75,15 @@ impl Analyze {
         let text = format!("{pool}{by_rating}The tables and {} are in {}", Page::FILE, self.out.display());
         self.output.answer(json, text)
     }
+}
+
+/// The runs in a folder, and the study that they belong to if there is one.
+fn open(path: &Path) -> Result<(Vec<Run>, Option<StoredStudy>)> {
+    if StoredStudy::is_at(path) {
+        let study = StoredStudy::open(path)?;
+        return Ok((study.runs()?, Some(study)));
+    }
+    Ok((vec![Run::open(path)?], None))
 }
 
 /// An earlier table is emptied, so that it is not taken for one of these runs.

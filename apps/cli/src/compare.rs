@@ -1,16 +1,18 @@
 //! `tafl compare`.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
 
 use clap::{ArgMatches, Args, FromArgMatches, value_parser};
+use serde::Serialize;
 use serde_json::json;
 use tafl_console::Answer;
-use tafl_console::flags::{CapFlag, OutputFlag, VariantFlags, WorkFlags, positive};
+use tafl_console::flags::{CapFlag, DEFAULT_VARIANT, OutputFlag, VariantFlags, WorkFlags, positive};
 use tafl_console::training::DeviceFlag;
 use tafl_engine::Rules;
 use tafl_jobs::Job;
-use tafl_lab::{Comparison, Effort, Resources};
+use tafl_lab::{Comparison, Effort, Resources, StoredStudy, StudiesCompared};
 use tafl_records::{Error, Result, load_rules, with_overrides};
 use tafl_reports::Page;
 
@@ -21,7 +23,7 @@ use crate::trainer;
 /// Say what a change of the rules does, as like players find it
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  tafl compare --variant copenhagen --change exit_fort=false --minutes 10 --out out/fort\n  tafl compare --variant tablut tablut-2026 market --out out/family"
+    after_help = "Examples:\n  tafl compare --variant copenhagen --change exit_fort=false --minutes 10 --out out/fort\n  tafl compare --variant tablut tablut-2026 market --out out/family\n  tafl compare out/first-study out/second-study"
 )]
 pub struct Compare {
     #[command(flatten)]
@@ -31,9 +33,9 @@ pub struct Compare {
     /// The time for the whole job, half of it for learning
     #[arg(long, default_value_t = 10.0, value_parser = positive)]
     minutes: f64,
-    /// The folder for the report, the tables, the runs and the networks
+    /// The folder for the report, the tables, the runs and the networks; finished studies need none
     #[arg(long, value_name = "DIR")]
-    out: PathBuf,
+    out: Option<PathBuf>,
     /// How many networks learn each variant; their spread shows the luck of learning
     #[arg(long, default_value_t = 6, value_parser = value_parser!(u8).range(2..=64))]
     networks: u8,
@@ -56,7 +58,7 @@ pub struct Compare {
 
 #[derive(Args)]
 struct OtherFlags {
-    /// Variants to set against the base, as --variant takes them
+    /// Variants to set against the base, as --variant takes them; or the folders of finished studies, the base first
     #[arg(value_name = "OTHER", required_unless_present = "change")]
     other: Vec<String>,
     /// A key of the rules to change, by itself, in the base; may be repeated
@@ -108,7 +110,44 @@ impl Other {
 }
 
 impl Compare {
+    /// The folders of the studies, if any of the variants is one.
+    fn studies(&self) -> Result<Option<Vec<&Path>>> {
+        let is_study = |name: &str| Rules::preset(name).is_err() && Path::new(name).is_dir();
+        let base = Some(self.base.variant.as_str()).filter(|&variant| variant != DEFAULT_VARIANT);
+        let others =
+            self.others.0.iter().map(|other| if let Other::Variant(name) = other { name.as_str() } else { "" });
+        let names: Vec<&str> = base.into_iter().chain(others).collect();
+        // A study's folder may well have a preset's name.
+        let are_studies =
+            names.len() > 1 && base.is_none() && names.iter().all(|name| StoredStudy::is_at(Path::new(name)));
+        if !are_studies && !names.iter().any(|name| is_study(name)) {
+            return Ok(None);
+        }
+        if !self.base.set.is_empty()
+            || !names.iter().all(|name| Path::new(name).is_dir())
+            || self.slurm.read(None)?.is_some()
+        {
+            let cause = "a study's folder is compared only with other studies' folders, and takes no --set, --change or --slurm";
+            return Err(Error::Input(cause.to_owned()));
+        }
+        Ok(Some(names.into_iter().map(Path::new).collect()))
+    }
+
+    fn answer(&self, findings: impl Serialize + Display, warnings: &[String]) -> Result<Answer> {
+        tafl_console::warn(warnings);
+        let mut json = json!(findings);
+        json["out"] = json!(self.out.as_ref().map(|out| out.to_string_lossy()));
+        let report = self.out.as_ref().map(|out| format!("The report is {}", out.join(Page::FILE).display()));
+        self.output.answer(json, format_args!("{findings}{}", report.unwrap_or_default()))
+    }
+
     pub fn run(self, arguments: &[OsString], job: &Job) -> Result<Answer> {
+        let command = &crate::as_typed(arguments);
+        if let Some(studies) = self.studies()? {
+            let compared = StudiesCompared::new(&studies, self.out.as_deref(), command, job)?;
+            return self.answer(&compared, &compared.warnings);
+        }
+        let out = self.out.as_ref().ok_or_else(|| Error::input("--out", "give a folder for the comparison"))?;
         let base = load_rules(&self.base.variant, &self.base.set)?;
         let others = self.others.0.iter().map(|other| other.rules(&base));
         let comparison = Comparison {
@@ -124,16 +163,11 @@ impl Compare {
         trainer::find(job)?;
         if let Some(slurm) = self.slurm.read(self.work.threads_given())? {
             let (json, text) =
-                slurm.submit(&without_slurm(arguments)?, self.minutes, &self.out, || comparison.prepare(&self.out))?;
+                slurm.submit(&without_slurm(arguments)?, self.minutes, out, || comparison.prepare(out))?;
             return self.output.answer(json, text);
         }
-        let command = &crate::as_typed(arguments);
         let learn = |training: &_| trainer::learn(training, self.device, job);
-        let findings =
-            comparison.run(&self.out, &Resources { threads: self.work.threads(), job, command, learn: &learn })?;
-        tafl_console::warn(&findings.warnings);
-        let mut json = json!(findings);
-        json["out"] = json!(self.out.to_string_lossy());
-        self.output.answer(json, format_args!("{findings}The report is {}", self.out.join(Page::FILE).display()))
+        let findings = comparison.run(out, &Resources { threads: self.work.threads(), job, command, learn: &learn })?;
+        self.answer(&findings, &findings.warnings)
     }
 }

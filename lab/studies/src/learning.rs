@@ -57,6 +57,9 @@ pub(crate) fn write_start(ancestor: &Ancestor, rules: &Rules, folder: &Folder) -
     Ok(folder.write(START_FILE, ancestor.weights.carried_to(rules)?.to_bytes())?)
 }
 
+/// What the name of an agent has, if its network is one of its study's own.
+pub(crate) const OWN_NETWORK: &str = ",net=learning-";
+
 pub(crate) fn folder_name(network: usize) -> String {
     format!("learning-{}", network + 1)
 }

@@ -16,13 +16,13 @@ mod rebalance;
 mod slurm;
 mod study;
 
-pub use comparison::{Comparison, Findings};
+pub use comparison::{Comparison, Findings, StudiesCompared};
 pub use experiment::{Experiment, Results};
 pub use learning::TrainingRun;
 pub use play::ladder_agents;
 pub use rebalance::{Aim, Proposals, Rebalance};
 pub use slurm::Slurm;
-pub use study::{Effort, Study, Summary};
+pub use study::{Effort, StoredStudy, Study, Summary};
 use tafl_jobs::Job;
 use tafl_records::Result;
 

@@ -49,7 +49,7 @@ pub struct Change {
 
 #[derive(Serialize)]
 pub struct Level {
-    pub players: &'static str,
+    pub players: String,
     #[serde(flatten)]
     pub change: Change,
 }
@@ -77,7 +77,7 @@ pub struct Effect {
 }
 
 impl Change {
-    fn between(base: &Games, other: &Games) -> Change {
+    pub(super) fn between(base: &Games, other: &Games) -> Change {
         let (before, after) = (base.score(), other.score());
         let difference = before.as_ref().zip(after.as_ref()).map(|pair| Difference::of_shares(&[pair], 0.0));
         Change {
@@ -100,7 +100,7 @@ impl Change {
         self.estimate().is_some_and(|[_, low, high]| low > 0.0 || high < 0.0)
     }
 
-    fn headline(&self) -> &'static str {
+    pub(super) fn headline(&self) -> &'static str {
         match self.estimate() {
             None => "No answer",
             Some([_, low, _]) if low > 0.0 => "Helps the defenders",
@@ -109,10 +109,10 @@ impl Change {
         }
     }
 
-    fn sentence(&self) -> String {
+    pub(super) fn sentence(&self, play: &str) -> String {
         match (self.estimate(), self.base_defender_score, self.defender_score) {
             (Some(estimate), Some(before), Some(after)) => format!(
-                "In strong play the defenders' score goes from {} to {}. In points, that is {}.",
+                "In {play} play the defenders' score goes from {} to {}. In points, that is {}.",
                 percent(before),
                 percent(after),
                 points_text(estimate)
@@ -132,10 +132,11 @@ impl Effect {
         let (base, other) = (&rivals[0], &rivals[index]);
         let change = Change::between(base.deep(), other.deep());
         let level = |players: Players| Level {
-            players: players.name(),
+            players: players.name().to_owned(),
             change: Change::between(&base.games[&players], &other.games[&players]),
         };
-        let check = |players, base, other| Level { players, change: Change::between(base, other) };
+        let check =
+            |players: &str, base, other| Level { players: players.to_owned(), change: Change::between(base, other) };
         let if_unfinished = |score: fn(&Rung) -> f64| {
             let of = |rival: &Rival| mean(rival.deep().by_network.iter().map(score));
             rounded(of(other) - of(base))
@@ -172,7 +173,7 @@ impl Effect {
                 [true, false] => "Turns draws into results",
                 _ => change.headline(),
             },
-            text: format!("{} {people}", change.sentence()),
+            text: format!("{} {people}", change.sentence("strong")),
             change,
             why: shifts::explain(&shifts, base, other),
             levels: Players::SKILLS.map(level).into(),
@@ -223,7 +224,7 @@ struct HumanEffect {
 
 #[derive(Default, Serialize)]
 struct LevelName {
-    players: &'static str,
+    players: String,
 }
 
 /// What can be said before any game is played.
@@ -288,7 +289,7 @@ impl Findings {
             .map(|effect| (name(effect), effect.change.clone(), HumanEffect { human_effect: effect.human_effect }));
         let levels = self.effects.iter().flat_map(|effect| {
             let levels = effect.levels.iter().chain(&effect.checks);
-            levels.map(move |level| (name(effect), LevelName { players: level.players }, level.change.clone()))
+            levels.map(move |level| (name(effect), LevelName { players: level.players.clone() }, level.change.clone()))
         });
         let shifts =
             self.effects.iter().flat_map(|effect| effect.shifts.iter().map(move |shift| (name(effect), shift.clone())));

@@ -2,6 +2,7 @@
 
 mod findings;
 mod networks;
+mod of_studies;
 mod report;
 mod rival;
 mod shifts;
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use findings::Effect;
 pub use findings::Findings;
+pub use of_studies::StudiesCompared;
 pub(crate) use report::show_levels;
 pub(crate) use rival::{Players, Rival};
 use serde::{Deserialize, Serialize};

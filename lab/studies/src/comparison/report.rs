@@ -19,7 +19,7 @@ fn level_row(Level { players, change }: &Level) -> Estimate {
     let score = |score: Option<f64>| score.map_or("-".to_owned(), percent);
     Estimate {
         link: None,
-        label: (*players).to_owned(),
+        label: players.clone(),
         value: [change.effect, change.ci_low, change.ci_high],
         cells: vec![
             change.estimate().map_or("no finished game".to_owned(), points_text),
@@ -46,10 +46,22 @@ pub(crate) fn show_levels(page: &mut Page, title: &str, levels: &[Level]) {
     page.estimates(title, note, &LEVEL_COLUMNS, Axis::Change, &levels);
 }
 
-fn explain(page: &mut Page, effect: &Effect, base: &Rival, other: &Rival) {
-    let endings: Vec<Estimate> = effect.shifts.iter().filter(|shift| shift.is_share()).map(shift_row).collect();
+pub(super) fn show_endings(page: &mut Page, shifts: &[Shift]) {
+    let endings: Vec<Estimate> = shifts.iter().filter(|shift| shift.is_share()).map(shift_row).collect();
     let note = "The share of the games in strong play. Where a bar crosses the middle line, the shift may be luck.";
     page.estimates("How the games end", note, &["games", "shift, in points", "base", "changed"], Axis::Shift, &endings);
+}
+
+/// Levels as a table of text.
+pub(super) fn level_lines<'a>(levels: impl IntoIterator<Item = &'a Level>) -> String {
+    let line =
+        |Estimate { label, cells, .. }| format!("  {label:<20} {:<26} {:>6} {:>8}\n", cells[0], cells[1], cells[2]);
+    let header = format!("  {:<20} {:<26} {:>6} {:>8}\n", "players", "effect (95%)", "base", "changed");
+    levels.into_iter().map(level_row).map(line).fold(header, |table, line| table + &line)
+}
+
+fn explain(page: &mut Page, effect: &Effect, base: &Rival, other: &Rival) {
+    show_endings(page, &effect.shifts);
 
     let named = [base, other].map(|rival| {
         let mut rung = rival.deep().all.clone();
@@ -103,7 +115,7 @@ pub(super) fn write(findings: &Findings, rivals: &[Rival], folder: &Folder) -> R
     if findings.effects.len() > 1 {
         let row = |effect: &Effect| Estimate {
             label: effect.variant.clone(),
-            ..level_row(&Level { players: "", change: effect.change.clone() })
+            ..level_row(&Level { players: String::new(), change: effect.change.clone() })
         };
         let columns = [&["variant"], &LEVEL_COLUMNS[1..]].concat();
         let note = "The change in the defenders' score in strong play, with its 95% interval.";
@@ -149,11 +161,7 @@ impl fmt::Display for Findings {
             writeln!(f, "{}, against {}: {}.", effect.variant, self.variant, effect.headline.to_lowercase())?;
             writeln!(f, "{}", effect.text)?;
             effect.why.iter().try_for_each(|sentence| writeln!(f, "  {sentence}"))?;
-            writeln!(f, "  {:<20} {:<26} {:>6} {:>8}", "players", "effect (95%)", "base", "changed")?;
-            for Estimate { label, cells, .. } in effect.levels.iter().chain(&effect.checks).map(level_row) {
-                writeln!(f, "  {label:<20} {:<26} {:>6} {:>8}", cells[0], cells[1], cells[2])?;
-            }
-            writeln!(f)?;
+            writeln!(f, "{}", level_lines(effect.levels.iter().chain(&effect.checks)))?;
         }
         writeln!(f, "{}", self.grounds())
     }

@@ -72,6 +72,12 @@ pub(crate) struct Games {
 }
 
 impl Games {
+    /// Those of these pairings, one for each network.
+    pub fn new(pool: &Pool, name: &str, variant: &str, pairings: &[[&str; 2]], source: String) -> Games {
+        let rung = |pairings: &[[&str; 2]]| pool.rung(name, variant, pairings);
+        Games { all: rung(pairings), by_network: pairings.chunks(1).map(rung).collect(), runs: Vec::new(), source }
+    }
+
     /// The mean over the networks.
     pub fn measure(&self, value: impl Fn(&Rung) -> Option<f64>, chance: [f64; 2]) -> Option<Measure> {
         let by_network: Vec<f64> = self.by_network.iter().filter_map(value).collect();
@@ -190,14 +196,9 @@ pub(super) fn play(
             quota = Quota::Games(rival.pool.rung("", rival.rules.name(), &[[entrants[0].name(); 2]]).games.max(1));
         }
         let pairings: Vec<[&str; 2]> = entrants.iter().map(|entrant| [entrant.name(); 2]).collect();
-        let rung = |pairings: &[[&str; 2]]| rival.pool.rung(players.name(), rival.rules.name(), pairings);
-        let games = Games {
-            all: rung(&pairings),
-            by_network: pairings.chunks(1).map(rung).collect(),
-            runs,
-            source: format!("{index} {players:?}"),
-        };
-        rival.games.insert(players, games);
+        let games =
+            Games::new(&rival.pool, players.name(), rival.rules.name(), &pairings, format!("{index} {players:?}"));
+        rival.games.insert(players, Games { runs, ..games });
     }
     rivals.iter().try_for_each(|rival| rival.pool.write_tables(&rival.folder))
 }

@@ -7,6 +7,7 @@ mod learning;
 mod method;
 mod report;
 mod state;
+mod stored;
 mod summary;
 mod verdict;
 
@@ -15,6 +16,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use ladder::Role;
 use serde::{Deserialize, Serialize};
 pub(crate) use state::State;
+pub use stored::StoredStudy;
 pub use summary::Summary;
 use tafl_engine::Rules;
 use tafl_files::{Folder, as_text, to_csv};
