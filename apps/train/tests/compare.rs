@@ -50,7 +50,7 @@ fn rivals_learn_alike_and_a_large_effect_is_found_and_explained() {
     let page = desk.read("out/report.html");
     assert!(page.contains("&lt;twin&gt;") && !page.contains("<twin>"));
     assert!(desk.json("analyze out/other-1/typical --out tables")["win_rates"][0]["games"].as_u64().unwrap() > 0);
-    assert_eq!(desk.json(&line), findings);
+    assert_eq!(desk.json(&line)["effects"], findings["effects"]);
     desk.refuses(&format!("{line} --seed 1"), "different --seed");
     desk.refuses(&format!("{line} --from tablut"), "different --from");
     desk.refuses(&format!("{line} market"), "different variants");

@@ -21,8 +21,11 @@ mod matches;
 mod ordeal;
 #[cfg(unix)]
 mod other_programs;
+#[cfg(unix)]
+mod queue;
 mod samples;
 mod selfplay;
+mod studies;
 mod study;
 mod support;
 #[cfg(unix)]

@@ -45,6 +45,8 @@ fn a_round_robin_ranks_its_agents() {
         result["ratings"].as_array().unwrap().iter().map(|row| row["agent"].as_str().unwrap()).collect();
     assert_eq!(ranked, ["heuristic:nodes=2000", "heuristic:depth=1,noise=0.3", "random"]);
     assert!(result["matches"].as_array().unwrap().iter().all(|pairing| pairing["games"] == 40));
+    let [low, elo, high] = ["elo_low", "elo", "elo_high"].map(|key| result["ratings"][1][key].as_f64().unwrap());
+    assert!(low < elo && elo < high, "{result}");
 }
 
 #[test]
