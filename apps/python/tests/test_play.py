@@ -124,6 +124,8 @@ def test_a_run_that_a_function_broke_off_is_carried_on(tmp_path):
 )
 def test_another_thread_runs_during_a_long_call_and_ctrl_c_stops_it(call):
     agent = tafl.Agent("neural:ms=3600000")
+    # A shell's background jobs ignore the signal, and Python then sets no handler.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         call(agent)
