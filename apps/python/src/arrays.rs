@@ -1,6 +1,6 @@
 //! Positions as NumPy arrays.
 
-use numpy::{Element, PyArrayDyn, PyArrayMethods};
+use numpy::{Element, PyArrayDyn, PyArrayMethods, PyReadwriteArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use tafl_engine::{Game, Rules};
@@ -10,7 +10,7 @@ use crate::encoding::{self, Encoder};
 
 /// One way to write a position as numbers.
 pub trait Form: Sync {
-    type Number: Element + Send;
+    type Number: Element + Send + Copy + Default;
 
     fn new(rules: &Rules) -> Self;
     fn shape(&self) -> Vec<usize>;
@@ -91,8 +91,21 @@ pub fn of_one<'py, F: Form>(py: Python<'py>, game: &Game, form: F) -> PyResult<B
     })
 }
 
+/// Writes over a flat array, a row for each game.
+pub fn overwrite<F: Form>(games: &[Game], form: &F, mut array: PyReadwriteArray1<F::Number>) -> PyResult<()> {
+    let (py, length) = (array.py(), form.shape().iter().product());
+    let numbers = array.as_slice_mut()?;
+    py.detach(|| {
+        for (game, row) in games.iter().zip(numbers.chunks_exact_mut(length)) {
+            row.fill(F::Number::default());
+            form.write(game, row);
+        }
+    });
+    Ok(())
+}
+
 /// With a row for each game.
-pub fn stacked<'py, F: Form>(
+fn stacked<'py, F: Form>(
     py: Python<'py>,
     games: impl ExactSizeIterator<Item: std::borrow::Borrow<Game>> + Send,
     form: &F,

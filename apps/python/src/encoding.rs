@@ -1,6 +1,6 @@
 //! Moves as numbers, and positions as planes.
 
-use tafl_engine::{Error, Game, Line, Move, Piece, Rules, Side, Square};
+use tafl_engine::{Error, Game, Line, Move, Piece, Places, Rules, Side, Square};
 
 const DEFENDERS_TO_MOVE: usize = 3;
 const REPEATED: usize = 4;
@@ -39,6 +39,33 @@ pub fn mv(action: i128, size: u8) -> Result<Move, Error> {
     Move::new(from, to).ok_or_else(|| Error::new(format!("action {action} leaves {from} where it is")))
 }
 
+/// The bits of each byte, lowest first.
+macro_rules! bits_of_bytes {
+    ($zero:expr, $one:expr) => {{
+        let (mut table, mut index) = ([[$zero; 8]; 256], 0);
+        while index < 256 * 8 {
+            if (index / 8) >> (index % 8) & 1 == 1 {
+                table[index / 8][index % 8] = $one;
+            }
+            index += 1;
+        }
+        table
+    }};
+}
+static AS_FLAGS: [[bool; 8]; 256] = bits_of_bytes!(false, true);
+static AS_NUMBERS: [[u8; 8]; 256] = bits_of_bytes!(0, 1);
+
+/// Writes a line's places at the start of `out`, with no branch for each place. It may write zeros
+/// past the line's end, so an array's lines must be written in order.
+#[inline]
+fn write_line<T: Copy>(places: Places, table: &[[T; 8]; 256], out: &mut [T]) {
+    let bytes = (places.bits() >> 1).to_le_bytes();
+    match out.first_chunk_mut::<24>() {
+        Some(out) => (0..3).for_each(|part| out[8 * part..][..8].copy_from_slice(&table[usize::from(bytes[part])])),
+        None => places.iter().for_each(|place| out[usize::from(place - 1)] = table[1][0]),
+    }
+}
+
 /// Marks the legal actions in a mask that is all false.
 #[inline]
 pub fn write_mask(game: &Game, mask: &mut [bool]) {
@@ -49,7 +76,7 @@ pub fn write_mask(game: &Game, mask: &mut [bool]) {
             let piece = if position.king_on_line(rank).contains(file) { Piece::King } else { side.man() };
             for (line, from) in [(rank, file), (Line::file(file), rank.number())] {
                 let actions = &mut mask[first_action(rank.square(file), line, size)..];
-                position.reach(piece, line, from).iter().for_each(|to| actions[usize::from(to - 1)] = true);
+                write_line(position.reach(piece, line, from), &AS_FLAGS, actions);
             }
         }
     }
@@ -79,15 +106,15 @@ impl Encoder {
     #[inline]
     pub fn write_planes(&self, game: &Game, planes: &mut [u8]) {
         let (position, size, area) = (game.position(), self.size, usize::from(self.size).pow(2));
-        planes.copy_from_slice(&self.empty);
-        for rank in (1..size + 1).map(Line::rank) {
-            let king = position.king_on_line(rank);
-            let pieces =
-                [position.on_line(Side::Attackers, rank), position.on_line(Side::Defenders, rank) & !king, king];
-            for (plane, files) in pieces.into_iter().enumerate() {
-                files.iter().for_each(|file| planes[plane * area + cell(rank.square(file), size)] = 1);
+        for plane in 0..DEFENDERS_TO_MOVE {
+            for rank in (1..size + 1).map(Line::rank) {
+                let king = position.king_on_line(rank);
+                let pieces =
+                    [position.on_line(Side::Attackers, rank), position.on_line(Side::Defenders, rank) & !king, king];
+                write_line(pieces[plane], &AS_NUMBERS, &mut planes[plane * area + cell(rank.square(1), size)..]);
             }
         }
+        planes[SPECIAL * area..].copy_from_slice(&self.empty[SPECIAL * area..]);
         let is_repeated = game.since_last_capture().split_last().is_some_and(|(now, earlier)| earlier.contains(now));
         for (plane, is_set) in
             [(DEFENDERS_TO_MOVE, position.side_to_move() == Side::Defenders), (REPEATED, is_repeated)]

@@ -1,12 +1,12 @@
 //! The games behind `tafl.VectorEnv`.
 
-use numpy::{PyArray1, PyArrayDyn, PyReadonlyArray1};
+use numpy::{PyArray1, PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
 use tafl_engine::{Dice, Game, Move, Rules};
 use tafl_records::MAX_PLIES;
 
-use crate::arrays::{Form, Mask, Planes, stacked};
+use crate::arrays::{Form, Mask, Planes, overwrite};
 use crate::errors::{OrRaise, within};
 use crate::{encoding, rules};
 
@@ -14,7 +14,6 @@ const MAX_GAMES: u64 = 1 << 17;
 const MAX_OPENING_PLIES: u64 = 1000;
 
 type Column<'py, T> = Bound<'py, PyArray1<T>>;
-type Observation<'py> = (Bound<'py, PyArrayDyn<u8>>, Bound<'py, PyArrayDyn<bool>>, Column<'py, i8>);
 
 /// Many games, each of which starts again when it ends.
 #[pyclass(module = "tafl._native")]
@@ -89,13 +88,16 @@ impl Games {
         Ok((PyArray1::from_vec(py, rewards), PyArray1::from_vec(py, terminated), PyArray1::from_vec(py, truncated)))
     }
 
-    /// The planes, the action masks, and who is to move.
-    fn observe<'py>(&self, py: Python<'py>) -> PyResult<Observation<'py>> {
-        Ok((
-            stacked(py, self.games.iter(), &Planes::new(&self.rules))?,
-            stacked(py, self.games.iter(), &Mask::new(&self.rules))?,
-            PyArray1::from_iter(py, self.games.iter().map(|game| game.position().side_to_move() as i8)),
-        ))
+    /// Writes the planes and the action masks, and gives who is to move.
+    fn observe<'py>(
+        &self,
+        py: Python<'py>,
+        planes: PyReadwriteArray1<u8>,
+        masks: PyReadwriteArray1<bool>,
+    ) -> PyResult<Column<'py, i8>> {
+        overwrite(&self.games, &Planes::new(&self.rules), planes)?;
+        overwrite(&self.games, &Mask::new(&self.rules), masks)?;
+        Ok(PyArray1::from_iter(py, self.games.iter().map(|game| game.position().side_to_move() as i8)))
     }
 
     fn sample<'py>(&mut self, py: Python<'py>) -> Column<'py, i64> {

@@ -51,6 +51,28 @@ def test_a_vector_of_games_goes_as_each_game_would(variant):
     assert {(1, True, False), (0, False, True)} <= endings
 
 
+def test_a_part_of_a_step_that_is_kept_is_never_written_over():
+    vector = tafl.VectorEnv("tablut", 8)
+    step = vector.reset(seed=1)
+    kept = [step.planes[3, :2], memoryview(step.action_mask[5])]
+    copies = [np.array(part) for part in kept]
+    for _ in range(6):
+        step = vector.step(vector.sample())
+    assert all((np.asarray(part) == copy).all() for part, copy in zip(kept, copies, strict=True))
+
+
+@pytest.mark.parametrize("size", [5, 9, 19])
+def test_the_arrays_hold_the_pieces_and_the_legal_moves_on_any_board(size):
+    middle, empty = size // 2, f"{size}/" * (size // 2 - 1)
+    rules = tafl.Rules("brandubh", {"board": f"/1t{size - 2}/{empty}t{middle - 1}K{middle - 1}T/{empty}{size - 2}t1/"})
+    vector = tafl.VectorEnv(rules, 4, opening_plies=3)
+    step = vector.reset(seed=2)
+    for index in range(4):
+        game = vector.game(index)
+        assert np.flatnonzero(step.action_mask[index]).tolist() == sorted(map(game.to_action, game.legal_moves()))
+        assert step.planes[index, :3].sum(axis=(1, 2)).tolist() == [game.position.count(letter) for letter in "tTK"]
+
+
 def test_a_seed_fixes_the_openings():
     vector = tafl.VectorEnv("tablut", 50, opening_plies=4)
     first, again, other = (vector.reset(seed).planes for seed in [1, 1, 2])

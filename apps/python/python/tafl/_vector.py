@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+import weakref
+from collections import deque
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ._commands import Variant
 from ._native import DEFAULT_VARIANT, Game, Games, Rules
@@ -29,6 +31,28 @@ class Step(NamedTuple):
     """The game has been cut off at `max_plies`. The position is that of the next game."""
 
 
+class _Arrays:
+    """Arrays of one shape, each in the memory of one that nothing refers to any more.
+
+    The system would fault in fresh memory page by page, which costs more than a step does.
+    """
+
+    def __init__(self, games: int, row: NDArray[Any]) -> None:
+        self.shape = (games, *row.shape)
+        self._dtype = row.dtype
+        self._bytes = games * row.nbytes
+        self._spare: deque[bytearray] = deque(maxlen=2)
+
+    def flat(self) -> NDArray[Any]:
+        import numpy as np
+
+        memory = self._spare.pop() if self._spare else bytearray(self._bytes)
+        array = np.frombuffer(memory, self._dtype)
+        # Every view of the array keeps it alive.
+        weakref.finalize(array, self._spare.append, memory)
+        return array
+
+
 class VectorEnv:
     """Many games, in each of which the caller moves for both sides. A game that ends starts again at once.
 
@@ -46,13 +70,21 @@ class VectorEnv:
     ) -> None:
         self.rules = Rules(variant)
         self._games = Games(self.rules, games, max_plies, opening_plies)
+        start = Game(self.rules)
+        self._planes = _Arrays(games, start.planes())
+        self._masks = _Arrays(games, start.action_mask())
+
+    def _observe(self) -> tuple[NDArray[np.uint8], NDArray[np.bool_], NDArray[np.int8]]:
+        planes, masks = self._planes.flat(), self._masks.flat()
+        sides = self._games.observe(planes, masks)
+        return planes.reshape(self._planes.shape), masks.reshape(self._masks.shape), sides
 
     def reset(self, seed: int | None = None) -> Step:
         """Starts every game again. The seed fixes the openings and `sample`."""
         import numpy as np
 
         self._games.reset(seed)
-        planes, mask, sides = self._games.observe()
+        planes, mask, sides = self._observe()
         count = len(sides)
         return Step(planes, mask, sides, np.zeros(count, np.float32), np.zeros(count, bool), np.zeros(count, bool))
 
@@ -64,7 +96,7 @@ class VectorEnv:
         if numbers.ndim != 1 or numbers.dtype.kind not in "iu":
             raise ValueError(f"give one whole number for each game, not {numbers.dtype} of shape {numbers.shape}")
         outcome = self._games.step(numbers.astype(np.int64))
-        return Step(*self._games.observe(), *outcome)
+        return Step(*self._observe(), *outcome)
 
     def sample(self) -> NDArray[np.int64]:
         """A random legal action for each game."""
