@@ -44,7 +44,9 @@ fn slurm_gives_the_tables_of_a_local_run_and_skips_finished_cells() {
     wait_for_the_queue();
 
     let small = "--variant brandubh --minutes 0.01 --nodes 50 --threads 2 --slurm --sbatch --time=5";
-    for (line, out) in [("compare --change first=defenders --networks 2", "compared"), ("rebalance --finalists 1", "fair")] {
+    for (line, out) in
+        [("compare --change first=defenders --networks 2", "compared"), ("rebalance --finalists 1", "fair")]
+    {
         let line = format!("{line} {small} --out {out}");
         assert_eq!([&desk.json(&line)["submitted"], &desk.json(&line)["submitted"]], [true, false]);
         wait_for_the_queue();

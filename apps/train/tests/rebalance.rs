@@ -41,7 +41,11 @@ fn a_killed_search_carries_on_to_fairer_rules_that_keep_what_must_stay() {
 fn a_wrong_search_is_refused_before_any_work() {
     let desk = Desk::new();
     let all = "board,first,escape,king,attackers,defenders,shieldwall,exit_fort,encirclement,self_capture,throne_triangle,linnaean_capture,repetition,throne,corners";
-    for (flags, cause) in [("--keep king.armd", "did you mean `king.armed`"), (&format!("--keep {all}"), "nothing to change"), ("--aim both", "people")] {
+    for (flags, cause) in [
+        ("--keep king.armd", "did you mean `king.armed`"),
+        (&format!("--keep {all}"), "nothing to change"),
+        ("--aim both", "people"),
+    ] {
         desk.refuses(&format!("{QUICK} {flags} --out out"), cause);
         assert!(!desk.path("out").exists());
     }
@@ -62,8 +66,12 @@ fn recipes_are_rated_by_their_networks_and_a_comment_changes_no_cell() {
     let desk = Desk::new();
     desk.write("good.toml", "positions_per_generation = 80000\nnodes = 100");
     desk.write("idle.toml", "positions_per_generation = 800\nlearning_rate = 1e-7\nfinal_learning_rate = 0");
-    let settings = "generations = 2\nnetworks = 1\ngames = 2\nnodes = 50\n[strength]\ngames = 60\nagent = 'neural:nodes=100'";
-    desk.write("grid.toml", format!("{settings}\n[grid]\nvariant = 'tablut'\nrecipe = ['idle.toml', 'good.toml']\nseed = [0, 1, 2]"));
+    let settings =
+        "generations = 2\nnetworks = 1\ngames = 2\nnodes = 50\n[strength]\ngames = 60\nagent = 'neural:nodes=100'";
+    desk.write(
+        "grid.toml",
+        format!("{settings}\n[grid]\nvariant = 'tablut'\nrecipe = ['idle.toml', 'good.toml']\nseed = [0, 1, 2]"),
+    );
     let results = desk.json("experiment grid.toml --out out");
     assert_eq!(results["headline"], "recipe=good.toml is stronger than recipe=idle.toml", "{}", results["ratings"]);
     let (ratings, networks) = (desk.table("out/ratings.csv"), desk.table("out/networks.csv"));
@@ -78,5 +86,11 @@ fn recipes_are_rated_by_their_networks_and_a_comment_changes_no_cell() {
     // Each study calls its own network `learning-1`.
     let folders = [3, 4].map(|cell| format!("out/cells/{}", cells[cell]["cell"].as_str().unwrap())).join(" ");
     desk.run(&format!("analyze {folders} --out tables"));
-    assert_eq!(desk.table("tables/win_rates.csv").iter().filter(|row| row["attackers"].contains("depth=1") && row["attackers"].contains("net=out/")).count(), 2);
+    assert_eq!(
+        desk.table("tables/win_rates.csv")
+            .iter()
+            .filter(|row| row["attackers"].contains("depth=1") && row["attackers"].contains("net=out/"))
+            .count(),
+        2
+    );
 }

@@ -109,28 +109,44 @@ fn a_word_without_quotes_gets_a_message_about_quotes() {
 
 #[test]
 fn a_baseline_and_each_change_alone_give_each_effect() {
-    let desk = desk_with(&format!("design = 'one-at-a-time'\n{GRID}king.armed = ['yes', 'no', 'anvil']\nfirst = ['attackers', 'defenders']"));
+    let desk = desk_with(&format!(
+        "design = 'one-at-a-time'\n{GRID}king.armed = ['yes', 'no', 'anvil']\nfirst = ['attackers', 'defenders']"
+    ));
     let cells = desk.json("experiment grid.toml --dry-run")["cells"].take();
     let labels: Vec<&str> = cells.as_array().unwrap().iter().map(|cell| cell["label"].as_str().unwrap()).collect();
     assert_eq!(labels, ["baseline", "escape=edge", "king.armed=no", "king.armed=anvil", "first=defenders"]);
     let results = desk.json("experiment grid.toml --out out");
-    assert!(results["effects"].as_array().unwrap().iter().map(|effect| &effect["pairs"]).eq([1; 4].iter()), "{results}");
+    assert!(
+        results["effects"].as_array().unwrap().iter().map(|effect| &effect["pairs"]).eq([1; 4].iter()),
+        "{results}"
+    );
     let link = format!("cells/{}/report.html", cells[1]["cell"].as_str().unwrap());
-    assert!(desk.read("out/report.html").contains(&format!("href=\"{link}\"")) && desk.path(&format!("out/{link}")).exists());
+    assert!(
+        desk.read("out/report.html").contains(&format!("href=\"{link}\""))
+            && desk.path(&format!("out/{link}")).exists()
+    );
 }
 
 #[test]
 fn results_grow_and_another_terminal_sees_how_the_batch_stands() {
-    let desk = desk_with("games = 20\n[grid]\nvariant = 'copenhagen'\nagent = ['random', 'heuristic:ms=60000', 'heuristic:depth=1']\n");
-    let mut child = desk.command("experiment grid.toml --out out").stderr(std::process::Stdio::piped()).spawn().unwrap();
+    let desk = desk_with(
+        "games = 20\n[grid]\nvariant = 'copenhagen'\nagent = ['random', 'heuristic:ms=60000', 'heuristic:depth=1']\n",
+    );
+    let mut child =
+        desk.command("experiment grid.toml --out out").stderr(std::process::Stdio::piped()).spawn().unwrap();
     let status = || desk.json("experiment --status --out out");
-    wait_until("the second cell", || desk.path("out/results.csv").exists() && desk.read("out/results.csv").contains("done"));
+    wait_until("the second cell", || {
+        desk.path("out/results.csv").exists() && desk.read("out/results.csv").contains("done")
+    });
     wait_until("its start", || status()["running"] == 1);
     let during = status();
     child.kill().unwrap();
     let log = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
     assert!(log.contains("the defenders score") && log.contains(" left"), "{log}");
-    assert!(during["done"] == 1 && during["pending"] == 1 && during["seconds_left"].as_f64().unwrap() > 600.0, "{during}");
+    assert!(
+        during["done"] == 1 && during["pending"] == 1 && during["seconds_left"].as_f64().unwrap() > 600.0,
+        "{during}"
+    );
     assert!(desk.read("out/report.html").contains("1 of 3 cells are done"));
     assert!(status()["is_running"] == false && status()["pending"] == 2);
     desk.refuses("experiment --status --out nowhere", "no experiment has been started");
@@ -139,7 +155,9 @@ fn results_grow_and_another_terminal_sees_how_the_batch_stands() {
 #[test]
 fn a_cell_is_found_again_under_any_name_unless_its_agents_file_has_changed() {
     let desk = Desk::with_samples();
-    let network = |generation: u8| std::fs::read(desk.path(&format!("format-1/learning/generations/0000{generation}.net"))).unwrap();
+    let network = |generation: u8| {
+        std::fs::read(desk.path(&format!("format-1/learning/generations/0000{generation}.net"))).unwrap()
+    };
     desk.write("my.net", network(0));
     let rules = tafl_agents::Network::load(&desk.path("my.net")).unwrap().rules().to_toml();
     desk.write("rules.toml", rules);
@@ -162,7 +180,8 @@ fn a_round_robin_that_could_not_be_played_is_refused_before_any_work() {
         ("agent = 'random'", "[0, 1]", "`strength.agent`"),
         ("gmes = 1", "[0, 1]", "unknown field `gmes`"),
     ] {
-        let desk = desk_with(&format!("networks = 1\n[strength]\n{strength}\n[grid]\nvariant = 'brandubh'\nseed = {seeds}"));
+        let desk =
+            desk_with(&format!("networks = 1\n[strength]\n{strength}\n[grid]\nvariant = 'brandubh'\nseed = {seeds}"));
         desk.refuses("experiment grid.toml --dry-run", cause);
     }
 }

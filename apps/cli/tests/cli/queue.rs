@@ -55,7 +55,15 @@ impl Cluster {
 
     fn run_task(&self, task: usize) {
         let mut script = Command::new("sh");
-        assert!(script.arg(self.0.path("out/slurm/cells.sh")).env("SLURM_ARRAY_TASK_ID", task.to_string()).output().unwrap().status.success());
+        assert!(
+            script
+                .arg(self.0.path("out/slurm/cells.sh"))
+                .env("SLURM_ARRAY_TASK_ID", task.to_string())
+                .output()
+                .unwrap()
+                .status
+                .success()
+        );
     }
 }
 
@@ -70,7 +78,10 @@ fn cells_that_are_still_queued_are_not_submitted_again() {
 
     // One task ends well, one is killed, and one still waits.
     cluster.run_task(0);
-    assert_eq!(Vec::from_iter(cluster.0.table("out/results.csv").iter().map(|row| row["status"].clone())), ["done", "pending", "pending"]);
+    assert_eq!(
+        Vec::from_iter(cluster.0.table("out/results.csv").iter().map(|row| row["status"].clone())),
+        ["done", "pending", "pending"]
+    );
     cluster.0.write("queue", "101_2\n102\n");
     assert_eq!(cluster.json(SUBMIT)["cells"], 1);
     assert!(cluster.calls()[3].contains("--dependency=afterany:101:102:103"), "{:?}", cluster.calls());
@@ -118,7 +129,10 @@ fn a_format_1_list_of_jobs_is_heeded() {
     std::fs::create_dir_all(cluster.0.path("out/slurm")).unwrap();
     cluster.0.write("out/experiment.json", include_str!("../samples/format-1/experiment/experiment.json"));
     let cell = cluster.json("experiment grid.toml --dry-run")["cells"][0]["cell"].take();
-    cluster.0.write("out/slurm/jobs.toml", include_str!("../samples/format-1/slurm/jobs.toml").replace("c648d82940e3f", cell.as_str().unwrap()));
+    cluster.0.write(
+        "out/slurm/jobs.toml",
+        include_str!("../samples/format-1/slurm/jobs.toml").replace("c648d82940e3f", cell.as_str().unwrap()),
+    );
     cluster.0.write("queue", "7_0\n");
     assert_eq!(cluster.json(SUBMIT)["queued"], 1);
 }

@@ -47,7 +47,10 @@ fn every_report_says_how_it_was_made() {
         let (json, page) = (desk.json(&format!("{line} --out {out}")), desk.read(&format!("{out}/report.html")));
         assert_eq!(json["command"], format!("tafl {line} --out {out} --json"));
         assert!(json["version"] == env!("CARGO_PKG_VERSION") && json["method"].as_str().unwrap().contains("95%"));
-        assert!(["version", "date", "command", "method"].iter().all(|key| page.contains(json[key].as_str().unwrap())), "{line}");
+        assert!(
+            ["version", "date", "command", "method"].iter().all(|key| page.contains(json[key].as_str().unwrap())),
+            "{line}"
+        );
         assert!(json["date"].as_str().unwrap().split('-').map(str::len).eq([4, 2, 2]));
     }
 }
