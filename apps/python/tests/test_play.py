@@ -133,6 +133,12 @@ def test_another_thread_runs_during_a_long_call_and_ctrl_c_stops_it(call):
     assert tafl.match("random", "random", games=2).games == 2
 
 
+def test_a_lambda_does_not_take_over_another_lambdas_games(tmp_path):
+    tafl.match(lambda game: first_move(game), "random", games=2, out=tmp_path)
+    with pytest.raises(ValueError, match="another lambda"):
+        tafl.match(lambda game: "junk", "random", games=2, out=tmp_path)
+
+
 def test_a_runs_rows_arrays_and_games_are_the_same_positions(tmp_path):
     tafl.selfplay("neural:nodes=100", variant="brandubh", games=6, out=tmp_path)
     run = tafl.read_run(tmp_path)

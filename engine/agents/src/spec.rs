@@ -75,7 +75,7 @@ struct Options<'a> {
 }
 
 impl<'a> Options<'a> {
-    /// A comma starts a new option only before `word=`, so that paths and commands can hold commas.
+    /// A comma starts a new option only before `word=`, and never inside a command's quotes.
     fn split(text: &'a str) -> Result<Options<'a>, Error> {
         let starts_option = |rest: &str| {
             rest.split_once('=').is_some_and(|(key, _)| key.trim().chars().all(|c| c.is_ascii_alphanumeric()))
@@ -88,6 +88,9 @@ impl<'a> Options<'a> {
             let option = &text[start..end];
             let (key, value) =
                 option.split_once('=').ok_or_else(|| Error::new(format!("`{option}` should be option=value")))?;
+            if key.trim() == "cmd" && end < text.len() && shlex::split(value).is_none() {
+                continue;
+            }
             if given.iter().any(|known| known.0 == key.trim()) {
                 return Err(Error::new(format!("`{key}` is given twice")));
             }

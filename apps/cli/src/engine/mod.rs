@@ -46,7 +46,7 @@ pub struct Engine {
     /// What the other program speaks
     #[arg(long, value_enum, default_value = "otep")]
     protocol: Protocol,
-    /// Who plays; a clock can only shorten its time [default: the nearest built-in network, for as long as the clock allows, or 2 s]
+    /// Who plays, `heuristic` or `neural`; a clock can only shorten its time [default: the nearest built-in network, for as long as the clock allows, or 2 s]
     #[arg(long)]
     agent: Option<AgentSpec>,
     /// For bologna: defenders or WHITE, attackers or BLACK
@@ -64,6 +64,9 @@ pub struct Engine {
 
 impl Engine {
     pub fn run(self, job: &Job) -> Result<()> {
+        if self.agent.as_ref().is_some_and(|agent| agent.limit().is_none()) {
+            return Err(Error::input("--agent", "it must be heuristic or neural"));
+        }
         self.agent.iter().try_for_each(AgentSpec::check_files)?;
         let settings = Settings { agent: self.agent, threads: self.work.threads.into(), seed: self.work.seed };
         match (self.protocol, self.side, self.host, self.port) {

@@ -48,7 +48,12 @@ impl Go {
     fn parse(text: &str, side: Side) -> Result<Go, Error> {
         let (mut go, mut words, mut clock, mut increment) = (Go::default(), text.split_whitespace(), None, 0);
         while let Some(name) = words.next() {
-            let mut value = |least| number(name, words.next(), least, u32::MAX.into());
+            // A clock that has just run out is no reason to give no move.
+            let is_overrun =
+                |word: &str| ["atime", "dtime"].contains(&name) && word.parse().is_ok_and(|ms: i64| ms < 0);
+            let mut value = |least| {
+                number(name, words.next().map(|word| if is_overrun(word) { "0" } else { word }), least, u32::MAX.into())
+            };
             let is_own = name.starts_with(&side.name()[..1]);
             match name {
                 "infinite" => (go.limit, go.is_infinite) = (Some(Limit::Depth(u32::MAX)), true),
@@ -57,7 +62,11 @@ impl Go {
                 "movetime" => go.time = Some(Duration::from_millis(value(0)?)),
                 "atime" | "dtime" => clock = Some(value(0)?).filter(|_| is_own).or(clock),
                 "ainc" | "dinc" => increment += value(0)? * u64::from(is_own),
-                _ => return Err(Error::new(format!("`{name:.40}` is no limit"))),
+                _ => {
+                    return Err(Error::new(format!(
+                        "`{name:.40}` is not infinite, depth, nodes, movetime, atime, dtime, ainc or dinc"
+                    )));
+                }
             }
         }
         go.time = go.time.or(clock.map(|left| share_of_main_time(left, increment)));

@@ -102,7 +102,7 @@ fn after_a_bad_command_the_engine_says_why_and_searches_no_other_position() {
     for (commands, cause) in [
         ("position startpos moves d1d3 a1a2\ngo", "a1-a2 is illegal"),
         ("position somewhere\ngo", "startpos"),
-        ("position startpos\ngo soon", "`soon` is no limit"),
+        ("position startpos\ngo soon", "`soon` is not infinite"),
         ("setoption name Rules value {\"king\":{\"taken\":2}}\nposition startpos\ngo", "king.taken"),
     ] {
         let lines = engine.ask(commands, "bestmove");
@@ -126,4 +126,14 @@ fn rules_as_json_are_the_rules_that_they_were_written_from() {
         let rules = desk.json(&format!("variants {}", preset["name"]));
         assert_eq!(desk.json(&format!("variants '{rules}'")), rules);
     }
+}
+
+#[test]
+fn a_comma_in_a_commands_quotes_starts_no_option() {
+    let program = crate::support::tafl();
+    let agent =
+        format!("uci:cmd={} engine --protocol uci --agent 'heuristic:depth=1,noise=0.1',ms=1000", program.display());
+    let result = Desk::new().json(&format!("match random \"{agent}\" --variant brandubh --games 2"));
+    assert_eq!(result["forfeits"], serde_json::json!([0, 0]));
+    Desk::new().refuses("engine --protocol uci --agent random", "heuristic or neural");
 }

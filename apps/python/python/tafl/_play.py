@@ -1,5 +1,6 @@
 """Self-play and matches, in which any function is an agent."""
 
+import os
 import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -43,7 +44,7 @@ def batched(function: Callable[[list[Game]], Iterable[Move]], size: int = 64) ->
     return Guest(_name(function), function, size)
 
 
-def _seat(agents: Sequence[Player]) -> tuple[list[str | Agent], list[Guest | None]]:
+def _seat(agents: Sequence[Player], out: Path | None) -> tuple[list[str | Agent], list[Guest | None]]:
     """The agents for the command line, with a stand-in for each function; and the functions."""
     guests: list[Guest | None] = []
     namesakes: dict[str, list[object]] = {}
@@ -54,6 +55,10 @@ def _seat(agents: Sequence[Player]) -> tuple[list[str | Agent], list[Guest | Non
         if not (isinstance(agent, Guest) or callable(agent)):
             raise TypeError(f'an agent is a name such as "neural:nodes=1000" or a function, not {type(agent).__name__}')
         guest = agent if isinstance(agent, Guest) else Guest(_name(agent), agent, None)
+        if guest.name.endswith("<lambda>") and out is not None and os.path.exists(os.path.join(out, "run.toml")):
+            raise ValueError(
+                f"{out} may hold another lambda's games; choose a new `out`, or use a function with a name"
+            )
         # Tables tell agents apart by name, and two lambdas have the same one.
         functions = namesakes.setdefault(guest.name, [])
         if guest.function not in functions:
@@ -73,16 +78,16 @@ def match(
 ) -> Result:
     """Measures strength, as `tafl match` does: the first agent against the second, or a round robin of more.
 
-    Games come in pairs, with the sides swapped. Any other flag of the command is a keyword, such as
-    `even_openings=True`, `max_plies=200`, `sprt="0,20"` or `threads=1`.
+    Games come in pairs, with the sides swapped. They are saved in `out`, or else in a new temporary folder.
+    Any other flag of the command is a keyword, such as `even_openings=True`, `sprt="0,20"` or `threads=1`.
 
     >>> result = match("neural:nodes=500", "random", variant="brandubh", games=10)
     >>> result.score, result.wins_as_attackers
     (1.0, 5)
     """
     if len(agents) < 2:
-        raise ValueError("a match needs two agents or more")
-    words, guests = _seat(agents)
+        raise ValueError("a match needs two agents or more; for a list of them, write match(*agents)")
+    words, guests = _seat(agents, out)
     return call("match", words, {"variant": variant, "games": games, "seed": seed, "out": out, **flags}, guests)
 
 
@@ -104,7 +109,7 @@ def selfplay(
     >>> len(read_run(result.out).games)
     10
     """
-    (first, second), guests = _seat([attackers, attackers if defenders is None else defenders])
+    (first, second), guests = _seat([attackers, attackers if defenders is None else defenders], out)
     out = tempfile.mkdtemp(prefix="tafl-selfplay-") if out is None else out
     named = {"attackers": first, "defenders": second, "variant": variant, "games": games, "seed": seed, "out": out}
     return call("selfplay", [], {**named, **flags}, guests)
