@@ -123,12 +123,13 @@ impl Compare {
         if !are_studies && !names.iter().any(|name| is_study(name)) {
             return Ok(None);
         }
-        if !self.base.set.is_empty()
-            || !names.iter().all(|name| Path::new(name).is_dir())
-            || self.slurm.read(None)?.is_some()
-        {
-            let cause = "a study's folder is compared only with other studies' folders, and takes no --set, --change or --slurm";
-            return Err(Error::Input(cause.to_owned()));
+        if !self.base.set.is_empty() || names.contains(&"") || self.slurm.read(None)?.is_some() {
+            return Err(Error::Input(
+                "finished studies are compared as they are, with no --set, --change or --slurm".to_owned(),
+            ));
+        }
+        if let Some(name) = names.iter().find(|name| !Path::new(name).is_dir()) {
+            return Err(Error::input(name, "there is no such folder, and a study is compared only with other studies"));
         }
         Ok(Some(names.into_iter().map(Path::new).collect()))
     }

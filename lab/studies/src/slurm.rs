@@ -64,13 +64,15 @@ pub(crate) fn take_option(options: &[String], long: &str, short: &str) -> (Vec<S
     (rest, value)
 }
 
-/// The job's number and cluster. A site's own sbatch may print more lines than the `NUMBER[;CLUSTER]` of `--parsable`.
+/// The job's number and cluster. A site's own sbatch may print more lines than the `NUMBER[;CLUSTER]` of `--parsable`;
+/// if two of them are like that, there is no telling.
 fn job_in(output: &str) -> Option<(String, Option<String>)> {
-    output.lines().rev().find_map(|line| {
+    let mut jobs = output.lines().filter_map(|line| {
         let (id, cluster) = line.trim().split_once(';').unwrap_or((line.trim(), ""));
         let is_job = id.parse::<u64>().is_ok() && !cluster.contains(char::is_whitespace);
         is_job.then(|| (id.to_owned(), (!cluster.is_empty()).then(|| cluster.to_owned())))
-    })
+    });
+    jobs.next().filter(|job| jobs.all(|other| other == *job))
 }
 
 fn said(output: &Output) -> String {
@@ -154,7 +156,7 @@ impl Ledger {
         }
         let (id, cluster) = job_in(&String::from_utf8_lossy(&output.stdout)).ok_or_else(|| {
             Error::System(format!(
-                "sbatch gave no number for the {name} job, so see squeue before you try again: {}",
+                "sbatch gave no single number for the {name} job, so see squeue before you try again: {}",
                 said(&output)
             ))
         })?;
@@ -203,7 +205,10 @@ impl Slurm {
         let (job, text) = match &earlier {
             Some(job) => (
                 job.clone(),
-                format!("Nothing was submitted, since {} is still in the queue for this folder", job.words()),
+                format!(
+                    "Nothing was submitted, since {} is still in the queue for this folder; it runs the command that it was given, whatever this one says",
+                    job.words()
+                ),
             ),
             None => {
                 prepare()?;
@@ -236,6 +241,12 @@ impl Slurm {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_jobs_number_is_not_guessed_from_two() {
+        assert_eq!(job_in("12 hours left\n41;north\n"), Some(("41".to_owned(), Some("north".to_owned()))));
+        assert_eq!(job_in("41\n5000\n"), None);
+    }
 
     #[test]
     fn an_option_is_found_however_sbatch_allows_it_to_be_written() {

@@ -7,6 +7,7 @@ const CELL: i32 = 28;
 const MARGIN: i32 = 18;
 
 /// A position with its caption.
+#[derive(Clone)]
 pub struct Diagram {
     pub position: Position,
     /// The moves that led to it, which are drawn.

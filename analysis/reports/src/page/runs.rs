@@ -27,7 +27,7 @@ fn verdict(all: &Rung, runs: &[&Manifest]) -> (String, Vec<String>) {
         () if runs.iter().any(is_steered) => {
             Some("The openings were evened or chosen, so this is not the variant's own balance.")
         }
-        () if is_mixed => Some("That is a mixture of different players' games. Read each row below."),
+        () if is_mixed => Some("These are the games of different players, so read each row below."),
         () => None,
     };
     if runs.iter().any(|run| run.imported.is_none() && run.openings != Openings::none()) {
@@ -43,6 +43,9 @@ fn verdict(all: &Rung, runs: &[&Manifest]) -> (String, Vec<String>) {
         }
         _ => "No verdict on the variant".to_owned(),
     };
+    if is_mixed {
+        paragraphs.remove(0);
+    }
     paragraphs.extend(obstacle.map(str::to_owned));
     paragraphs.push("Balance depends on skill. A study (tafl study) shows it at several levels.".to_owned());
     (headline, paragraphs)
@@ -74,7 +77,7 @@ impl Pool {
             rungs.sort_by_key(|rung| Reverse(rung.games));
             rungs.truncate(MOST_PAIRINGS);
             let (headline, paragraphs) = verdict(&all, &runs);
-            page.verdict(&runs[0].rules, &headline, &paragraphs);
+            page.verdict(&runs[0].rules, &format!("{}: {headline}", names[0][0]), &paragraphs);
             page.cautions(&rungs.iter().flat_map(Rung::cautions).collect::<Vec<_>>());
             let note =
                 if names.len() > rungs.len() { "Those with the most games; win_rates.csv has them all." } else { "" };

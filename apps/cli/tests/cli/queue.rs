@@ -118,6 +118,15 @@ fn a_clusters_name_is_kept_and_a_limit_on_tasks_goes_to_the_array_alone() {
 }
 
 #[test]
+fn a_finished_experiment_stays_finished_when_it_is_submitted() {
+    let cluster = Cluster::new();
+    cluster.json("experiment grid.toml --out out");
+    let summary = cluster.0.read("out/summary.json");
+    assert_eq!(cluster.json(SUBMIT)["cells"], 0);
+    assert_eq!(cluster.0.read("out/summary.json"), summary);
+}
+
+#[test]
 fn a_dry_run_counts_the_cpus_that_a_task_will_get() {
     let threads = |flags: &str| Cluster::new().json(&format!("{SUBMIT} --dry-run {flags}"))["threads"].take();
     assert_eq!(["", "--threads 8", "--sbatch=-c4"].map(threads), [1, 8, 4]);

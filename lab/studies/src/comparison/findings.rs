@@ -15,7 +15,9 @@ use crate::mean;
 use crate::proof::ProvedStart;
 
 /// With less time than this, a network hardly leaves its ancestor.
-const LEAST_SECONDS: f64 = 15.0;
+pub(crate) const LEAST_SECONDS: f64 = 15.0;
+/// How the warning of that begins.
+pub(crate) const TOO_SHORT: &str = "each network learned for under";
 /// Past this score, one side has little more to gain.
 const LOPSIDED: f64 = 0.95;
 
@@ -254,7 +256,7 @@ impl Findings {
         warnings.extend(warnings_of_rules(rivals));
         if seconds_each < LEAST_SECONDS {
             warnings.push(format!(
-                "each network learned for under {LEAST_SECONDS} s, which is too little to find what a change opens up; give --minutes {} or more",
+                "{TOO_SHORT} {LEAST_SECONDS} s, which is too little to find what a change opens up; give --minutes {} or more",
                 (comparison.minutes * LEAST_SECONDS / seconds_each).ceil()
             ));
         }

@@ -11,8 +11,8 @@ mod typical;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use findings::Effect;
 pub use findings::Findings;
+pub(crate) use findings::{Effect, LEAST_SECONDS, TOO_SHORT};
 pub use of_studies::StudiesCompared;
 pub(crate) use report::show_levels;
 pub(crate) use rival::{Players, Rival};

@@ -105,6 +105,7 @@ fn cautions(base: &Side, other: &Side, rung: &str) -> Vec<String> {
     let networks = |side: &Side| side.games(rung).map_or(0, |games| games.by_network.len());
     let is_stalled = |side: &Side| side.games(rung).is_some_and(|games| games.all.share(games.all.unfinished) > 0.05);
     let cautions = [
+        (!is_neural, "no network has a say in this effect, and these players may be better at one side"),
         (
             [base, other].iter().any(|side| side.summary.verdict.rung != rung),
             "the two verdicts do not rest on like networks, so this is the heuristic's effect",

@@ -41,7 +41,7 @@ fn shift_row(shift: &Shift) -> Estimate {
 }
 
 pub(crate) fn show_levels(page: &mut Page, title: &str, levels: &[Level]) {
-    let note = "The change in the defenders' score. Careless players look one move ahead and misjudge much; fallible ones search a little. Deep neural play is the strong play of the answer. The heuristic has learned nothing, so it is a second opinion, from a weaker player.";
+    let note = "The change in the defenders' score. Careless players look one move ahead and misjudge much; fallible ones search a little. Deep play is the strongest. The heuristic has learned nothing, and is weaker than a network.";
     let levels: Vec<Estimate> = levels.iter().map(level_row).collect();
     page.estimates(title, note, &LEVEL_COLUMNS, Axis::Change, &levels);
 }

@@ -11,6 +11,7 @@ use tafl_jobs::Job;
 use tafl_records::Result;
 
 use super::Experiment;
+use super::results::RULE_WARNINGS_SHOWN;
 use super::standing::Standing;
 use crate::play::Quota;
 use crate::{Study, duration_text};
@@ -20,6 +21,8 @@ const PROBE_NODES: u64 = 300;
 const PROBE_PLIES: usize = 500;
 /// What learning takes in all, over what its games do.
 const LEARNING_FACTOR: f64 = 2.0;
+/// What the trainer takes to start.
+const TRAINER_SECONDS: f64 = 2.0;
 /// What a cell takes to set up and to write.
 const CELL_SECONDS: f64 = 0.2;
 /// Another program's time for a move, unless it is told otherwise.
@@ -105,7 +108,10 @@ impl Experiment {
             let agent = self.strength.as_ref().map(|strength| strength.agent()).transpose()?;
             Ok(Cost {
                 games,
-                seconds: CELL_SECONDS + learning_seconds(study, pace, threads) + seconds / threads as f64,
+                seconds: CELL_SECONDS
+                    + TRAINER_SECONDS * study.networks_to_learn() as f64
+                    + learning_seconds(study, pace, threads)
+                    + seconds / threads as f64,
                 seconds_per_match_game: agent.map_or(0.0, |agent| pace.plies * seconds_per_move(&agent, pace)),
             })
         };
@@ -131,6 +137,12 @@ impl Experiment {
             rows.push(json!({ "cell": cell.id, "label": label, "status": status, "games": games, "seconds": seconds.round(), "error": error }));
             total += seconds;
         }
+        let mut idle = Vec::new();
+        for (cell, label) in self.cells.iter().zip(&standing.labels) {
+            let warnings = cell.study.iter().flat_map(|study| study.rules.warnings());
+            idle.extend(warnings.map(|warning| format!("warning: {label}: {warning}")));
+        }
+        idle.iter().take(RULE_WARNINGS_SHOWN).for_each(|warning| job.note(warning));
         for (first, games) in self.strength.iter().flat_map(|strength| strength.sizes(&self.cells)) {
             let seconds = games as f64 * costs[first].seconds_per_match_game / threads as f64;
             text += &format!("{:<8} {games:>7} {:>8}  the round robin\n", "", duration_text(seconds));

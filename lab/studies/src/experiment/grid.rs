@@ -13,6 +13,7 @@ pub(super) enum Design {
     #[default]
     Full,
     /// A baseline of each factor's first level, and each other level alone.
+    #[serde(alias = "one_at_a_time")]
     OneAtATime,
 }
 

@@ -25,7 +25,7 @@ fn ranked_row(standing: &Standing, &(index, summary): &(usize, &Summary)) -> Est
         label: standing.labels[index].clone(),
         link: Some(format!("{CELLS}/{}/{}", standing.experiment.cells[index].id, Page::FILE)),
         value: verdict.score(),
-        cells: vec![score_text(verdict.score()), finding, rung.rung.clone(), rung.ratio_text(), draws, unfinished],
+        cells: vec![score_text(verdict.score()), finding, rung.rung.clone(), draws, unfinished],
     }
 }
 
@@ -98,7 +98,15 @@ fn findings(results: &Results, standing: &Standing, ranking: &Ranking) -> Vec<St
         format!("The largest clear effect on that score, in points, is {} for {}.", row.cells[0], row.label)
     });
     let no_effect = || (!results.effects.is_empty()).then(|| "No change has a clear effect on that score.".to_owned());
-    fairest.into_iter().chain(effect.or_else(no_effect)).collect()
+    let gains = results.ratings.iter().filter_map(|rating| Some((rating, gain(rating)?)));
+    let strength = gains.max_by(|a, b| a.1[0].total_cmp(&b.1[0])).map(|(rating, gain)| {
+        format!(
+            "Against the first group of networks, the best of the others is {}, by {} Elo.",
+            rating.label,
+            elo_text(gain)
+        )
+    });
+    strength.into_iter().chain(fairest).chain(effect.or_else(no_effect)).collect()
 }
 
 impl Experiment {
@@ -191,7 +199,7 @@ pub(super) fn page(results: &Results, standing: &Standing, ranking: &Ranking) ->
     }
     if !ranking.is_empty() {
         let note = "In each cell's strongest play. A cell ranks by the end of its 95% interval that is further from a half, so cells whose bars overlap are not told apart. Each name is a link to the cell's own report.";
-        let columns = ["cell", "defenders' score", "finding", "players", "ratio", "draws", "unfinished"];
+        let columns = ["cell", "defenders' score", "finding", "players", "draws", "unfinished"];
         let rows: Vec<Estimate> = ranking.iter().map(|cell| ranked_row(standing, cell)).collect();
         page.estimates("The cells, fairest first", note, &columns, Axis::Score, &rows);
     }

@@ -13,7 +13,7 @@ use super::{Cell, Experiment, report};
 use crate::{SUMMARY, Summary};
 
 /// The rest are among each cell's own warnings.
-const RULE_WARNINGS_SHOWN: usize = 5;
+pub(super) const RULE_WARNINGS_SHOWN: usize = 5;
 
 /// What an experiment found, as `summary.json` holds it.
 #[derive(Serialize)]

@@ -9,8 +9,8 @@ use tafl_records::{Error, Result};
 
 use super::standing::Standing;
 use super::{Experiment, PLAN, results};
-use crate::Slurm;
 use crate::slurm::{Ledger, Submitted, THREADS, quoted_path, take_option};
+use crate::{Slurm, counted};
 
 const ARRAY: &str = "cells";
 const MERGE: &str = "merge";
@@ -50,7 +50,9 @@ impl Experiment {
         due.retain(|index| !queued.contains(&id(index)));
         self.save(&folder, job)?;
         standing.forget_failures(&due);
-        results::write(&standing, None)?;
+        if all_due > 0 {
+            results::write(&standing, None)?;
+        }
 
         let tafl = format!(
             "exec {} experiment {} --out {}",
@@ -73,12 +75,17 @@ impl Experiment {
         let waiting = all_due - due.len();
         let mut text = match &array {
             Some(array) => {
-                format!("Submitted {} for {} cells, each on {}.", array.words(), due.len(), slurm.cpu_words())
+                format!(
+                    "Submitted {} for {}, with {} a cell.",
+                    array.words(),
+                    counted(due.len(), "cell"),
+                    slurm.cpu_words()
+                )
             }
             None => "No cell was submitted.".to_owned(),
         };
         if waiting > 0 {
-            text += &format!(" {waiting} cells are in the queue already.");
+            text += &format!(" The queue has {} already.", counted(waiting, "cell"));
         }
 
         let mut submit_merge = || {

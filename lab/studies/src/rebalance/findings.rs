@@ -6,14 +6,14 @@ use serde::Serialize;
 use tafl_engine::Rules;
 use tafl_files::{Folder, as_text, to_csv};
 use tafl_records::Result;
-use tafl_reports::{Finding, Provenance, rounded};
+use tafl_reports::{Diagram, Finding, Provenance, rounded};
 
 use super::change::{Candidate, Change};
 use super::flaws::{self, Flaw};
 use super::state::State;
 use super::trial::Trial;
 use super::{Aim, CONFIRMATION};
-use crate::comparison::{Effect, Players, Rival};
+use crate::comparison::{Effect, LEAST_SECONDS, Players, Rival, TOO_SHORT};
 use crate::proof::ProvedStart;
 use crate::{Comparison, Findings, Resources, human};
 
@@ -28,6 +28,7 @@ pub struct Proposals {
     pub aim: Aim,
     pub headline: String,
     pub original: Balance,
+    pub original_flaws: Vec<Flaw>,
     pub candidates: Vec<Proposal>,
     /// How many sets of rules were raced.
     pub tried: usize,
@@ -65,6 +66,9 @@ pub struct Proposal {
     pub comparison: Effect,
     #[serde(skip)]
     pub(super) variant: Rules,
+    /// Its commonest first moves.
+    #[serde(skip)]
+    pub(super) opening: Option<Diagram>,
 }
 
 impl Balance {
@@ -92,7 +96,7 @@ impl Balance {
     }
 
     /// Whether the score that is aimed at is one that counts as fair, and whether its whole interval is.
-    fn fairness(&self, aim: Aim) -> (bool, bool) {
+    pub(super) fn fairness(&self, aim: Aim) -> (bool, bool) {
         let is_fair = |score: f64| aim.miss(score) <= Finding::FAIR.high - 0.5;
         let is_near = self.defender_score.is_some_and(is_fair) && 2 * self.draws <= self.games;
         (is_near, is_near && is_fair(self.ci_low) && is_fair(self.ci_high))
@@ -108,7 +112,7 @@ fn headline(original: &Balance, best: &Proposal, aim: Aim) -> String {
         ((_, true), _) => "It is fair as it is".to_owned(),
         ((true, _), _) => "It may be fair as it is".to_owned(),
         (_, (_, true)) => format!("Fair with {}", best.description),
-        (_, (true, _)) => format!("About even with {}", best.description),
+        (_, (true, _)) => format!("It may be fair with {}", best.description),
         _ => "No change was found that makes it even".to_owned(),
     }
 }
@@ -129,6 +133,7 @@ impl Named {
 struct Place {
     rank: usize,
     rules: String,
+    penalty: f64,
 }
 
 #[derive(Default, Serialize)]
@@ -154,6 +159,13 @@ fn settings(candidate: &Candidate) -> Vec<String> {
     candidate.changes.iter().map(Change::setting).collect()
 }
 
+fn all_flaws(rival: &Rival, balance: &Balance, state: &State, resources: &Resources) -> Result<Vec<Flaw>> {
+    let mut flaws = flaws::of_games(&Trial::of(&rival.deep().all));
+    flaws.extend(flaws::of_opening(&rival.rules, &rival.networks, state.rebalance.nodes, resources.job)?);
+    flaws.extend(balance.defender_score.and_then(|score| flaws::of_skill(score, &rival.games[&Players::Fallible].all)));
+    Ok(flaws)
+}
+
 impl Proposal {
     fn new(
         candidate: &Candidate,
@@ -163,12 +175,12 @@ impl Proposal {
         resources: &Resources,
     ) -> Result<Proposal> {
         let balance = Balance::of(rival);
-        let mut flaws = flaws::of_games(&Trial::of(&rival.deep().all));
-        flaws.extend(flaws::of_opening(&rival.rules, &rival.networks, state.rebalance.nodes, resources.job)?);
-        flaws.extend(
-            balance.defender_score.and_then(|score| flaws::of_skill(score, &rival.games[&Players::Fallible].all)),
-        );
-        let penalty = flaws::penalty(candidate, balance.defender_score.unwrap_or(0.5), &flaws, state.rebalance.aim);
+        let (flaws, aim) = (all_flaws(rival, &balance, state, resources)?, state.rebalance.aim);
+        // The estimate for people is worked out from the games' own log-odds.
+        let by_games = human::to_score(Trial::of(&rival.deep().all).log_odds());
+        let score = balance.defender_score.filter(|_| aim == Aim::Strongest).unwrap_or(by_games);
+        let penalty = flaws::penalty(candidate, score, &flaws, aim);
+        let opening = rival.pool.commonest_openings(&rival.rules, &rival.deep().all, 2).into_iter().next();
         Ok(Proposal {
             rules: String::new(),
             changes: settings(candidate),
@@ -178,6 +190,7 @@ impl Proposal {
             flaws,
             comparison: Effect { folder: format!("{CONFIRMATION}/{}", comparison.folder), ..comparison },
             variant: rival.rules.clone(),
+            opening: opening.map(|(diagram, _)| diagram),
         })
     }
 }
@@ -202,9 +215,18 @@ impl Proposals {
         let tried = state.rounds[0].field.len() - 1 + state.rounds[1].field.len();
         let mut warnings = Vec::new();
         if state.left_out > 0 {
-            warnings.push(format!("{} changes were not tried; give more --minutes, or --keep more", state.left_out));
+            warnings.push(format!(
+                "{} changes were not tried; search again with more --minutes or more to --keep, and a new --out",
+                state.left_out
+            ));
         }
-        warnings.extend(findings.warnings);
+        if findings.seconds_each < LEAST_SECONDS {
+            let minutes = (rebalance.minutes * LEAST_SECONDS / findings.seconds_each).ceil();
+            warnings.push(format!(
+                "the finalists' networks learned for under {LEAST_SECONDS} s each, too little to trust; search again with --minutes {minutes} or more, and a new --out"
+            ));
+        }
+        warnings.extend(findings.warnings.into_iter().filter(|warning| !warning.starts_with(TOO_SHORT)));
         let method = format!(
             "{tried} small changes to {} were raced in {} rounds, with the seed {}. Within a round all had the same players and the same time, and in the last two the players first learned each candidate. Candidates ranked by how far from even they were {}, with penalties for the size of the change and for games that were drawn, stalled, short or forced. No figure of the race is reported for the {} finalists, which were measured again with new networks and new games. {} A finalist's own interval is the wider of Wilson's and Student's over its networks, widened by the unfinished games.",
             rebalance.rules.name(),
@@ -218,6 +240,7 @@ impl Proposals {
             variant: rebalance.rules.name().to_owned(),
             aim: rebalance.aim,
             headline: headline(&original, &candidates[0], rebalance.aim),
+            original_flaws: all_flaws(&rivals[0], &original, state, resources)?,
             original,
             candidates,
             tried,
@@ -230,11 +253,11 @@ impl Proposals {
     /// The rules files, the tables and the summary.
     pub(super) fn write(&self, state: &State, folder: &Folder) -> Result<()> {
         let mut finalists = Vec::new();
-        for (index, Proposal { variant, description, changes, balance, flaws, .. }) in
+        for (index, Proposal { variant, description, changes, balance, flaws, penalty, .. }) in
             self.candidates.iter().enumerate()
         {
             folder.write(&file_name(index), variant.to_toml_for_editing())?;
-            let place = Place { rank: index + 1, rules: file_name(index) };
+            let place = Place { rank: index + 1, rules: file_name(index), penalty: *penalty };
             finalists.push((place, Named::new(description, changes), balance.clone(), Flaws::new(flaws)));
         }
         let mut heats = Vec::new();

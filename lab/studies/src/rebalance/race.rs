@@ -163,8 +163,9 @@ impl Race<'_> {
         let minutes_left = (self.rebalance.minutes - state.seconds / 60.0).max(0.0);
         let each = learning_seconds + seconds;
         job.note(&format!(
-            "round {number} of {}: {count} sets of rules, {each:.1} s each; {minutes_left:.1} minutes left",
-            STAGES.len()
+            "round {number} of {}: {}, {each:.1} s each; {minutes_left:.1} minutes left",
+            STAGES.len(),
+            crate::counted(count as usize, "candidate")
         ));
         let lanes = self.resources.threads.min(count as usize);
         let entries = self.entries(state, self.resources.threads / lanes)?;

@@ -3,10 +3,10 @@
 use std::fmt;
 
 use tafl_analysis::Interval;
-use tafl_engine::Position;
+use tafl_engine::{Position, Rules};
 use tafl_files::Folder;
 use tafl_records::Result;
-use tafl_reports::{Axis, Diagram, Estimate, Page, percent, score_text};
+use tafl_reports::{Axis, Diagram, Estimate, Page, score_text};
 
 use super::findings::{Balance, Proposal, Proposals, file_name};
 use super::state::State;
@@ -20,11 +20,16 @@ impl Balance {
         self.human_estimate.map_or("-".to_owned(), |score| format!("{:.0}%", 100.0 * score))
     }
 
-    fn row(&self, label: String, link: Option<String>, flaws: String) -> Estimate {
-        let [draws, unfinished] =
-            [self.draws, self.unfinished].map(|count| percent(count as f64 / self.games.max(1) as f64));
-        let cells =
-            vec![score_text(self.score()), self.people(), draws, unfinished, format!("{:.0}", self.mean_plies), flaws];
+    fn row(&self, label: String, link: Option<String>, flaws: &[flaws::Flaw], penalty: Option<f64>) -> Estimate {
+        let penalty = penalty.map_or(String::new(), |penalty| format!("{:.0}", 100.0 * penalty));
+        let cells = vec![
+            score_text(self.score()),
+            self.people(),
+            self.games.to_string(),
+            format!("{:.0}", self.mean_plies),
+            kinds(flaws),
+            penalty,
+        ];
         Estimate { label, link, value: self.score(), cells }
     }
 }
@@ -63,6 +68,12 @@ impl Proposals {
         let next = format!(
             "Next: these networks learned only briefly, so check it with tafl study --variant {path} --minutes 10 --out DIR"
         );
+        let (is_near, _) = best.balance.fairness(self.aim);
+        let next = if is_near {
+            next
+        } else {
+            "Next: search again with more --minutes or less to --keep, and a new --out.".to_owned()
+        };
         [Some(strong), people, Some(next)].into_iter().flatten().collect()
     }
 }
@@ -96,26 +107,47 @@ pub(super) fn write(proposals: &Proposals, state: &State, folder: &Folder) -> Re
     let (original, candidates) = (&state.rebalance.rules, &proposals.candidates);
     let mut page = Page::new(&format!("What would make {} fair?", proposals.variant));
     page.verdict(&candidates[0].variant, &proposals.headline, &proposals.paragraphs());
+    page.cautions(&proposals.warnings);
 
     let name = |index: usize| format!("{}. {}", index + 1, candidates[index].description);
     let finalist = |(index, proposal): (usize, &Proposal)| {
-        proposal.balance.row(name(index), Some(file_name(index)), kinds(&proposal.flaws))
+        proposal.balance.row(name(index), Some(file_name(index)), &proposal.flaws, Some(proposal.penalty))
     };
     let mut rows: Vec<Estimate> = candidates.iter().enumerate().map(finalist).collect();
-    rows.push(proposals.original.row("the original".to_owned(), None, String::new()));
+    rows.push(proposals.original.row("the original".to_owned(), None, &proposals.original_flaws, None));
     let note = format!(
-        "Measured afresh, in strong play. They rank by how near to even they are {}, less their flaws, the size of the change and the width of the bar. Each name is a link to its rules file.",
+        "Measured afresh, in strong play. They rank by their penalty: the points by which they miss 50% {}, plus more for flaws, for the size of the change and for the width of the bar. Each name is a link to its rules file.",
         if proposals.aim == Aim::People { "for people" } else { "there" }
     );
-    let columns = ["change", "defenders' score", "people", "draws", "unfinished", "plies", "flaws"];
+    let columns = ["change", "defenders' score", "people", "games", "plies", "flaws", "penalty"];
     page.estimates("The finalists, best first", &note, &columns, Axis::Score, &rows);
 
-    let diagram =
-        |rules, title| Diagram { position: Position::start(rules), moves: Vec::new(), title, caption: Vec::new() };
-    let finalists = candidates.iter().enumerate().map(|(index, proposal)| diagram(&proposal.variant, name(index)));
-    let diagrams: Vec<Diagram> = [diagram(original, "the original".to_owned())].into_iter().chain(finalists).collect();
-    page.diagrams("The set-ups", "A square in a change's name stands for its mirror images too.", &diagrams);
-    page.cautions(&proposals.warnings);
+    let start = |rules: &Rules, title| Diagram {
+        position: Position::start(rules),
+        moves: Vec::new(),
+        title,
+        caption: Vec::new(),
+    };
+    let is_new = |(_, proposal): &(usize, &Proposal)| {
+        Position::start(&proposal.variant).record() != Position::start(original).record()
+    };
+    let mut setups: Vec<Diagram> = candidates
+        .iter()
+        .enumerate()
+        .filter(is_new)
+        .map(|(index, proposal)| start(&proposal.variant, name(index)))
+        .collect();
+    if !setups.is_empty() {
+        setups.insert(0, start(original, "the original".to_owned()));
+        page.diagrams("The set-ups", "A square in a change's name stands for its mirror images too.", &setups);
+    }
+    let opening = |(index, proposal): (usize, &Proposal)| {
+        let mut diagram = proposal.opening.clone()?;
+        diagram.caption.insert(0, std::mem::replace(&mut diagram.title, name(index)));
+        Some(diagram)
+    };
+    let openings: Vec<Diagram> = candidates.iter().enumerate().filter_map(opening).collect();
+    page.diagrams("How play begins", "Each finalist's commonest opening in strong play.", &openings);
 
     for (index, proposal) in candidates.iter().enumerate() {
         let comparison = [proposal.comparison.text.clone(), proposal.comparison.why.join(" ")];
@@ -150,14 +182,22 @@ impl fmt::Display for Proposals {
         headline[..1].make_ascii_lowercase();
         writeln!(f, "{}: {headline}.", self.variant)?;
         self.paragraphs().iter().try_for_each(|paragraph| writeln!(f, "{paragraph}"))?;
-        writeln!(f, "\n     {:<22} people  plies  change", "defenders' score (95%)")?;
+        writeln!(f, "\n     {:<22} people  games  plies  change", "defenders' score (95%)")?;
         let row = |balance: &Balance| {
-            format!("{:<22} {:>6} {:>6.0}", score_text(balance.score()), balance.people(), balance.mean_plies)
+            format!(
+                "{:<22} {:>6} {:>6} {:>6.0}",
+                score_text(balance.score()),
+                balance.people(),
+                balance.games,
+                balance.mean_plies
+            )
         };
         for (rank, proposal) in (1..).zip(&self.candidates) {
             writeln!(f, "  {rank}. {}  {}", row(&proposal.balance), proposal.description)?;
             proposal.flaw_sentences().iter().try_for_each(|sentence| writeln!(f, "       {sentence}"))?;
         }
-        writeln!(f, "     {}  the original\n", row(&self.original))
+        writeln!(f, "     {}  the original", row(&self.original))?;
+        self.original_flaws.iter().try_for_each(|flaw| writeln!(f, "       {}", flaw.text))?;
+        writeln!(f)
     }
 }
