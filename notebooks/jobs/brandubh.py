@@ -1,4 +1,4 @@
-"""Brandubh's first moves: by the book, by search, by play and by proof."""
+"""Brandubh's first moves: by the book, by search, by play and by proof. And what would make it fair."""
 
 import pandas as pd
 
@@ -10,7 +10,19 @@ VARIANT = "brandubh"
 SOLVER_SECONDS = 30
 
 
+def fairer(folders: Folders) -> None:
+    found = tafl.command("rebalance", variant=VARIANT, minutes=10, out=folders.work / "brandubh-fair")
+    best = found.candidates[0]
+    study = tafl.command("study", variant=best.rules, minutes=10, seed=7, out=folders.work / "brandubh-fair-study")
+    rows = [{**candidate, "measured_by": "rebalance"} for candidate in found.candidates]
+    rows.append({**found.original, "description": "no change", "measured_by": "rebalance"})
+    rows.append({**study.verdict, "description": best.description, "measured_by": "a separate study"})
+    save("brandubh_fairer", pd.DataFrame(rows)[["description", "measured_by", "defender_score", "ci_low", "ci_high"]])
+
+
 def run(folders: Folders) -> None:
+    fairer(folders)
+
     def examine(entry: tafl.Result) -> dict[str, object]:
         game = tafl.Game(VARIANT, moves=entry.move)
         search = tafl.search(game, "neural:nodes=20000000")
