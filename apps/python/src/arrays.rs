@@ -1,6 +1,6 @@
 //! Positions as NumPy arrays.
 
-use numpy::{Element, PyArrayDyn, PyArrayMethods, PyReadwriteArray1};
+use numpy::{Element, PyArrayDyn, PyArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use tafl_engine::{Game, Rules};
@@ -10,7 +10,7 @@ use crate::encoding::{self, Encoder};
 
 /// One way to write a position as numbers.
 pub trait Form: Sync {
-    type Number: Element + Send + Copy + Default;
+    type Number: Element + Send;
 
     fn new(rules: &Rules) -> Self;
     fn shape(&self) -> Vec<usize>;
@@ -91,33 +91,6 @@ pub fn of_one<'py, F: Form>(py: Python<'py>, game: &Game, form: F) -> PyResult<B
     })
 }
 
-/// Writes over a flat array, a row for each game.
-pub fn overwrite<F: Form>(games: &[Game], form: &F, mut array: PyReadwriteArray1<F::Number>) -> PyResult<()> {
-    let (py, length) = (array.py(), form.shape().iter().product());
-    let numbers = array.as_slice_mut()?;
-    py.detach(|| {
-        for (game, row) in games.iter().zip(numbers.chunks_exact_mut(length)) {
-            row.fill(F::Number::default());
-            form.write(game, row);
-        }
-    });
-    Ok(())
-}
-
-/// With a row for each game.
-fn stacked<'py, F: Form>(
-    py: Python<'py>,
-    games: impl ExactSizeIterator<Item: std::borrow::Borrow<Game>> + Send,
-    form: &F,
-) -> PyResult<Bound<'py, PyArrayDyn<F::Number>>> {
-    let (shape, length) = ([vec![games.len()], form.shape()].concat(), form.shape().iter().product());
-    filled(py, shape, |numbers| {
-        let write = |(game, row)| form.write(std::borrow::Borrow::borrow(&game), row);
-        py.detach(|| games.zip(numbers.chunks_mut(length)).for_each(write));
-        Ok(())
-    })
-}
-
 type Listed<'py> = Vec<PyRef<'py, crate::game::Game>>;
 
 fn of_many<'py, F: Form>(py: Python<'py>, games: Listed) -> PyResult<Bound<'py, PyArrayDyn<F::Number>>> {
@@ -126,7 +99,12 @@ fn of_many<'py, F: Form>(py: Python<'py>, games: Listed) -> PyResult<Bound<'py, 
     if let Some(other) = games.iter().map(|game| game.rules()).find(|other| *other != rules) {
         return Err(PyValueError::new_err(format!("the games mix {} and {}", rules.name(), other.name())));
     }
-    stacked(py, games.iter().copied(), &F::new(rules))
+    let form = F::new(rules);
+    let (shape, length) = ([vec![games.len()], form.shape()].concat(), form.shape().iter().product());
+    filled(py, shape, |numbers| {
+        py.detach(|| games.iter().zip(numbers.chunks_mut(length)).for_each(|(game, row)| form.write(game, row)));
+        Ok(())
+    })
 }
 
 /// Positions as an array of 0 and 1, by game, plane, rank and file. `[..., 0, 0]` is the square a1.

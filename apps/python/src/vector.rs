@@ -1,12 +1,12 @@
 //! The games behind `tafl.VectorEnv`.
 
-use numpy::{PyArray1, PyReadonlyArray1, PyReadwriteArray1};
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
 use tafl_engine::{Dice, Game, Move, Rules};
 use tafl_records::MAX_PLIES;
 
-use crate::arrays::{Form, Mask, Planes, overwrite};
+use crate::encoding::Encoder;
 use crate::errors::{OrRaise, within};
 use crate::{encoding, rules};
 
@@ -14,15 +14,44 @@ const MAX_GAMES: u64 = 1 << 17;
 const MAX_OPENING_PLIES: u64 = 1000;
 
 type Column<'py, T> = Bound<'py, PyArray1<T>>;
+/// Who is to move, each mover's reward, whether the rules ended the game, and whether it was cut off.
+type Outcome<'py> = (Column<'py, i8>, Column<'py, f32>, Column<'py, bool>, Column<'py, bool>);
+/// One game's planes and action mask.
+type Row<'a> = (&'a mut [u8], &'a mut [bool]);
+
+fn rows<'a>(planes: &'a mut [u8], masks: &'a mut [bool], count: usize) -> impl Iterator<Item = Row<'a>> {
+    planes.chunks_exact_mut(planes.len() / count).zip(masks.chunks_exact_mut(masks.len() / count))
+}
+
+/// Writes over a row, and gives who is to move.
+fn write(encoder: &Encoder, game: &Game, (planes, mask): Row) -> i8 {
+    planes.fill(0);
+    mask.fill(false);
+    encoder.write_planes(game, planes);
+    encoding::write_mask(game, mask);
+    game.position().side_to_move() as i8
+}
 
 /// Many games, each of which starts again when it ends.
 #[pyclass(module = "tafl._native")]
 pub struct Games {
     rules: Rules,
+    encoder: Encoder,
     games: Vec<Game>,
     max_plies: usize,
     opening_plies: usize,
     dice: Dice,
+}
+
+impl Games {
+    fn checked_moves(&self, actions: &[i64]) -> Result<Vec<Move>, tafl_engine::Error> {
+        let checked = |(index, (game, &action)): (usize, (&Game, &i64))| {
+            let mv = encoding::mv(action.into(), self.rules.size());
+            let mv = mv.and_then(|mv| game.position().check(mv).map(|()| mv));
+            mv.map_err(|error| error.at(format_args!("game {index}")))
+        };
+        self.games.iter().zip(actions).enumerate().map(checked).collect()
+    }
 }
 
 #[pymethods]
@@ -36,6 +65,7 @@ impl Games {
             max_plies: max_plies as usize,
             opening_plies: within("opening_plies", opening_plies, 0, MAX_OPENING_PLIES.min(max_plies - 1))? as usize,
             dice: Dice::new(0),
+            encoder: Encoder::new(&rules),
             rules,
         })
     }
@@ -52,26 +82,26 @@ impl Games {
         Ok(())
     }
 
-    /// Gives each mover's reward, whether the rules ended the game, and whether it was cut off.
+    /// Plays an action in each game, and writes the planes and the action masks that follow.
     fn step<'py>(
         &mut self,
         py: Python<'py>,
         actions: PyReadonlyArray1<i64>,
-    ) -> PyResult<(Column<'py, f32>, Column<'py, bool>, Column<'py, bool>)> {
+        mut planes: PyReadwriteArray1<u8>,
+        mut masks: PyReadwriteArray1<bool>,
+    ) -> PyResult<Outcome<'py>> {
         let (actions, count) = (actions.as_array().to_vec(), self.games.len());
         if actions.len() != count {
             return Err(PyValueError::new_err(format!("there are {count} games, and {} actions", actions.len())));
         }
-        let (mut rewards, mut terminated, mut truncated) = (vec![0.0; count], vec![false; count], vec![false; count]);
-        let Games { rules, games, max_plies, opening_plies, dice } = self;
+        let moves = py.detach(|| self.checked_moves(&actions)).or_raise()?;
+        let (mut sides, mut rewards) = (vec![0; count], vec![0.0; count]);
+        let (mut terminated, mut truncated) = (vec![false; count], vec![false; count]);
+        let rows = rows(planes.as_slice_mut()?, masks.as_slice_mut()?, count);
+        let Games { rules, encoder, games, max_plies, opening_plies, dice } = self;
         py.detach(|| {
-            let checked = |(index, (game, &action)): (usize, (&Game, &i64))| {
-                let mv =
-                    encoding::mv(action.into(), rules.size()).and_then(|mv| game.position().check(mv).map(|()| mv));
-                mv.map_err(|error| error.at(format_args!("game {index}")))
-            };
-            let moves: Vec<Move> = games.iter().zip(&actions).enumerate().map(checked).collect::<Result<_, _>>()?;
-            for (index, (game, mv)) in games.iter_mut().zip(moves).enumerate() {
+            // Thousands of games do not fit the cache, so each is visited once.
+            for (index, ((game, mv), row)) in games.iter_mut().zip(moves).zip(rows).enumerate() {
                 let mover = game.position().side_to_move();
                 game.play_unchecked(mv);
                 if let Some(score) = game.ending().and_then(|ending| ending.winner.score(mover)) {
@@ -81,23 +111,22 @@ impl Games {
                 if terminated[index] || truncated[index] {
                     *game = Game::new(rules).after_random_plies(*opening_plies, dice);
                 }
+                sides[index] = write(encoder, game, row);
             }
-            Ok::<(), tafl_engine::Error>(())
-        })
-        .or_raise()?;
-        Ok((PyArray1::from_vec(py, rewards), PyArray1::from_vec(py, terminated), PyArray1::from_vec(py, truncated)))
+        });
+        Ok((sides.into_pyarray(py), rewards.into_pyarray(py), terminated.into_pyarray(py), truncated.into_pyarray(py)))
     }
 
     /// Writes the planes and the action masks, and gives who is to move.
     fn observe<'py>(
         &self,
         py: Python<'py>,
-        planes: PyReadwriteArray1<u8>,
-        masks: PyReadwriteArray1<bool>,
+        mut planes: PyReadwriteArray1<u8>,
+        mut masks: PyReadwriteArray1<bool>,
     ) -> PyResult<Column<'py, i8>> {
-        overwrite(&self.games, &Planes::new(&self.rules), planes)?;
-        overwrite(&self.games, &Mask::new(&self.rules), masks)?;
-        Ok(PyArray1::from_iter(py, self.games.iter().map(|game| game.position().side_to_move() as i8)))
+        let rows = rows(planes.as_slice_mut()?, masks.as_slice_mut()?, self.games.len());
+        let sides = self.games.iter().zip(rows).map(|(game, row)| write(&self.encoder, game, row));
+        Ok(py.detach(|| sides.collect::<Vec<_>>()).into_pyarray(py))
     }
 
     fn sample<'py>(&mut self, py: Python<'py>) -> Column<'py, i64> {

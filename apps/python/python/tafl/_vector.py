@@ -41,12 +41,13 @@ class _Arrays:
         self.shape = (games, *row.shape)
         self._dtype = row.dtype
         self._bytes = games * row.nbytes
-        self._spare: deque[bytearray] = deque(maxlen=2)
+        self._spare: deque[memoryview] = deque(maxlen=2)
 
     def flat(self) -> NDArray[Any]:
         import numpy as np
 
-        memory = self._spare.pop() if self._spare else bytearray(self._bytes)
+        # NumPy asks the system for huge pages, which a bytearray does not.
+        memory = self._spare.pop() if self._spare else np.zeros(self._bytes, np.uint8).data
         array = np.frombuffer(memory, self._dtype)
         # Every view of the array keeps it alive.
         weakref.finalize(array, self._spare.append, memory)
@@ -74,19 +75,19 @@ class VectorEnv:
         self._planes = _Arrays(games, start.planes())
         self._masks = _Arrays(games, start.action_mask())
 
-    def _observe(self) -> tuple[NDArray[np.uint8], NDArray[np.bool_], NDArray[np.int8]]:
-        planes, masks = self._planes.flat(), self._masks.flat()
-        sides = self._games.observe(planes, masks)
-        return planes.reshape(self._planes.shape), masks.reshape(self._masks.shape), sides
+    def _step(self, planes: NDArray[np.uint8], masks: NDArray[np.bool_], *columns: NDArray[Any]) -> Step:
+        return Step(planes.reshape(self._planes.shape), masks.reshape(self._masks.shape), *columns)
 
     def reset(self, seed: int | None = None) -> Step:
         """Starts every game again. The seed fixes the openings and `sample`."""
         import numpy as np
 
         self._games.reset(seed)
-        planes, mask, sides = self._observe()
+        planes, masks = self._planes.flat(), self._masks.flat()
+        sides = self._games.observe(planes, masks)
         count = len(sides)
-        return Step(planes, mask, sides, np.zeros(count, np.float32), np.zeros(count, bool), np.zeros(count, bool))
+        rewards = np.zeros(count, np.float32)
+        return self._step(planes, masks, sides, rewards, np.zeros(count, bool), np.zeros(count, bool))
 
     def step(self, actions: ArrayLike) -> Step:
         """Plays an action in each game. If any is illegal, it raises ValueError and plays none."""
@@ -95,8 +96,8 @@ class VectorEnv:
         numbers = np.asarray(actions)
         if numbers.ndim != 1 or numbers.dtype.kind not in "iu":
             raise ValueError(f"give one whole number for each game, not {numbers.dtype} of shape {numbers.shape}")
-        outcome = self._games.step(numbers.astype(np.int64))
-        return Step(*self._observe(), *outcome)
+        planes, masks = self._planes.flat(), self._masks.flat()
+        return self._step(planes, masks, *self._games.step(numbers.astype(np.int64), planes, masks))
 
     def sample(self) -> NDArray[np.int64]:
         """A random legal action for each game."""
