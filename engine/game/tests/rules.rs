@@ -168,3 +168,13 @@ fn how_to_play_follows_the_rules_in_force() {
         assert!(text(key, value).contains(words) && !text("name", "plain").contains(words), "{key}");
     }
 }
+
+#[test]
+fn how_to_play_says_that_a_corner_helps_against_the_king_only_where_it_can() {
+    for (preset, helps) in [("copenhagen-lite", false), ("copenhagen", false), ("brandubh", true)] {
+        let sections = tafl_engine::Rules::preset(preset).unwrap().how_to_play();
+        let corners =
+            sections.iter().flat_map(|section| &section.1).find(|text| text.starts_with("The corners")).unwrap();
+        assert_eq!(corners.split_once("helps to capture").unwrap().1.contains("king"), helps, "{corners}");
+    }
+}

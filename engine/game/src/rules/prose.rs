@@ -2,6 +2,8 @@
 
 use super::Rules;
 use super::spec::{Armed, Escape, Pieces, RepetitionResult, Spec, Zone};
+use super::tables::Tables;
+use crate::square_set::SquareSet;
 use crate::{Piece, Square};
 
 fn list(items: Vec<String>) -> String {
@@ -14,7 +16,7 @@ fn list(items: Vec<String>) -> String {
 
 struct Prose<'a> {
     spec: &'a Spec,
-    size: u8,
+    tables: &'a Tables,
     king: &'static str,
 }
 
@@ -93,6 +95,25 @@ impl Prose<'_> {
         ]
     }
 
+    /// Whether a hostile square can ever help against the king, who may be safe on every side of it.
+    fn can_take_king_beside(&self, square: Square) -> bool {
+        let tables = self.tables;
+        square.neighbours().into_iter().any(|king| {
+            let is_safe = tables.king_needs_four.contains(king) && king.is_on_rim(tables.size) && !tables.taken_on_edge;
+            tables.may_stand[Piece::King as usize].contains(king) && !tables.goals.contains(king) && !is_safe
+        })
+    }
+
+    /// Whom these squares help to capture, by a table of hostile squares.
+    fn victims(&self, hostile: &[SquareSet; 3], squares: &[Square]) -> Pieces {
+        Pieces(std::array::from_fn(|piece| {
+            let helps = |&square: &Square| {
+                hostile[piece].contains(square) && (piece != Piece::King as usize || self.can_take_king_beside(square))
+            };
+            squares.iter().any(helps)
+        }))
+    }
+
     fn zone(&self, key: &str, zone: &Zone, squares: &[Square]) -> Option<String> {
         let name = match key {
             "throne" => "The throne".to_owned(),
@@ -113,8 +134,8 @@ impl Prose<'_> {
             limit(may_stop, "stop there"),
             limit(zone.crossed_by, "pass over").filter(|_| zone.crossed_by != may_stop),
             limit(zone.reentered_by, "come in from outside"),
-            threat(zone.hostile_to, "empty"),
-            threat(zone.hostile_when_occupied_to, "occupied"),
+            threat(self.victims(&self.tables.hostile_empty, squares), "empty"),
+            threat(self.victims(&self.tables.hostile_occupied, squares), "occupied"),
         ];
         let facts: Vec<String> = facts.into_iter().flatten().collect();
         (!squares.is_empty() && !facts.is_empty()).then(|| format!("{name}: {}.", facts.join("; ")))
@@ -144,10 +165,10 @@ impl Rules {
 
     /// How to play, as headings with their sentences. The wording may change in any release.
     pub fn how_to_play(&self) -> Vec<(String, Vec<String>)> {
-        let prose = Prose { spec: &self.0.spec, size: self.size(), king: self.king_title() };
+        let prose = Prose { spec: &self.0.spec, tables: self.tables(), king: self.king_title() };
         let zones = prose
             .spec
-            .placed_zones(prose.size)
+            .placed_zones(self.size())
             .into_iter()
             .map(|(key, zone, squares)| prose.zone(&key, zone, &squares));
         let sections = [
