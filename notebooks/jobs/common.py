@@ -45,7 +45,8 @@ def best_move(game: tafl.Game, agent: str, seed: int, is_wanted: Callable[[str],
     best: str = tafl.search(game, agent, seed=seed).best_move
     if is_wanted is None or is_wanted(best):
         return best
-    ranked = [line.best_move for line in tafl.search(game, agent, seed=seed, lines=1000).lines]
+    lines = tafl.search(game, agent, seed=seed, lines=1000).lines
+    ranked = [move for line in lines for move in [line.best_move, *line.mirror_images]]
     return next(filter(is_wanted, ranked), best)
 
 

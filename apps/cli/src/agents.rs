@@ -22,8 +22,8 @@ pub fn prepare(spec: &AgentSpec, rules: &Rules) -> Result<Entrant> {
     Ok(entrant)
 }
 
-/// The agent that was asked for; or else the built-in network, or the heuristic, with so many nodes.
-pub fn prepare_or_strongest(spec: Option<&AgentSpec>, nodes: u64, rules: &Rules) -> Result<Entrant> {
+/// The agent that was asked for; or else the built-in network, or the heuristic, with a limit such as `nodes=1000`.
+pub fn prepare_or_strongest(spec: Option<&AgentSpec>, limit: &str, rules: &Rules) -> Result<Entrant> {
     let kind = if Network::built_in(rules).is_some() { "neural" } else { "heuristic" };
-    prepare(spec.unwrap_or(&format!("{kind}:nodes={nodes}").parse()?), rules)
+    prepare(spec.unwrap_or(&format!("{kind}:{limit}").parse()?), rules)
 }

@@ -60,7 +60,7 @@ impl Export {
                 return Err(Error::input("--agent", "--only otg needs none; leave it out"));
             }
             Some(Part::Otg) => None,
-            _ => Some(prepare_or_strongest(self.agent.as_ref(), 1000, rules)?.impartial()),
+            _ => Some(prepare_or_strongest(self.agent.as_ref(), "nodes=1000", rules)?.impartial()),
         };
         let mut export = tafl_reviews::Export::new(otg, judge);
         export.threads = self.threads.get();

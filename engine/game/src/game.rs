@@ -1,7 +1,7 @@
 //! A position with its past, and the rules that depend on the past.
 
 use crate::error::fail;
-use crate::{Dice, Ending, Error, Move, Position, Reason, Rules, Undo, Winner, WrittenMove};
+use crate::{Dice, Ending, Error, Move, Orientation, Position, Reason, Rules, Undo, Winner, WrittenMove};
 
 const USUAL_PLIES: usize = 256;
 
@@ -78,6 +78,19 @@ impl Game {
     /// The legal moves; none once the game is over.
     pub fn legal_moves(&self) -> Vec<Move> {
         if self.ending.is_some() { Vec::new() } else { self.position.legal_moves() }
+    }
+
+    /// A legal move and its mirror images, in the order of squares. A move that would repeat a position
+    /// stands alone, since the past is seldom symmetrical.
+    pub fn mirror_images(&self, mv: Move) -> Vec<Move> {
+        let is_new = |mv: &Move| {
+            let mut next = self.position.clone();
+            next.make(*mv);
+            !self.since_last_capture().contains(&next.hash())
+        };
+        let orientation = Orientation::of(&self.position);
+        let images = orientation.unfold(orientation.fold(mv));
+        if is_new(&mv) { images.into_iter().filter(is_new).collect() } else { vec![mv] }
     }
 
     /// A legal move, each as likely as any other; none once the game is over.

@@ -14,8 +14,6 @@ use tafl_records::{Result, Run};
 
 use crate::agents::prepare_or_strongest;
 
-const DEFAULT_NODES: u64 = 200_000;
-
 /// Make a book from runs, or grow one by search
 #[derive(Args)]
 #[command(
@@ -75,7 +73,7 @@ impl Build {
     }
 
     fn growth(&self, rules: &Rules) -> Result<Growth> {
-        let judge = prepare_or_strongest(self.agent.as_ref(), DEFAULT_NODES, rules)?;
+        let judge = prepare_or_strongest(self.agent.as_ref(), "nodes=200000", rules)?;
         let positions = self.positions.map(|positions| positions as usize);
         Ok(Growth {
             judge,

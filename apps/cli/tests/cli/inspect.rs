@@ -88,6 +88,21 @@ fn search_gives_its_lines_from_the_defenders_side() {
 }
 
 #[test]
+fn search_names_the_network_or_else_the_heuristic() {
+    let desk = Desk::new();
+    let won = "search --variant brandubh --position /2tK3/7/7/t6/7/7/7/ --side defenders";
+    assert!(desk.run(won).contains("neural:ms=1000"));
+    assert_eq!(desk.json(&format!("{won} --set king.armed=no"))["agent"], "heuristic:ms=1000");
+}
+
+#[test]
+fn brandubhs_forty_first_moves_are_listed_as_five() {
+    let found = Desk::new().json("search --variant brandubh --agent neural:depth=2 --lines 40");
+    let images = |line: &serde_json::Value| line["mirror_images"].as_array().unwrap().len();
+    assert_eq!(Vec::from_iter(found["lines"].as_array().unwrap().iter().map(images)), [7; 5]);
+}
+
+#[test]
 fn search_gives_the_same_keys_for_a_move_from_a_book() {
     let keys = |agent: &str| {
         let found = Desk::new().json(&format!("search --variant brandubh --agent {agent}"));

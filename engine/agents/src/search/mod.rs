@@ -54,6 +54,8 @@ pub struct Request {
     pub time_cap: Option<Duration>,
     /// How many of the best moves to score.
     pub lines: usize,
+    /// Whether moves that are mirror images of one another are searched, and listed, as one.
+    pub folds_mirror_images: bool,
     /// With more than one thread, a search is not repeatable.
     pub threads: usize,
     /// The standard deviation, in expected score, by which each move of an even position is
@@ -79,6 +81,7 @@ impl Request {
             limit,
             time_cap: None,
             lines: 1,
+            folds_mirror_images: false,
             threads: 1,
             noise: 0.0,
             thrift: None,

@@ -46,7 +46,8 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
     pub(super) fn iterative_deepening(&mut self, task: &Task, mut dice: Dice, watch: Option<Watch>) -> Analysis {
         let Task { game, request, depth: max_depth, .. } = *task;
         let mut moves = Vec::new();
-        for mv in game.legal_moves() {
+        let is_listed = |mv: &Move| !request.folds_mirror_images || game.mirror_images(*mv)[0] == *mv;
+        for mv in game.legal_moves().into_iter().filter(is_listed) {
             let error =
                 if request.noise > 0.0 { (request.noise * POINTS_PER_SCORE * dice.normal()).round() as i32 } else { 0 };
             moves.push(RootMove { mv, score: -INFINITY, error, rating: 0, line: Vec::new() });
