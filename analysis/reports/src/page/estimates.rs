@@ -6,13 +6,17 @@ use crate::{Finding, Page};
 
 const WIDTH: f64 = 260.0;
 const HEIGHT: f64 = 22.0;
+/// So that the dot of a score of 0 or 100% lies wholly on the scale.
+const INSET: f64 = 8.0;
 
 /// What the estimates of a table measure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Axis {
     /// The defenders' score.
     Score,
-    /// A change in it.
+    /// A share that favours neither side.
+    Share,
+    /// A change in that score.
     Change,
     /// A change in some other share, which favours neither side.
     Shift,
@@ -40,7 +44,7 @@ struct Scale {
 
 impl Scale {
     fn x(&self, value: f64) -> f64 {
-        (5.0 * WIDTH * (1.0 + (value - self.centre) / self.reach)).round() / 10.0
+        (10.0 * (WIDTH / 2.0 + (WIDTH / 2.0 - INSET) * (value - self.centre) / self.reach)).round() / 10.0
     }
 
     fn bar(&self, axis: Axis, value: [Option<f64>; 3]) -> Markup {
@@ -51,7 +55,8 @@ impl Scale {
                 @if axis == Axis::Score { rect x=(fair[0]) width=(fair[1] - fair[0]) height=(HEIGHT) fill="#dcefdc" {} }
                 line x1=(WIDTH / 2.0) x2=(WIDTH / 2.0) y2=(HEIGHT) stroke="#999" {}
                 @if let [Some(value), Some(low), Some(high)] = value {
-                    g class=(if matches!(axis, Axis::Shift | Axis::Elo) { "draw" } else if low > self.centre { "defenders" } else if high < self.centre { "attackers" } else { "draw" }) {
+                    g class=(if matches!(axis, Axis::Share | Axis::Shift | Axis::Elo) { "draw" } else if low > self.centre { "defenders" } else if high < self.centre { "attackers" } else { "draw" }) {
+                        rect x=(self.x(value).min(WIDTH / 2.0)) y="3" width=((self.x(value) - WIDTH / 2.0).abs()) height=(HEIGHT - 6.0) opacity=(if axis == Axis::Share { "0" } else { "0.15" }) {}
                         rect x=(self.x(low)) y=(middle - 1.5) width=(self.x(high) - self.x(low)) height="3" {}
                         circle cx=(self.x(value)) cy=(middle) r="4.5" {}
                     }
@@ -66,12 +71,13 @@ impl Page {
     pub fn estimates(&mut self, title: &str, note: &str, columns: &[&str], axis: Axis, rows: &[Estimate]) {
         let furthest = rows.iter().flat_map(|row| row.value).flatten().map(f64::abs).fold(0.1, f64::max);
         let scale = match axis {
-            Axis::Score => Scale { centre: 0.5, reach: 0.5 },
+            Axis::Score | Axis::Share => Scale { centre: 0.5, reach: 0.5 },
             Axis::Change | Axis::Shift => Scale { centre: 0.0, reach: (10.0 * furthest).ceil() / 10.0 },
             Axis::Elo => Scale { centre: 0.0, reach: (furthest / 50.0).ceil() * 50.0 },
         };
         let (unit, [down, up]) = match axis {
             Axis::Score | Axis::Change => (100.0, [" attackers", " defenders"]),
+            Axis::Share => (100.0, ["%", "%"]),
             Axis::Shift => (100.0, [" rarer", " commoner"]),
             Axis::Elo => (1.0, [" weaker", " stronger"]),
         };
