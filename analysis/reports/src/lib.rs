@@ -16,7 +16,7 @@ mod tables;
 
 pub use figures::{elo_text, federation_ratio, percent, rounded, score_columns, score_text};
 pub use finding::Finding;
-pub use page::{Axis, Diagram, Estimate, Page, board_picture};
+pub use page::{Axis, Diagram, Estimate, Page, TurningPoint, board_picture};
 pub use plot::{Panel, line_chart};
 pub use pool::{Options, Pool};
 pub use provenance::Provenance;

@@ -1,6 +1,6 @@
 //! `tafl import`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::json;
@@ -8,7 +8,7 @@ use tafl_console::Answer;
 use tafl_console::flags::{OptionalVariantFlags, OutputFlag};
 use tafl_engine::Side;
 use tafl_files::Encoding;
-use tafl_formats::NamedColumn;
+use tafl_formats::{ImportReport, NamedColumn};
 use tafl_jobs::{Extent, Job};
 use tafl_records::Result;
 
@@ -25,7 +25,16 @@ pub struct Import {
     #[arg(long, value_name = "RUN")]
     out: PathBuf,
     #[command(flatten)]
-    variant: OptionalVariantFlags,
+    reading: ImportFlags,
+    #[command(flatten)]
+    output: OutputFlag,
+}
+
+/// How to read other programs' files.
+#[derive(Args)]
+pub struct ImportFlags {
+    #[command(flatten)]
+    pub variant: OptionalVariantFlags,
     /// Leave bad games out and take the rest
     #[arg(long)]
     skip_bad: bool,
@@ -38,25 +47,31 @@ pub struct Import {
     /// Who has won a game that is given as 1-0: attackers or defenders
     #[arg(long, value_name = "SIDE")]
     one_zero: Option<Side>,
-    #[command(flatten)]
-    output: OutputFlag,
 }
 
-impl Import {
-    pub fn run(self, job: &Job) -> Result<Answer> {
-        let mut import = tafl_formats::Import::new(self.files, &self.variant.fallback()?);
-        (import.overrides_files, import.overrides) = (self.variant.variant.is_some(), self.variant.set);
+impl ImportFlags {
+    /// Makes a run of the files, and prints its warnings.
+    pub fn import(&self, files: Vec<PathBuf>, out: &Path, job: &Job) -> Result<ImportReport> {
+        let mut import = tafl_formats::Import::new(files, &self.variant.fallback()?);
+        import.overrides_files = self.variant.variant.is_some();
+        import.overrides = self.variant.set.clone();
         import.skip_bad = self.skip_bad;
-        import.columns = self.column;
+        import.columns = self.column.clone();
         import.encoding = self.encoding;
         import.one_zero = self.one_zero;
         let progress = job.begin("games checked, then written:", 0, Extent::Unknown);
-        let report = import.run(&self.out, || job.check().map(|()| progress.advance()))?;
+        let report = import.run(out, || job.check().map(|()| progress.advance()))?;
         drop(progress);
         tafl_console::warn(report.bad_games.iter().map(|game| format!("skipped {game}")));
         tafl_console::warn(report.rules.warnings());
         tafl_console::warn(&report.warnings);
+        Ok(report)
+    }
+}
 
+impl Import {
+    pub fn run(self, job: &Job) -> Result<Answer> {
+        let report = self.reading.import(self.files, &self.out, job)?;
         let (out, variant, games, skipped) = (self.out.display(), report.rules.name(), report.games, report.skipped);
         let (mut json, results) = results(|winner| report.count(winner));
         (json["variant"], json["skipped"], json["out"]) = (json!(variant), json!(skipped), json!(out.to_string()));

@@ -17,6 +17,7 @@ mod output;
 mod perft;
 mod play_flags;
 mod rebalance;
+mod review;
 mod search;
 mod selfplay;
 mod serve;
@@ -55,6 +56,7 @@ enum Command {
     Book(book::Command),
     Import(import::Import),
     Export(export::Export),
+    Review(review::Review),
     Search(search::Search),
     Solve(solve::Solve),
     Show(show::Show),
@@ -82,6 +84,7 @@ impl Command {
             Command::Match(command) => command.run(job),
             Command::Import(command) => command.run(job),
             Command::Export(command) => command.run(job),
+            Command::Review(command) => command.run(typed, job),
             Command::Search(command) => command.run(job),
             Command::Bench(command) => command.run(job),
             Command::InstallTrainer(command) => command.run(job),

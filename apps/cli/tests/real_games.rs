@@ -50,3 +50,19 @@ fn the_opentafl_records_import_whole() {
         assert_eq!(["attackers", "winner", "reason", "plies"].map(|column| &game[column]), expected, "{name}");
     }
 }
+
+#[test]
+fn the_losers_of_real_games_give_away_more_than_the_winners() {
+    let desk = Desk::new();
+    let numbers: Vec<String> = (0..262).step_by(10).map(|number| number.to_string()).collect();
+    desk.run(&format!("import {} --variant brandubh --out run", file("brandubh.csv")));
+    desk.run(&format!("review run --game {} --agent neural:nodes=500 --out review", numbers.join(",")));
+    let (games, moves) = (desk.table("run/games.csv"), desk.table("review/moves.csv"));
+    let mean_loss = |has_won: bool| {
+        let own = moves
+            .iter()
+            .filter(|row| (games[row["game"].parse::<usize>().unwrap()]["winner"] == row["side"]) == has_won);
+        own.clone().map(|row| row["loss"].parse::<f64>().unwrap()).sum::<f64>() / own.count() as f64
+    };
+    assert!(mean_loss(false) > mean_loss(true));
+}

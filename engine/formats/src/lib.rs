@@ -8,5 +8,5 @@ mod own_tags;
 mod suite;
 
 pub use import::{BadGame, Import, ImportReport, NamedColumn};
-pub use otg::{Branch, OtgWriter};
+pub use otg::{Annotation, Branch, OtgWriter};
 pub use suite::{MAX_SUITE_OPENINGS, read_suite};

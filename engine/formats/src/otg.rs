@@ -1,6 +1,6 @@
 //! Writing games as OpenTafl's `.otg` records.
 
-use tafl_engine::{Game, Piece, Reason, Rules, Undo, Winner, WrittenMove};
+use tafl_engine::{Game, Piece, Position, Reason, Rules, Undo, Winner, WrittenMove};
 use tafl_records::{GameRecord, Result};
 
 use crate::own_tags;
@@ -28,6 +28,15 @@ pub struct Branch<T> {
     pub note: T,
     /// The main one first.
     pub replies: Vec<Branch<T>>,
+}
+
+/// What there is to say about a move of a game.
+#[derive(Clone, Debug, Default)]
+pub struct Annotation {
+    /// It may be empty.
+    pub comment: String,
+    /// A line to be played in its place, if there is a better one.
+    pub better: Vec<Undo>,
 }
 
 fn keep_playable<T>(branches: &mut Vec<Branch<T>>, game: &mut Game) {
@@ -92,6 +101,10 @@ fn notation(made: &Undo) -> String {
     format!("{}{}{captures}", letter(made.piece()), made.mv())
 }
 
+fn notations(moves: &[Undo]) -> String {
+    moves.iter().map(notation).collect::<Vec<_>>().join(" ")
+}
+
 impl OtgWriter {
     /// Fails, saying what differs, if OpenTafl has no rules string for this variant.
     pub fn new(rules: &Rules) -> Result<OtgWriter> {
@@ -123,6 +136,34 @@ impl OtgWriter {
 
     /// The text of a game's file.
     pub fn write(&self, game: &GameRecord) -> String {
+        let turn = |(turn, moves)| format!("\n{turn}. {}", notations(moves));
+        self.tags(game) + &(1..).zip(game.played.chunks(2)).map(turn).collect::<String>() + "\n"
+    }
+
+    /// The same with a comment on each move, and the better lines as variations.
+    pub fn write_annotated(&self, game: &GameRecord, annotations: &[Annotation]) -> String {
+        let mut text = self.tags(game);
+        for (turn, (moves, annotations)) in (1..).zip(game.played.chunks(2).zip(annotations.chunks(2))) {
+            let comments: Vec<String> = annotations.iter().map(|said| as_comment(&said.comment)).collect();
+            text += &format!("\n{turn}. {}\n[{}]\n", notations(moves), comments.join("|"));
+        }
+        let mut position = Position::start(&self.rules);
+        for (ply, (made, annotation)) in game.played.iter().zip(annotations).enumerate() {
+            let branch = |replies, &made| vec![Branch { made, note: (), replies }];
+            let mut better = annotation.better.iter().rev().fold(Vec::new(), branch);
+            keep_playable(&mut better, &mut Game::from_position(position.clone()));
+            let address = format!("{}{}.1.", ply / 2 + 1, ["a", "b"][ply % 2]);
+            if !better.is_empty() {
+                write_line(&better, &address, ply % 2, &|()| String::new(), &mut text);
+            }
+            if position.play(made.mv()).is_err() {
+                break;
+            }
+        }
+        text
+    }
+
+    fn tags(&self, game: &GameRecord) -> String {
         let result = match game.winner {
             Winner::Attackers => "1",
             Winner::Defenders => "-1",
@@ -145,12 +186,7 @@ impl OtgWriter {
             (own_tags::RULES, &self.exact_rules),
             ("rules", if self.defies_repetition(game) { &self.endless_rules_string } else { &self.rules_string }),
         ];
-        let mut text: String =
-            tags.iter().filter(|(_, value)| !value.is_empty()).map(|(key, value)| tag(key, value)).collect();
-        for (turn, moves) in (1..).zip(game.played.chunks(2)) {
-            text += &format!("\n{turn}. {}", moves.iter().map(notation).collect::<Vec<_>>().join(" "));
-        }
-        text + "\n"
+        tags.iter().filter(|(_, value)| !value.is_empty()).map(|(key, value)| tag(key, value)).collect()
     }
 
     /// The text of a file with a tree of moves from the start, each with a comment. A move that

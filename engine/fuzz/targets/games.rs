@@ -12,11 +12,11 @@ static WRITER: LazyLock<OtgWriter> = LazyLock::new(|| OtgWriter::new(&RULES).unw
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut import = Import::new(Vec::new(), &RULES);
-    let _ = import.replay_bytes(bytes.to_vec());
+    let _ = import.read_bytes("", bytes);
     import.overrides_files = true;
     let play = |game: &GameRecord| (game.winner, game.played.iter().map(|made| made.mv()).collect::<Vec<_>>());
-    for game in import.replay_bytes(bytes.to_vec()).unwrap_or_default().iter().take(2) {
-        let again = import.replay_bytes(WRITER.write(game).into_bytes()).unwrap();
+    for game in import.read_bytes("", bytes).map(|(games, _)| games).unwrap_or_default().iter().take(2) {
+        let (again, _) = import.read_bytes("", WRITER.write(game).as_bytes()).unwrap();
         assert_eq!(again.iter().map(play).collect::<Vec<_>>(), [play(game)]);
     }
 });

@@ -33,11 +33,48 @@ pub fn board_picture(position: &Position, moves: &[Move]) -> String {
     picture.into_string()
 }
 
+/// The centre of a square, in a diagram of a board of this size.
+fn centre(square: Square, size: u8) -> (i32, i32) {
+    (MARGIN + i32::from(square.file()) * CELL - CELL / 2, i32::from(size - square.rank()) * CELL + CELL / 2)
+}
+
 /// The board, with a numbered trail for each of the `moves` that led to it.
 pub(super) fn diagram(position: &Position, moves: &[Move]) -> Markup {
+    let ends = |mv: &Move| [mv.from(), mv.to()].map(|square| centre(square, position.rules().size()));
+    let trails = html! {
+        @for [(x1, y1), (x2, y2)] in moves.iter().map(ends) {
+            line x1=(x1) y1=(y1) x2=(x2) y2=(y2) stroke="#c0262d" stroke-width="3" stroke-linecap="round" {}
+        }
+        @for (number, [_, (x, y)]) in (1..).zip(moves.iter().map(ends)) {
+            circle cx=(x) cy=(y) r="6.5" fill="#c0262d" {}
+            text x=(x) y=(y + 4) text-anchor="middle" style="fill:#fff" { (number) }
+        }
+    };
+    board(position, trails)
+}
+
+/// The board, with an arrow of its colour for each move that could be played on it.
+pub(super) fn with_arrows(position: &Position, arrows: &[(Move, &str)]) -> Markup {
+    let arrow = |(index, &(mv, colour)): (usize, &(Move, &str))| {
+        let [(x1, y1), (x2, y2)] = [mv.from(), mv.to()].map(|square| centre(square, position.rules().size()));
+        let (across, down, length) = ((x2 - x1).signum(), (y2 - y1).signum(), (x2 - x1 + y2 - y1).abs());
+        // Side by side, since two moves may share a line.
+        let aside = 7 * index as i32 - 3;
+        let place = format!(
+            "matrix({across} {down} {} {across} {} {})",
+            -down,
+            x1 + aside * down.abs(),
+            y1 + aside * across.abs()
+        );
+        html! { path transform=(place) d=(format!("M4 -2H{0}v-5l12 7l-12 7v-5H4z", length - 7)) fill=(colour) stroke="#fff" stroke-width="0.7" {} }
+    };
+    board(position, html! { @for arrow in arrows.iter().enumerate().map(arrow) { (arrow) } })
+}
+
+fn board(position: &Position, overlay: Markup) -> Markup {
     let (rules, size) = (position.rules(), position.rules().size());
-    let x = |square: Square| MARGIN + i32::from(square.file()) * CELL - CELL / 2;
-    let y = |square: Square| i32::from(size - square.rank()) * CELL + CELL / 2;
+    let x = |square| centre(square, size).0;
+    let y = |square| centre(square, size).1;
     let side = MARGIN + i32::from(size) * CELL;
     html! {
         svg viewBox=(format!("0 0 {side} {side}")) role="img" aria-label=(position.record()) {
@@ -54,13 +91,7 @@ pub(super) fn diagram(position: &Position, moves: &[Move]) -> Markup {
                 @let fill = match piece { Piece::Attacker => "#332c26", Piece::Defender => "#fbf7ee", Piece::King => "#f0b429" };
                 circle cx=(x(square)) cy=(y(square)) r="10.5" fill=(fill) stroke="#332c26" {}
             }
-            @for (from, to) in moves.iter().map(|mv| (mv.from(), mv.to())) {
-                line x1=(x(from)) y1=(y(from)) x2=(x(to)) y2=(y(to)) stroke="#c0262d" stroke-width="3" stroke-linecap="round" {}
-            }
-            @for (number, to) in (1..).zip(moves.iter().map(|mv| mv.to())) {
-                circle cx=(x(to)) cy=(y(to)) r="6.5" fill="#c0262d" {}
-                text x=(x(to)) y=(y(to) + 4) text-anchor="middle" style="fill:#fff" { (number) }
-            }
+            (overlay)
         }
     }
 }

@@ -4,12 +4,14 @@ mod board;
 mod estimates;
 mod games;
 mod runs;
+mod turning_points;
 
 pub use board::{Diagram, board_picture};
 pub use estimates::{Axis, Estimate};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use tafl_engine::{Position, Rules};
 use tafl_records::Result;
+pub use turning_points::TurningPoint;
 
 use crate::{Panel, Provenance, Rung, line_chart, percent, score_text};
 

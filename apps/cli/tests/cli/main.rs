@@ -23,6 +23,7 @@ mod ordeal;
 mod other_programs;
 #[cfg(unix)]
 mod queue;
+mod review;
 mod samples;
 mod selfplay;
 mod studies;

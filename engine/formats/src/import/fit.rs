@@ -32,17 +32,23 @@ impl Sample {
         })
     }
 
-    /// Names the presets that fit best, if they fit better than `rules`.
-    pub fn advice(&self, rules: &Rules) -> Option<String> {
+    /// The presets that fit best, if they fit better than `rules`.
+    pub fn better_presets(&self, rules: &Rules) -> Vec<Rules> {
         let fits: Vec<_> = Rules::presets().map(|preset| (self.fit(&preset), preset)).collect();
-        let (ours, best) = (self.fit(rules), fits.iter().map(|fit| fit.0).max()?);
-        let flags: Vec<_> =
-            fits.iter().filter(|fit| fit.0 == best).map(|fit| format!("--variant {}", fit.1.name())).collect();
+        let best = fits.iter().map(|fit| fit.0).max().filter(|&best| best > self.fit(rules));
+        fits.into_iter().filter(|fit| Some(fit.0) == best).map(|fit| fit.1).collect()
+    }
+
+    /// Names those presets, and the evidence for them.
+    pub fn advice(&self, rules: &Rules) -> Option<String> {
+        let presets = self.better_presets(rules);
+        let (ours, best) = (self.fit(rules), self.fit(presets.first()?));
+        let flags: Vec<_> = presets.iter().map(|preset| format!("--variant {}", preset.name())).collect();
         let (flags, name, tried) = (flags.join(" or "), rules.name(), self.games.len());
         let evidence = match best.0 > ours.0 {
             true => format!("{} of the {tried} tried replay, against {}", best.0, ours.0),
             false => format!("the board ends {} of the {tried} tried, against {}", best.1, ours.1),
         };
-        (best > ours).then(|| format!("the games fit {flags} better than {name}: {evidence}"))
+        Some(format!("the games fit {flags} better than {name}: {evidence}"))
     }
 }

@@ -21,6 +21,7 @@ mod written;
 
 use std::fmt;
 use std::fs::File;
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 pub use columns::NamedColumn;
@@ -154,8 +155,9 @@ impl Import {
     /// stop the work with an error.
     pub fn run(&self, out: &Path, mut on_game: impl FnMut() -> Result<()>) -> Result<ImportReport> {
         let (Listing { files, warnings }, mut sample) = (Listing::of(&self.files)?, fit::Sample::default());
-        let mut report = self.read(&files, |game, row| {
-            sample.offer(game, row.is_none());
+        let open = |file: &Path| Ok(Text::new(File::open(file).map_err(Error::io(file))?, self.encoding));
+        let mut report = self.read(&files, open, |game, good| {
+            sample.offer(game, good.is_none());
             on_game()
         })?;
         report.warnings.extend(warnings);
@@ -168,8 +170,8 @@ impl Import {
         manifest.details = report.details.clone();
         manifest.openings = Openings::new(Span::new(0, 0), false);
         let mut writer = RunWriter::open(out, &manifest, |_| {})?;
-        let again = self.read(&files, |_, row| {
-            row.filter(|(number, _)| *number >= writer.rows()).map_or(Ok(()), |(_, row)| writer.append(row))?;
+        let again = self.read(&files, open, |_, good| {
+            good.filter(|(record, _)| record.number >= writer.rows()).map_or(Ok(()), |(_, row)| writer.append(row))?;
             on_game()
         })?;
         if again.hash != report.hash || again.details != report.details {
@@ -181,11 +183,12 @@ impl Import {
         writer.finish().map(|()| report)
     }
 
-    /// Shows `each` every game, with its number and row if it is good.
+    /// Shows `each` every game, with its record and row if it is good.
     fn read(
         &self,
         files: &[PathBuf],
-        mut each: impl FnMut(WrittenGame, Option<(u64, &Row)>) -> Result<()>,
+        open: impl Fn(&Path) -> Result<Text>,
+        mut each: impl FnMut(WrittenGame, Option<(GameRecord, &Row)>) -> Result<()>,
     ) -> Result<ImportReport> {
         let mut report = self.empty_report();
         let (mut hasher, mut details, mut has_details) = (Xxh3::new(), Xxh3::new(), false);
@@ -225,7 +228,7 @@ impl Import {
                             has_details |= record.date.is_some() || record.ratings != [None; 2];
                             report.games += 1;
                             report.by_winner[record.winner as usize] += 1;
-                            each(game, Some((record.number, &row)))
+                            each(game, Some((record, &row)))
                         }
                         Err(Fault { line, ply, cause }) => {
                             report.skipped += 1;
@@ -236,8 +239,7 @@ impl Import {
                         }
                     }
                 };
-            let text = Text::new(File::open(file).map_err(Error::io(file))?, self.encoding);
-            reader::read(file, text, &self.columns, &mut Sink(&mut take))?;
+            reader::read(file, open(file)?, &self.columns, &mut Sink(&mut take))?;
             if report.games + report.skipped == before {
                 let cause = "there is no game here: it should be an .otg file, or have moves such as d1-d4";
                 return Err(Error::input(file.display(), cause));
@@ -305,17 +307,31 @@ impl Import {
         game.replay(rules, report.games)
     }
 
-    /// Reads and replays the contents of a file, for the fuzzer.
-    pub fn replay_bytes(&self, bytes: Vec<u8>) -> Result<Vec<GameRecord>> {
-        let (mut records, mut report) = (Vec::new(), self.empty_report());
-        let text = Text::new(std::io::Cursor::new(bytes), self.encoding);
-        let mut take = |found| {
-            if let Found::Game(game) = found {
-                records.extend(self.replay(&game, &mut report));
-            }
-            Ok(())
+    /// The good games in the contents of a file. If the file does not give its rules, and a preset fits
+    /// them better than these, that is taken.
+    pub fn read_bytes(&self, name: &str, bytes: &[u8]) -> Result<(Vec<GameRecord>, ImportReport)> {
+        let read = |import: &Import, sample: &mut fit::Sample| {
+            let mut records = Vec::new();
+            let open = |_: &Path| Ok(Text::new(Cursor::new(bytes.to_vec()), self.encoding));
+            let report = import.read(&[name.into()], open, |game, good| {
+                sample.offer(game, good.is_none());
+                records.extend(good.map(|(record, _)| record));
+                Ok(())
+            })?;
+            Ok::<_, Error>((records, report))
         };
-        reader::read(Path::new(""), text, &self.columns, &mut Sink(&mut take))?;
-        Ok(records)
+        let mut sample = fit::Sample::default();
+        let (mut records, mut report) = read(self, &mut sample)?;
+        if !self.overrides_files
+            && let Some(rules) = sample.better_presets(&report.rules).into_iter().next()
+        {
+            let warning = format!("the moves fit {} better than {}", rules.name(), report.rules.name());
+            (records, report) = read(&Import { rules, ..self.clone() }, &mut sample)?;
+            report.warnings.insert(0, warning);
+        }
+        match report.bad_games.first() {
+            Some(bad) if records.is_empty() => Err(Error::Input(bad.to_string())),
+            _ => Ok((records, report)),
+        }
     }
 }
