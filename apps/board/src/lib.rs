@@ -3,9 +3,11 @@
 //! This crate serves the program `tafl`, and may change in any release.
 
 mod archive;
+mod explorer;
 mod guard;
 mod routes;
 mod server;
+mod shelf;
 mod thinking;
 mod variants;
 mod view;

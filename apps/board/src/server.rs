@@ -13,9 +13,10 @@ use tokio::sync::Semaphore;
 
 use crate::archive::Archive;
 use crate::routes::{App, router};
+use crate::shelf::Shelf;
 use crate::variants::Variants;
 
-/// What to serve, and where. All files are read before the server starts, and none after.
+/// What to serve, and where. The server reads no file once it has started.
 pub struct Settings {
     pub address: SocketAddr,
     /// The variant that the page opens with.
@@ -50,16 +51,13 @@ impl Server {
             _ => Error::input(format_args!("--host {} --port {}", address.ip(), address.port()), error),
         })?;
         let mut variants = Variants::presets();
-        let chosen = variants.add(&settings.rules, settings.network, settings.book);
-        let archive = settings
-            .run
-            .map(|run| Archive::read(&run, variants.add(&run.manifest().rules, None, None), job))
-            .transpose()?;
+        let chosen = variants.equip(&settings.rules, settings.network, settings.book);
+        let archive =
+            settings.run.map(|run| Archive::of_run(&run, variants.add(&run.manifest().rules), job)).transpose()?;
         let app = App {
             first_variant: chosen,
             is_chosen: settings.is_chosen,
-            variants,
-            archive,
+            shelf: Shelf::new(variants, archive),
             searches: Arc::new(Semaphore::new(settings.searches)),
             is_local: address.ip().is_loopback(),
         };

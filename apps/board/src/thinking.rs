@@ -6,17 +6,19 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tafl_agents::{Limit, Request, Solver, Variation};
-use tafl_books::Listed;
-use tafl_engine::{Dice, Game, Move, Side};
+use tafl_engine::{Dice, Game, Move};
 use tafl_records::{Error, Result};
+use tafl_reviews::Critic;
 
+use crate::archive::Archive;
+use crate::explorer;
 use crate::variants::Variant;
+use crate::view::Query;
 
 const MOVE_TIME: Duration = Duration::from_millis(1500);
 const ANALYSIS_TIME: Duration = Duration::from_millis(500);
-const GRAPH_TIME: Duration = Duration::from_secs(4);
-/// For the whole game, and at most for each position.
-const GRAPH_NODES: [u64; 2] = [2_000_000, 20_000];
+/// A review is sent in parts, each of which starts no move after this long.
+const REVIEW_TIME: Duration = Duration::from_millis(700);
 
 pub(crate) struct Level {
     pub name: &'static str,
@@ -75,42 +77,58 @@ pub(crate) fn choose(
     Ok(variant.searcher().search(game, &request, dice).variations[0].moves[0])
 }
 
-pub(crate) fn analysis(variant: &Variant, game: &Game, stop: &Arc<AtomicBool>) -> Value {
-    let (mut request, mut solver) = (request(Limit::Time(ANALYSIS_TIME), stop), Solver::new(25));
-    (request.lines, solver.time_cap, solver.megabytes, solver.stop) = (3, Some(ANALYSIS_TIME), 16, stop.clone());
+fn solver(max_plies: usize, time: Duration, stop: &Arc<AtomicBool>) -> Solver {
+    let mut solver = Solver::new(max_plies);
+    solver.time_cap = Some(time);
+    solver.megabytes = 16;
+    solver.stop = stop.clone();
+    solver
+}
+
+pub(crate) fn analysis(variant: &Variant, archive: Option<&Archive>, game: &Game, stop: &Arc<AtomicBool>) -> Value {
+    let quick_look = request(Limit::Nodes(Critic::NODES), stop);
+    let mut request = request(Limit::Time(ANALYSIS_TIME), stop);
+    request.lines = 3;
+    request.folds_mirror_images = true;
     let (analysis, side) =
         (variant.searcher().search(game, &request, &mut Dice::new(0)), game.position().side_to_move());
     let line = |variation: &Variation| json!({ "moves": strings(&variation.moves), "defender_score": variation.score.defender_score(side) });
-    let book_move = |listed: Listed| json!({ "move": listed.mv, "text": listed.describe() });
-    let proof = solver.solve(game).proof.filter(|proof| proof.plies > 0);
+    let proof = solver(25, ANALYSIS_TIME, stop).solve(game).proof.filter(|proof| proof.plies > 0);
     json!({
         "depth": analysis.depth,
         "lines": analysis.variations.iter().map(line).collect::<Vec<_>>(),
-        "book": variant.book.iter().flat_map(|book| Listed::all(book, game.position())).map(book_move).collect::<Vec<_>>(),
+        "openings": explorer::openings(variant, archive, game, &quick_look),
         "proof": proof.map(|proof| json!({ "winner": proof.winner, "plies": proof.plies, "line": strings(&proof.line) })),
     })
 }
 
-/// The defenders' expected score at the start and after each ply; none where time ran out.
-pub(crate) fn graph(variant: &Variant, mut game: Game, stop: &Arc<AtomicBool>) -> Value {
-    let nodes = (GRAPH_NODES[0] / (game.played().len() as u64 + 1)).min(GRAPH_NODES[1]);
-    let (request, mut searcher, started) = (request(Limit::Nodes(nodes), stop), variant.searcher(), Instant::now());
-    let mut scores = vec![None; game.played().len() + 1];
-    // Backward, so that what the search learns of the end helps it with the middle.
-    for score in scores.iter_mut().rev().take_while(|_| started.elapsed() < GRAPH_TIME && !stop.load(Relaxed)) {
-        let side = game.position().side_to_move();
-        *score = match game.ending() {
-            Some(ending) => ending.winner.score(Side::Defenders),
-            None => Some(searcher.search(&game, &request, &mut Dice::new(0)).variations[0].score.defender_score(side)),
-        };
-        game.take_back();
-    }
-    json!(scores)
+/// The reviews of the next few moves, as `tafl review` gives them.
+pub(crate) fn review(variant: &Variant, game: &Game, query: &Query, stop: &Arc<AtomicBool>) -> Value {
+    let moves = game.played().iter().map(|made| made.mv()).collect();
+    let critic = Critic::new(game.start(), moves, !query.goes_on, request(Limit::Nodes(Critic::NODES), stop));
+    let (mut searcher, started) = (variant.searcher(), Instant::now());
+    let has_time = |&ply: &usize| ply == query.plies || (started.elapsed() < REVIEW_TIME && !stop.load(Relaxed));
+    let described = |ply| {
+        let review = critic.review(ply, &mut searcher);
+        let mut json = json!(review);
+        json["comment"] = json!(review.comment());
+        json
+    };
+    (query.plies..game.played().len()).take_while(has_time).map(described).collect()
+}
+
+/// The play of a puzzle's win, if it is still there; and whether the solver had the time to tell.
+pub(crate) fn puzzle(game: &Game, plies: usize, stop: &Arc<AtomicBool>) -> Value {
+    let solution = solver(plies, MOVE_TIME, stop).solve(game);
+    let is_settled = solution.proof.is_some() || solution.plies_ruled_out >= plies;
+    let win = solution.proof.filter(|proof| proof.winner == game.start().side_to_move());
+    json!({ "line": win.map(|win| strings(&win.line)), "is_settled": is_settled })
 }
 
 #[cfg(test)]
 mod tests {
     use tafl_agents::Entrant;
+    use tafl_engine::Side;
 
     use super::*;
     use crate::variants::Variants;

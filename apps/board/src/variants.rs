@@ -40,19 +40,19 @@ impl Variant {
     }
 }
 
-pub(crate) struct Variants(pub Vec<Variant>);
+pub(crate) struct Variants(pub Vec<Arc<Variant>>);
 
 impl Variants {
     pub fn presets() -> Variants {
         let mut variants = Variants(Vec::new());
         for rules in Rules::presets() {
-            variants.add(&rules, None, None);
+            variants.add(&rules);
         }
         variants
     }
 
-    /// Gives the id of these rules, which are added if they are new.
-    pub fn add(&mut self, rules: &Rules, network: Option<Network>, book: Option<Book>) -> String {
+    /// The variant of these rules, which is added if they are new.
+    pub fn add(&mut self, rules: &Rules) -> &mut Arc<Variant> {
         let index = self.0.iter().position(|known| known.rules == *rules && known.rules.name() == rules.name());
         let index = index.unwrap_or_else(|| {
             let id = match Rules::preset(rules.name()) {
@@ -60,10 +60,15 @@ impl Variants {
                 _ => format!("{:016x}", xxhash_rust::xxh3::xxh3_64(rules.to_toml().as_bytes())),
             };
             let (network, book) = (Network::built_in(rules).map(Arc::new), Book::built_in(rules));
-            self.0.push(Variant { id, rules: rules.clone(), network, book });
+            self.0.push(Arc::new(Variant { id, rules: rules.clone(), network, book }));
             self.0.len() - 1
         });
-        let variant = &mut self.0[index];
+        &mut self.0[index]
+    }
+
+    /// The same, with a network or a book in place of the built-in one. It gives the variant's id.
+    pub fn equip(&mut self, rules: &Rules, network: Option<Network>, book: Option<Book>) -> String {
+        let variant = Arc::get_mut(self.add(rules)).expect("the server has not started");
         variant.network = network.map(Arc::new).or(variant.network.take());
         variant.book = book.or(variant.book.take());
         variant.id.clone()

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
-use tafl_engine::{Ending, Game, Move, Piece, Position, Reason, Rules, Side, Undo, Winner, WrittenMove};
+use tafl_engine::{Game, Move, Piece, Position, Reason, Rules, Side, Undo, Winner, WrittenMove};
 use tafl_formats::OtgWriter;
 use tafl_records::{Error, GameRecord, Result, with_overrides};
 
@@ -20,11 +20,19 @@ pub(crate) struct Query {
     pub variant: String,
     pub start: Option<Start>,
     pub moves: Vec<String>,
-    /// Its index, if it began as a game of the run.
+    /// Whether the game went on, or ended otherwise, so that a repetition here did not count.
+    #[serde(default)]
+    pub goes_on: bool,
+    /// The games that the page is looking through. Without it, the run's.
+    pub archive: Option<String>,
+    /// Its index, if it began as one of them.
     pub run_game: Option<usize>,
     /// For a move by the computer.
     #[serde(default)]
     pub level: usize,
+    /// For a review, how many plies are done; for a puzzle, how many are left.
+    #[serde(default)]
+    pub plies: usize,
 }
 
 impl Query {
@@ -41,6 +49,15 @@ impl Query {
         }
         Ok(game)
     }
+
+    /// The game, with its past left out if that would end it when it went on.
+    pub fn live(&self, game: &Game) -> Game {
+        if self.goes_on && game.ending().is_some() {
+            Game::from_position(game.position().clone())
+        } else {
+            game.clone()
+        }
+    }
 }
 
 /// People's games can go on past a repetition, and those of tafl 0.1.0 past a fort that it missed.
@@ -56,19 +73,28 @@ fn piece_name(piece: Piece) -> &'static str {
     ["attacker", "defender", "king"][piece as usize]
 }
 
-fn ending_words(Ending { winner, reason }: Ending, rules: &Rules) -> String {
-    let king = rules.king_title();
+pub(crate) fn ending_words(winner: Winner, reason: Option<Reason>, rules: &Rules) -> String {
+    let (king, loser) =
+        (rules.king_title(), if winner == Winner::Attackers { Side::Defenders } else { Side::Attackers });
     let why = match reason {
-        Reason::Escape => format!("the {king} escaped"),
-        Reason::ExitFort => format!("the {king} built a fort on the edge"),
-        Reason::KingCaptured => format!("the {king} was captured"),
-        Reason::Encircled => "the defenders were encircled".to_owned(),
-        Reason::NoMoves => "the other side could not move".to_owned(),
-        Reason::Repetition => "the position was repeated".to_owned(),
-        Reason::QuietLimit => "too many moves went by with no capture".to_owned(),
-        reason => reason.to_string(),
+        Some(Reason::Escape) => format!("the {king} escaped"),
+        Some(Reason::ExitFort) => format!("the {king} built a fort on the edge"),
+        Some(Reason::KingCaptured) => format!("the {king} was captured"),
+        Some(Reason::Encircled) => "the defenders were encircled".to_owned(),
+        Some(Reason::NoMoves) => format!("the {loser} could not move"),
+        Some(Reason::Repetition) => "the position was repeated".to_owned(),
+        Some(Reason::QuietLimit) => "too many moves went by with no capture".to_owned(),
+        Some(Reason::Resigned) => format!("the {loser} resigned"),
+        Some(Reason::Timeout) => format!("the {loser} ran out of time"),
+        Some(Reason::Forfeit) => format!("the {loser} forfeited"),
+        Some(Reason::Agreed) => "the players agreed".to_owned(),
+        _ => "so the record says".to_owned(),
     };
-    if winner == Winner::Draw { format!("A draw: {why}.") } else { format!("The {winner} win: {why}.") }
+    match winner {
+        Winner::Unfinished => "The game stopped here, unfinished.".to_owned(),
+        Winner::Draw => format!("A draw: {why}."),
+        _ => format!("The {winner} win: {why}."),
+    }
 }
 
 fn last_move(made: &Undo) -> Value {
@@ -77,7 +103,8 @@ fn last_move(made: &Undo) -> Value {
     json!({ "from": made.mv().from().to_string(), "to": made.mv().to().to_string(), "captured": captured, "text": WrittenMove::from(made).to_string() })
 }
 
-pub(crate) fn view(game: &Game) -> Value {
+pub(crate) fn view(game: &Game, query: &Query) -> Value {
+    let (last, game) = (game.played().last(), &query.live(game));
     let position = game.position();
     let legal = game.legal_moves().into_iter().map(|mv| {
         let is_lost = position.clone().make(mv).captured().any(|(square, _)| square == mv.to());
@@ -89,9 +116,9 @@ pub(crate) fn view(game: &Game) -> Value {
         "side_to_move": position.side_to_move(),
         "pieces": position.pieces().map(|(square, piece)| (square.to_string(), json!(piece_name(piece)))).collect::<Map<_, _>>(),
         "legal": legal.collect::<Vec<_>>(),
-        "last": game.played().last().map(last_move),
+        "last": last.map(last_move),
         "open_goals": exits.iter().flat_map(|exits| exits.moves()).map(|mv| mv.to().to_string()).collect::<Vec<_>>(),
-        "ending": game.ending().map(|ending| json!({ "winner": ending.winner, "text": ending_words(ending, game.rules()) })),
+        "ending": game.ending().map(|ending| json!({ "winner": ending.winner, "text": ending_words(ending.winner, Some(ending.reason), game.rules()) })),
     })
 }
 
@@ -108,13 +135,11 @@ pub(crate) fn rules_from(position: &Position) -> Result<Rules> {
 
 /// The game as an OpenTafl record, and how OpenTafl's rules differ.
 pub(crate) fn otg(game: &Game, stored: Option<&GameRecord>) -> Result<Value> {
-    let mut start = game.position().clone();
-    game.played().iter().rev().for_each(|made| start.unmake(made));
     let mut record = stored.cloned().unwrap_or_else(|| GameRecord::new(0, "", ""));
     record.played = game.played().to_vec();
     if let Some(ending) = game.ending().filter(|_| stored.is_none()) {
         (record.winner, record.reason) = (ending.winner, Some(ending.reason));
     }
-    let writer = OtgWriter::nearest(&rules_from(&start)?)?;
+    let writer = OtgWriter::nearest(&rules_from(&game.start())?)?;
     Ok(json!({ "text": writer.write(&record), "warnings": writer.warnings() }))
 }

@@ -1,39 +1,10 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 
-import { chromium } from "playwright-core";
-
-import { desk, serve, tafl } from "./support.js";
-
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim(),
-  args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
-});
-after(() => browser.close());
-
-/** Opens the page, which must make no outside request and raise no error. */
-async function open(t, words = [], viewport = { width: 1200, height: 800 }) {
-  const url = await serve(t, ...words);
-  const page = await browser.newPage({ viewport, reducedMotion: "reduce" });
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("request", (request) => request.url().includes(url) || faults.push(request.url()));
-  t.after(() => page.close().then(() => assert.deepEqual(faults, [])));
-  await page.goto(url);
-  return page;
-}
-
-const square = (page, name) => page.locator(`[data-square=${name}]`);
-const says = (page, text, id = "status") => page.locator(`#${id}`, { hasText: text }).waitFor();
-const kept = (page, variant) => page.evaluate((id) => JSON.parse(localStorage["tafl-1"]).games[id].game.moves, variant);
-const record = (page) => page.locator("#record td").allTextContents();
-
-async function move(page, text) {
-  for (const name of text.split("-")) await square(page, name).click();
-}
+import { kept, move, open, record, says, square } from "./browser.js";
+import { desk, tafl } from "./support.js";
 
 /** Plays the engine's moves for the player until the game ends, and gives the engine's view of the end. */
 async function playOut(page, variant) {
@@ -180,12 +151,13 @@ test("a run's games are filtered, stepped through and saved, and its names stay 
     "run",
   );
   const page = await open(t, ["--run", "run"]);
-  await says(page, "run: 60 games", "run-title");
+  await says(page, "of 60 games", "run-title");
   assert.equal(await page.locator("#variant :checked").textContent(), "<img src=x onerror=alert(1)>");
   await page.selectOption("#run-winner", "defenders");
-  await says(page, `run: ${run.defender_wins} games`, "run-title");
+  await says(page, `${run.defender_wins} games`, "run-title");
   await page.selectOption("#run-reason", "escape");
   await page.locator("#run-games button", { hasText: "defenders (escape)" }).first().click();
+  await page.locator("#run-games [aria-current=true]", { hasText: "defenders (escape)" }).waitFor();
   await says(page, "The defenders win: the king escaped.");
   const plies = await page.locator("#moves li").count();
   await page.waitForFunction((count) => document.querySelector("#graph polygon").points.length === count + 3, plies);

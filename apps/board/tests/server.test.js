@@ -37,7 +37,7 @@ test("only the board's own page is answered", async (t) => {
 test("a request names no file, and is bounded", async (t) => {
   const url = await serve(t);
   assert.equal(await status(url, "/../Cargo.toml"), 404);
-  assert.equal(await status(url, "/api/run/0"), 404);
+  assert.equal(await status(url, "/api/games/run/0"), 404);
   for (const [change, expected] of [
     [{ variant: "../data/presets/tablut.toml" }, 404],
     [{ moves: ["a1-a2"] }, 400],

@@ -1,6 +1,6 @@
 // Asking the server, in such a way that a late answer never lands in a newer game.
 
-import { byId } from "./dom.js";
+import { byId, say } from "./dom.js";
 
 /** The server found fault with the request. */
 export class Refusal extends Error {}
@@ -21,7 +21,7 @@ export async function fetchJson(path, options) {
 /**
  * @template {keyof Answers} Question
  * @param {Question} question
- * @param {Game & { level?: number }} game
+ * @param {Game & { level?: number, plies?: number }} game
  * @param {AbortSignal} signal
  * @returns {Promise<Answers[Question]>}
  */
@@ -37,6 +37,12 @@ export function ask(question, game, signal) {
 /** A line of work in which starting a task cancels the one before. */
 export class Lane {
   #controller = new AbortController();
+  #writesStatus;
+
+  /** @param {{ writesStatus?: boolean }} options If it does, a failure leaves the status out of date. */
+  constructor({ writesStatus = false } = {}) {
+    this.#writesStatus = writesStatus;
+  }
 
   cancel() {
     this.#controller.abort();
@@ -51,6 +57,7 @@ export class Lane {
       if (signal.aborted) return;
       byId("trouble-text").textContent =
         error instanceof TypeError ? "The server does not answer. Is tafl serve still running?" : error.message;
+      if (this.#writesStatus) say("Play is held up. Nothing is lost.");
       byId("retry").onclick = () => signal.aborted || this.run(task);
       byId("trouble").hidden = false;
     });

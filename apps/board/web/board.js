@@ -1,6 +1,7 @@
 // The board: drawing a position, and taking a move by pointer or keyboard.
 
 import { byId, make } from "./dom.js";
+import { allowDragging } from "./drag.js";
 
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
@@ -23,6 +24,9 @@ export class Board {
   #hinted = [];
   /** @type {(square: string) => void} */
   #onTap = () => {};
+  /** @type {(from: string, to: string) => void} */
+  #onDrop = () => {};
+  #isEdited = false;
 
   /** @param {Variant} variant */
   constructor(variant) {
@@ -35,6 +39,11 @@ export class Board {
     grid.style.setProperty("--size", String(variant.size));
     grid.replaceChildren(...rows);
     grid.onkeydown = (event) => this.#onKey(event);
+    allowDragging(
+      grid,
+      (from) => this.#isEdited || this.#picked === from || this.#pickOrMove(from),
+      (from, to) => this.#onDrop(from, to),
+    );
     [...this.#squares.values()][(this.#squares.size - 1) / 2].tabIndex = 0;
   }
 
@@ -47,6 +56,8 @@ export class Board {
     const isNew = view.position !== this.#view.position;
     this.#view = onMove ? view : { ...view, legal: [] };
     this.#onTap = (square) => this.#pickOrMove(square, onMove);
+    this.#onDrop = (from, to) => this.#isLegal(from, to) && this.#pickOrMove(to, onMove);
+    this.#isEdited = false;
     this.#picked = "";
     this.#hinted = [];
     this.#draw();
@@ -60,13 +71,17 @@ export class Board {
   }
 
   /**
-   * Shows pieces, and reports every tap.
+   * Shows pieces, and reports every tap and drag.
    * @param {Record<string, Piece>} pieces
    * @param {(square: string) => void} onTap
+   * @param {(from: string, to: string) => void} onDrop
    */
-  edit(pieces, onTap) {
+  edit(pieces, onTap, onDrop) {
     this.show({ pieces });
     this.#onTap = onTap;
+    this.#onDrop = onDrop;
+    this.#isEdited = true;
+    this.#draw();
   }
 
   /** Takes no move until the next position is shown. */
@@ -120,13 +135,21 @@ export class Board {
   #pickOrMove(square, onMove) {
     const legal = this.#view.legal ?? [];
     const from = this.#picked;
-    if (legal.some((move) => move.from === from && move.to === square)) {
+    if (this.#isLegal(from, square)) {
       this.lock();
       onMove?.(`${from}-${square}`);
     } else {
       this.#picked = square !== from && legal.some((move) => move.from === square) ? square : "";
       this.#draw();
     }
+  }
+
+  /**
+   * @param {string} from
+   * @param {string} to
+   */
+  #isLegal(from, to) {
+    return (this.#view.legal ?? []).some((move) => move.from === from && move.to === to);
   }
 
   #draw() {
@@ -145,6 +168,7 @@ export class Board {
       ];
       marks.forEach(([mark, isOn]) => square.classList.toggle(mark, Boolean(isOn)));
       const piece = pieces[name];
+      square.classList.toggle("movable", this.#isEdited ? Boolean(piece) : legal.some(({ from }) => from === name));
       const words = [name, this.variant.squares[name], piece === "king" ? this.variant.king : (piece ?? "empty")];
       square.ariaLabel = [...words, ...marks.map(([, isOn, text]) => isOn && text)].filter(Boolean).join(", ");
       square.title = move?.is_lost ? "A piece that stops here is lost at once" : "";

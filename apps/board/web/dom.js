@@ -35,11 +35,67 @@ export function choice(onclick, ...children) {
 }
 
 /**
+ * A button that is really disabled would drop the keyboard's focus, so its clicks are swallowed instead.
  * @param {string} id
  * @param {boolean} isEnabled
  */
 export function enable(id, isEnabled) {
-  byId(id, HTMLButtonElement).disabled = !isEnabled;
+  byId(id).ariaDisabled = String(!isEnabled);
+}
+
+document.addEventListener(
+  "click",
+  (event) => event.target instanceof Element && event.target.closest("[aria-disabled=true]") && event.stopPropagation(),
+  { capture: true },
+);
+
+/**
+ * Replaces what an element holds. If the focus was in it, it stays there.
+ * @param {string} id
+ * @param {(Node | string)[]} children
+ */
+export function refill(id, children) {
+  const element = byId(id);
+  const hadFocus = element.contains(document.activeElement);
+  element.tabIndex = -1;
+  element.replaceChildren(...children);
+  if (hadFocus) (element.querySelector("button") ?? element).focus({ preventScroll: true });
+}
+
+/**
+ * Hides or shows an element. If it held the focus, that passes to the nearest panel.
+ * @param {string} id
+ * @param {boolean} isShown
+ */
+export function reveal(id, isShown) {
+  const element = byId(id);
+  const panel = element.parentElement?.closest("section");
+  if (!isShown && panel && element.contains(document.activeElement)) {
+    panel.tabIndex = -1;
+    panel.focus({ preventScroll: true });
+  }
+  element.hidden = !isShown;
+}
+
+/** @param {number} share */
+export function percent(share) {
+  return `${Math.round(100 * share)}%`;
+}
+
+/**
+ * @param {number} count
+ * @param {string} one
+ */
+export function counted(count, one, many = `${one}s`) {
+  return `${count} ${count === 1 ? one : many}`;
+}
+
+/**
+ * A move without its captures.
+ * @param {string} written
+ */
+export function bare(written) {
+  return written.split("x")[0];
 }
 
 /** @param {string} text */

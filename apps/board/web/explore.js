@@ -1,84 +1,140 @@
-// Stepping through a game, with the engine's opinion of it.
+// Stepping through a game, and side lines of it.
 
+import { showAnalysis } from "./analysis.js";
 import { ask, Lane } from "./api.js";
-import { byId, choice, download, enable, make, say } from "./dom.js";
+import { bare, byId, choice, download, enable, refill, reveal, say } from "./dom.js";
 import { drawGraph } from "./graph.js";
+import { markMoves, showVerdict } from "./review.js";
 
 /** @import { Board } from "./board.js" */
 
+/** @typedef {{ moves: string[], reviews: MoveReview[] }} Line */
+
 export class Explore {
-  #steps = new Lane();
-  #graphs = new Lane();
+  #steps = new Lane({ writesStatus: true });
+  #reviews = new Lane();
   #saves = new Lane();
   #board;
-  #game;
+  #explored;
+  #onPuzzle;
+  /** @type {Line} */
+  #main;
+  /** @type {Line} The main one, or a side line. */
+  #line;
   #ply = 0;
-  /** @type {(number | null)[]} */
-  #scores = [];
 
   /**
    * @param {Board} board
-   * @param {Game} game
-   * @param {string} title
+   * @param {Explored} explored
+   * @param {(puzzle: Puzzle) => void} onPuzzle
    */
-  constructor(board, game, title) {
+  constructor(board, explored, onPuzzle) {
     this.#board = board;
-    this.#game = game;
+    this.#explored = explored;
+    this.#onPuzzle = onPuzzle;
+    this.#line = this.#main = { moves: explored.game.moves, reviews: [] };
     const slider = byId("ply", HTMLInputElement);
     slider.oninput = () => this.#goTo(slider.valueAsNumber);
     byId("to-start").onclick = () => this.#goTo(0);
     byId("back").onclick = () => this.#goTo(this.#ply - 1);
     byId("forward").onclick = () => this.#goTo(this.#ply + 1);
     byId("to-end").onclick = () => this.#goTo(Infinity);
+    byId("leave-line").onclick = () => this.#load(this.#main, this.#fork(this.#main));
     byId("save-otg").onclick = () => this.#saves.run((signal) => this.#save(signal));
-    byId("game-title").textContent = title;
-    this.#load(game.moves);
+    this.#load(this.#main, explored.ply ?? Infinity);
   }
 
   leave() {
-    [this.#steps, this.#graphs, this.#saves].forEach((lane) => lane.cancel());
+    [this.#steps, this.#reviews, this.#saves].forEach((lane) => lane.cancel());
+    this.#explored.ply = Math.min(this.#ply, this.#fork(this.#main));
   }
 
   /** The position on the board, with the moves that led to it. */
   here() {
-    return { ...this.#game, moves: this.#game.moves.slice(0, this.#ply) };
+    return this.#gameTo(this.#ply);
   }
 
-  /** @param {string[]} moves */
-  #load(moves) {
-    this.#game = { ...this.#game, moves };
-    this.#scores = Array(moves.length + 1).fill(null);
+  /**
+   * @param {number} ply
+   * @returns {Game}
+   */
+  #gameTo(ply) {
+    const { moves } = this.#line;
+    const goes_on = ply < moves.length || (this.#line === this.#main && Boolean(this.#explored.result));
+    return { ...this.#explored.game, moves: moves.slice(0, ply), goes_on };
+  }
+
+  /**
+   * How many plies the line on show shares with another.
+   * @param {{ moves: string[] }} other
+   */
+  #fork({ moves }) {
+    const ply = this.#line.moves.findIndex((move, index) => move !== moves[index]);
+    return ply < 0 ? this.#line.moves.length : ply;
+  }
+
+  /**
+   * @param {Line} line
+   * @param {number} ply
+   */
+  #load(line, ply) {
+    this.#line = line;
+    const { moves, reviews } = line;
+    const { title } = this.#explored;
+    const fork = this.#fork(this.#main);
+    byId("game-title").textContent = line === this.#main ? title : `A side line, off ${title}`;
+    reveal("leave-line", line !== this.#main);
     byId("ply", HTMLInputElement).max = String(moves.length);
-    byId("moves").replaceChildren(
-      ...moves.map((move, index) =>
-        choice(() => this.#goTo(index + 1), `${index % 2 ? "" : `${index / 2 + 1}. `}${move}`),
-      ),
-    );
-    this.#goTo(moves.length);
-    this.#graphs.run(async (signal) => {
-      this.#scores = await ask("graph", this.#game, signal);
-      this.#drawGraph();
+    const items = moves.map((move, index) => {
+      const item = choice(() => this.#goTo(index + 1), `${index % 2 ? "" : `${index / 2 + 1}. `}${move}`);
+      item.classList.toggle("aside", index >= fork);
+      return item;
+    });
+    refill("moves", items);
+    this.#goTo(ply);
+    this.#reviews.run(async (signal) => {
+      while (reviews.length < moves.length) {
+        const done = reviews.length;
+        reviews.push(...(await ask("review", { ...this.#gameTo(moves.length), plies: done }, signal)));
+        this.#drawReviews();
+        if (this.#ply > done && this.#ply <= reviews.length) this.#drawVerdict();
+      }
     });
   }
 
   /**
-   * A move that is not the game's own starts a side line, in a copy of the game.
-   * @param {string} written
+   * Moves that are not the line's own start a side line. The game is left as it is.
+   * @param {number} ply
+   * @param {string[]} more
    */
-  #play(written) {
-    const move = written.split("x")[0];
-    if (move === this.#game.moves[this.#ply]) return this.#goTo(this.#ply + 1);
-    byId("game-title").textContent = "A line of your own";
-    this.#load([...this.here().moves, move]);
+  #branch(ply, more) {
+    const moves = [...this.#line.moves.slice(0, ply), ...more];
+    const isPartOf = (/** @type {Line} */ line) => moves.every((move, index) => move === line.moves[index]);
+    if (isPartOf(this.#line)) this.#goTo(ply + 1);
+    else if (isPartOf(this.#main)) this.#load(this.#main, ply + 1);
+    else this.#load({ moves, reviews: this.#line.reviews.slice(0, ply) }, ply + 1);
   }
 
-  #drawGraph() {
-    drawGraph(this.#scores, this.#ply, (ply) => this.#goTo(ply));
+  /** @param {string} written */
+  #play = (written) => this.#branch(this.#ply, [bare(written)]);
+
+  #drawReviews() {
+    const { moves, reviews } = this.#line;
+    drawGraph(reviews, moves.length, this.#ply, (ply) => this.#goTo(ply));
+    markMoves(reviews);
+    byId("reviewing").textContent =
+      reviews.length < moves.length ? `Reviewed ${reviews.length} of ${moves.length}…` : "";
+  }
+
+  #drawVerdict() {
+    const index = this.#ply - 1;
+    const { moves, reviews } = this.#line;
+    showVerdict(moves[index], reviews[index], (line) => this.#branch(index, line), this.#onPuzzle);
   }
 
   /** @param {number} ply */
   #goTo(ply) {
-    const { length } = this.#game.moves;
+    const { length } = this.#line.moves;
     this.#ply = Math.max(0, Math.min(ply, length));
     byId("ply", HTMLInputElement).valueAsNumber = this.#ply;
     const list = byId("moves");
@@ -87,47 +143,24 @@ export class Explore {
       if (index + 1 === this.#ply) list.scrollTop = button.offsetTop - list.clientHeight / 3;
     });
     enable("save-otg", length > 0);
-    this.#drawGraph();
+    this.#drawReviews();
+    this.#drawVerdict();
     this.#board.lock();
-    this.#showAnalysis(null);
+    showAnalysis("thinking…", this.#play);
     this.#steps.run(async (signal) => {
       const view = await ask("view", this.here(), signal);
-      this.#board.show(view, (move) => this.#play(move));
+      this.#board.show(view, this.#play);
       const place = view.last ? `Ply ${this.#ply} of ${length}: ${view.last.text}.` : "The start.";
-      say(`${place} ${view.ending?.text ?? `The ${view.side_to_move} are to move.`}`);
-      if (view.ending) byId("depth").textContent = "none: the game is over";
-      else this.#showAnalysis(await ask("analysis", this.here(), signal));
+      const result = this.#line === this.#main && this.#ply === length ? this.#explored.result : null;
+      const ending = this.#ply === length ? view.ending?.text : null;
+      say(`${place} ${result ?? ending ?? `The ${view.side_to_move} are to move.`}`);
+      showAnalysis(view.ending ? "none: the game is over" : await ask("analysis", this.here(), signal), this.#play);
     });
-  }
-
-  /** @param {Analysis | null} analysis */
-  #showAnalysis(analysis) {
-    const { lines = [], book = [], proof } = analysis ?? {};
-    byId("depth").textContent = analysis ? `depth ${analysis.depth}, defenders’ score` : "thinking…";
-    const lineItems = lines.map(({ moves, defender_score }) =>
-      choice(
-        () => this.#play(moves[0]),
-        make("b", {}, `${Math.round(100 * defender_score)}% ${moves[0]} `),
-        make("small", {}, moves.slice(1).join(" ")),
-      ),
-    );
-    byId("lines").replaceChildren(...lineItems);
-    byId("book").replaceChildren(
-      ...book.map(({ move, text }) =>
-        choice(() => this.#play(move), make("b", {}, `${move} `), make("small", {}, text)),
-      ),
-    );
-    byId("book-part").hidden = book.length === 0;
-    byId("proof").hidden = !proof;
-    if (proof) {
-      byId("proof").textContent =
-        `The ${proof.winner} have a forced win within ${proof.plies} ${proof.plies === 1 ? "ply" : "plies"}: ${proof.line.join(" ")}`;
-    }
   }
 
   /** @param {AbortSignal} signal */
   async #save(signal) {
-    const { text, warnings } = await ask("otg", this.#game, signal);
+    const { text, warnings } = await ask("otg", this.#gameTo(this.#line.moves.length), signal);
     download(`${this.#board.variant.name}.otg`, text);
     say(warnings.length > 0 ? `Saved. Note that ${warnings.join("; ")}.` : "Saved.");
   }

@@ -13,15 +13,18 @@ function shape(tag, attributes) {
 }
 
 /**
- * @param {(number | null)[]} scores At the start, and after each ply.
+ * @param {MoveReview[]} reviews Of the first moves. The rest of the graph is grey.
+ * @param {number} plies
  * @param {number} ply
  * @param {(ply: number) => void} onPick
  */
-export function drawGraph(scores, ply, onPick) {
-  const width = Math.max(scores.length - 1, 1);
-  const known = scores.flatMap((score, x) => (score === null ? [] : [[x, 1 - score]]));
-  if (scores.length === 1 && known.length === 1) known.push([width, known[0][1]]);
-  const points = [[known[0]?.[0] ?? 0, 1], ...known, [known.at(-1)?.[0] ?? 0, 1]];
+export function drawGraph(reviews, plies, ply, onPick) {
+  const width = Math.max(plies, 1);
+  const scores = [reviews[0]?.best_score ?? 0, ...reviews.map(({ score }) => score)];
+  const points = [[0, 1], ...scores.map((score, x) => [x, 1 - score]), [reviews.length, 1]];
+  const marks = reviews.flatMap(({ judgement, score }, index) =>
+    judgement ? [shape("line", { class: judgement, x1: index + 1, x2: index + 1, y1: 1 - score, y2: 1 - score })] : [],
+  );
   const graph = shape("svg", {
     viewBox: `0 0 ${width} 1`,
     preserveAspectRatio: "none",
@@ -30,8 +33,10 @@ export function drawGraph(scores, ply, onPick) {
   });
   graph.append(
     shape("polygon", { points: points.join(" ") }),
+    shape("rect", { x: reviews.length, width: width - reviews.length, height: 1 }),
     shape("line", { x2: width, y1: 0.5, y2: 0.5 }),
     shape("line", { class: "now", x1: ply, x2: ply, y2: 1 }),
+    ...marks,
   );
   graph.onclick = (event) => {
     const box = graph.getBoundingClientRect();

@@ -2,24 +2,24 @@
 
 import { fetchJson, Lane } from "./api.js";
 import { Board } from "./board.js";
-import { byId, make } from "./dom.js";
+import { byId } from "./dom.js";
 import { Explore } from "./explore.js";
-import { ownGame, Play } from "./play.js";
-import { listRun } from "./run.js";
+import { showHelp } from "./help.js";
+import { Library } from "./library.js";
+import { ownGame } from "./own-game.js";
+import { Play } from "./play.js";
+import { Puzzles } from "./puzzles.js";
 import { Setup } from "./setup.js";
-import { keep, kept } from "./storage.js";
-
-/** @type {Mode[]} */
-const MODES = ["play", "explore", "setup"];
+import { keep, keepPlace, kept, lastPlace } from "./storage.js";
 
 /** @param {Offer} offer */
 function start(offer) {
   const picker = byId("variant", HTMLSelectElement);
-  const opening = new Lane();
-  /** @type {Play | Explore | Setup | undefined} */
+  const library = new Library(offer.max_file_bytes, explore, openFile);
+  /** @type {Play | Explore | Setup | Puzzles | undefined} */
   let current;
-  /** @type {Mode} */
-  let mode = "play";
+  /** @type {Explored | undefined} What Explore last showed. */
+  let explored;
   /** @type {Board} */
   let board;
 
@@ -31,47 +31,95 @@ function start(offer) {
     board = new Board(variant);
     picker.value = variant.id;
     keep((all) => (all.variant = id));
-    const sections = variant.how_to_play.flatMap(([heading, sentences]) => [
-      make("h3", {}, heading),
-      make("p", {}, sentences.join(" ")),
-    ]);
-    byId("how-to-play").replaceChildren(...sections);
+    showHelp(variant);
   }
 
   /**
-   * @param {Mode} next
-   * @param {Game} [game] In place of the player's own.
+   * @param {Mode} mode
+   * @param {() => typeof current} open
    */
-  function enter(next, game, title = game ? "Your set-up" : "Your game") {
+  function enter(mode, open) {
     current?.leave();
-    opening.cancel();
-    document.body.dataset.mode = mode = next;
-    MODES.forEach((tab) => (byId(`tab-${tab}`).ariaCurrent = String(tab === next)));
-    const shown = game ?? ownGame(board.variant.id).game;
-    if (next === "play") current = new Play(board, offer.levels, game);
-    else if (next === "explore") current = new Explore(board, shown, title);
-    else current = new Setup(board, shown, enter);
+    library.cancel();
+    document.body.dataset.mode = mode;
+    const tab = mode === "puzzles" ? "explore" : mode;
+    Object.keys(tabs).forEach((name) => (byId(`tab-${name}`).ariaCurrent = String(name === tab)));
+    keepPlace({ first_variant: offer.first_variant, variant: board.variant.id, mode: tab });
+    current = open();
   }
 
+  /** @param {Game["start"]} [from] */
+  function play(from) {
+    enter("play", () => new Play(board, offer.levels, from));
+  }
+
+  /** @param {Explored} [next] In place of the player's own game. */
+  function explore(next = { game: ownGame(board.variant.id).game, title: "Your game" }) {
+    choose(next.game.variant);
+    explored = next;
+    if (next.game.run_game === undefined) library.unmark();
+    next.game = { archive: library.archive?.id, ...next.game };
+    enter("explore", () => new Explore(board, next, (puzzle) => solve([puzzle])));
+  }
+
+  function exploreAgain() {
+    explore(explored?.game.variant === board.variant.id ? explored : undefined);
+  }
+
+  /** @param {Puzzle[]} puzzles */
+  function solve(puzzles) {
+    enter("puzzles", () => new Puzzles(board, puzzles));
+    board.focus();
+  }
+
+  function setUp() {
+    const shown = current instanceof Explore || current instanceof Puzzles ? current.here() : undefined;
+    const game = shown?.variant === board.variant.id ? shown : ownGame(board.variant.id).game;
+    /** @type {(mode: "play" | "explore", game: Game) => void} */
+    const use = (mode, game) => {
+      if (mode === "play") play(game.start);
+      else explore({ game, title: "Your set-up" });
+      board.focus();
+    };
+    enter("setup", () => new Setup(board, game, use));
+  }
+
+  /** @param {Opened} opened */
+  function openFile({ variant, puzzles }) {
+    if (!offer.variants.some(({ id }) => id === variant.id)) {
+      offer.variants.push(variant);
+      picker.append(new Option(variant.name, variant.id));
+    }
+    if (!puzzles) return;
+    choose(variant.id);
+    solve(puzzles);
+  }
+
+  const tabs = {
+    play: () => play(),
+    explore: () => (current instanceof Play ? explore() : exploreAgain()),
+    setup: setUp,
+  };
+  /** @param {string | undefined} mode */
+  const openTab = (mode) => (mode === "play" || mode === "setup" ? tabs[mode]() : explore());
+  Object.entries(tabs).forEach(([name, open]) => (byId(`tab-${name}`).onclick = open));
+  byId("my-game").onclick = () => explore();
+  byId("puzzle-leave").onclick = () => {
+    exploreAgain();
+    board.focus();
+  };
   picker.append(...offer.variants.map(({ id, name }) => new Option(name, id)));
   picker.onchange = () => {
     choose(picker.value);
-    enter(mode);
+    openTab(document.body.dataset.mode);
   };
-  for (const tab of MODES) {
-    byId(`tab-${tab}`).onclick = () =>
-      enter(tab, tab === "setup" && current instanceof Explore ? current.here() : undefined);
-  }
-  byId("my-game").onclick = () => enter("explore");
-  choose(offer.is_chosen ? offer.first_variant : kept().variant);
-  enter(offer.run ? "explore" : "play");
-  if (offer.run) {
-    listRun(offer.run, opening, (game, title) => {
-      choose(game.variant);
-      enter("explore", game, title);
-      byId("table").scrollIntoView({ block: "nearest" });
-    });
-  }
+
+  // A reload returns to its place, unless the server has since been started for another variant.
+  const place = lastPlace().first_variant === offer.first_variant ? lastPlace() : {};
+  choose(offer.is_chosen ? (place.variant ?? offer.first_variant) : kept().variant);
+  const mode = place.mode ?? (offer.run ? "explore" : "play");
+  if (offer.run) library.add(offer.run, mode === "explore" && (!place.variant || place.variant === offer.run.variant));
+  openTab(mode);
 }
 
 new Lane().run(async (signal) => start(await fetchJson("start", { signal })));

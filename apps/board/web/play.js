@@ -2,6 +2,7 @@
 
 import { ask, Lane, Refusal } from "./api.js";
 import { byId, enable, make, say } from "./dom.js";
+import { KeptGame, SIDES, tally } from "./own-game.js";
 import { keep, kept } from "./storage.js";
 
 /** @import { Board } from "./board.js" */
@@ -9,38 +10,34 @@ import { keep, kept } from "./storage.js";
 /** So that the player sees their own move land first. */
 const LEAST_REPLY_MS = 250;
 
-/** @type {Side[]} */
-const SIDES = ["attackers", "defenders"];
+/** A tab that only follows another leaves the computer's reply to that one, for this long. */
+const FOLLOWER_WAIT_MS = 4000;
 
-/**
- * The player's game of a variant, as the device has it.
- * @param {string} variant
- * @returns {OwnGame}
- */
-export function ownGame(variant) {
-  const own = kept().games[variant];
-  if (Array.isArray(own?.game?.moves) && SIDES.includes(own.side)) return own;
-  return { game: { variant, start: null, moves: [] }, side: "defenders", isStarted: false, isCounted: false };
+/** @param {number} milliseconds */
+function pause(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
 export class Play {
-  #turns = new Lane();
-  #hints = new Lane();
+  #turns = new Lane({ writesStatus: true });
+  #hints = new Lane({ writesStatus: true });
   #board;
   #levels;
-  #own;
+  #kept;
   /** How many plies Undo takes back. */
   #undoable = 0;
+  /** Said before the next status. */
+  #notice = "";
 
   /**
    * @param {Board} board
    * @param {Level[]} levels
-   * @param {Game} [from] A position to start a new game from.
+   * @param {Game["start"]} [start] A position to start a new game from.
    */
-  constructor(board, levels, from) {
+  constructor(board, levels, start) {
     this.#board = board;
     this.#levels = levels;
-    this.#own = ownGame(board.variant.id);
+    this.#kept = new KeptGame(board.variant.id);
     byId("side").onclick = () => this.#restart(SIDES[1 - SIDES.indexOf(this.#own.side)]);
     byId("new-game").onclick = () => this.#restart(this.#own.side);
     byId("start").onclick = () => {
@@ -49,20 +46,23 @@ export class Play {
     };
     byId("level").onclick = () => {
       keep((all) => (all.level = (this.#level() + 1) % levels.length));
-      this.#drawPanel();
-    };
-    byId("undo").onclick = () => {
-      this.#own.game.moves.length -= this.#undoable;
       this.#advance();
     };
+    byId("undo").onclick = () => this.#undo();
     byId("hint").onclick = () => this.#hints.run((signal) => this.#hint(signal));
-    if (from) this.#restart(this.#own.side, from.start);
+    window.onstorage = () => (this.#kept.catchUp() ? this.#advance(FOLLOWER_WAIT_MS) : this.#drawPanel());
+    if (start) this.#restart(this.#own.side, start);
     else this.#advance();
+  }
+
+  get #own() {
+    return this.#kept.own;
   }
 
   leave() {
     this.#turns.cancel();
     this.#hints.cancel();
+    window.onstorage = null;
   }
 
   #level() {
@@ -75,25 +75,28 @@ export class Play {
    * @param {Game["start"]} start
    */
   #restart(side, start = null) {
-    this.#own = {
-      game: { variant: this.#board.variant.id, start, moves: [] },
-      side,
-      isStarted: true,
-      isCounted: false,
-    };
+    this.#kept.restart(side, start);
+    this.#notice = this.#own.earlier?.length ? "Undo brings back your last game. " : "";
     this.#advance();
   }
 
-  #save() {
-    keep((all) => (all.games[this.#board.variant.id] = this.#own));
+  /** @param {boolean} isDone Whether a change was made. If not, another tab had moved on. */
+  #follow(isDone) {
+    if (!isDone) this.#notice = "This game has moved on in another tab. ";
+    this.#advance(isDone ? 0 : FOLLOWER_WAIT_MS);
+  }
+
+  #undo() {
+    const hasMoved = this.#own.game.moves.length >= this.#undoable;
+    this.#notice = hasMoved ? "" : "Here is your last game. ";
+    this.#follow(hasMoved ? this.#kept.takeBack(this.#undoable) : this.#kept.bringBack());
   }
 
   /** Catches the page up with the game, and has the computer reply if it is its turn. */
-  #advance() {
+  #advance(wait = 0) {
     this.#hints.cancel();
     this.#board.lock();
     ["undo", "hint"].forEach((id) => enable(id, false));
-    this.#save();
     this.#drawPanel();
     this.#turns.run(async (signal) => {
       const { game, side, isStarted } = this.#own;
@@ -104,75 +107,62 @@ export class Play {
       });
       this.#show(view);
       if (view.ending || !isStarted || view.side_to_move === side) return;
-      const pause = new Promise((resolve) => setTimeout(resolve, LEAST_REPLY_MS));
-      const [move] = await Promise.all([ask("move", { ...game, level: this.#level() }, signal), pause]);
+      await pause(wait);
+      const [move] = await Promise.all([ask("move", { ...game, level: this.#level() }, signal), pause(LEAST_REPLY_MS)]);
       signal.throwIfAborted();
-      this.#play(move);
+      this.#follow(this.#kept.play(move));
     });
-  }
-
-  /** @param {string} move */
-  #play(move) {
-    this.#own.game.moves.push(move);
-    this.#advance();
   }
 
   /** @param {View} view */
   #show(view) {
-    const { game, side, isStarted } = this.#own;
+    const { game, side, isStarted, earlier } = this.#own;
     const isOurs = view.side_to_move === side;
     const mayMove = isStarted && isOurs && !view.ending;
-    this.#board.show(view, mayMove ? (move) => this.#play(move) : undefined);
+    /** @param {string} move */
+    const play = (move) => {
+      this.#notice = "";
+      this.#follow(this.#kept.play(move));
+    };
+    this.#board.show(view, mayMove ? play : undefined);
     this.#undoable = isOurs ? 2 : 1;
-    enable("undo", game.moves.length >= this.#undoable);
+    enable("undo", game.moves.length >= this.#undoable || Boolean(earlier?.length));
     enable("hint", mayMove);
     byId("curtain").hidden = isStarted && !view.ending;
     // At the end, the card keeps clear of the move that decided the game.
     const isLow = Number(view.last?.to.slice(1)) <= this.#board.variant.size / 2;
     byId("curtain").style.alignItems = view.last ? (isLow ? "start" : "end") : "center";
     byId("start").textContent = isStarted ? "Play again" : "Play";
-    const last = view.last ? `${isOurs ? "The computer" : "You"} played ${view.last.text}. ` : "";
+    const last = this.#notice + (view.last ? `${isOurs ? "The computer" : "You"} played ${view.last.text}. ` : "");
     if (view.ending) {
       const result = view.ending.winner === side ? "won" : view.ending.winner === "draw" ? "drawn" : "lost";
-      this.#count(result);
+      this.#kept.count(result);
+      this.#drawPanel();
       byId("curtain-text").textContent = { won: "You win!", lost: "You lose.", drawn: "Nobody wins." }[result];
       say(last + view.ending.text);
     } else {
-      const { king } = this.#board.variant;
-      byId("curtain-text").textContent = side === "defenders" ? `Bring the ${king} to safety.` : `Catch the ${king}.`;
-      say(isStarted ? last + (isOurs ? "Your move." : "The computer is thinking…") : "");
+      const { king, goal } = this.#board.variant;
+      byId("curtain-text").textContent =
+        side === "defenders"
+          ? `You have the pale pieces and the gold ${king}. Bring the ${king} to ${goal === "corner" ? "a corner" : "the edge"}.`
+          : `You have the dark pieces. Catch the gold ${king}.`;
+      const colour = side === "defenders" ? "pale" : "dark";
+      const how = game.moves.length < 2 ? ` Drag a ${colour} piece, or tap it and then a dot.` : "";
+      say(isStarted ? last + (isOurs ? `Your move.${how}` : "The computer is thinking…") : "");
     }
-  }
-
-  /**
-   * A game from the real start counts once, by its first ending.
-   * @param {keyof Tally} result
-   */
-  #count(result) {
-    if (this.#own.isCounted || this.#own.game.start) return;
-    this.#own.isCounted = true;
-    this.#save();
-    const tally = this.#tally(this.#own.side);
-    keep(
-      (all) => (all.records[`${this.#board.variant.id} ${this.#own.side}`] = { ...tally, [result]: tally[result] + 1 }),
-    );
-    this.#drawPanel();
-  }
-
-  /**
-   * @param {Side} side
-   * @returns {Tally}
-   */
-  #tally(side) {
-    return kept().records[`${this.#board.variant.id} ${side}`] ?? { won: 0, lost: 0, drawn: 0 };
   }
 
   #drawPanel() {
     const { name, sight } = this.#levels[this.#level()];
-    byId("side").replaceChildren(`You: ${this.#own.side}`, make("small", {}, "tap to swap sides"));
+    const { side: own } = this.#own;
+    byId("side").replaceChildren(
+      make("span", { className: `piece ${own.slice(0, -1)}` }),
+      `You: ${own}`,
+      make("small", {}, "tap to swap sides"),
+    );
     byId("level").replaceChildren(name, make("small", {}, sight));
     const rows = SIDES.map((side) => {
-      const { won, lost, drawn } = this.#tally(side);
+      const { won, lost, drawn } = tally(kept(), this.#board.variant.id, side);
       return make(
         "tr",
         {},

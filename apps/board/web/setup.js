@@ -3,6 +3,7 @@
 import { ask, Lane, Refusal } from "./api.js";
 import { squareName } from "./board.js";
 import { byId, download, enable, say } from "./dom.js";
+import { keep, kept } from "./storage.js";
 
 /** @import { Board } from "./board.js" */
 
@@ -19,6 +20,22 @@ function toRecord(pieces, size) {
   return `/${ranks.join("/")}/`.replace(/\.+/g, (run) => String(run.length));
 }
 
+/**
+ * As much as can be made of a record that the engine refuses.
+ * @param {string} record
+ * @param {number} size
+ * @returns {Record<string, Piece>}
+ */
+function fromRecord(record, size) {
+  const ranks = record.split("/").filter((rank) => rank.trim());
+  const squares = ranks.slice(0, size).flatMap((text, rank) => {
+    const letters = [...text.replace(/\d+/g, (run) => ".".repeat(Math.min(Number(run), size)))].slice(0, size);
+    const piece = (/** @type {string} */ letter) => Object.entries(LETTERS).find((known) => known[1] === letter)?.[0];
+    return letters.map((letter, file) => [squareName(file, rank), piece(letter)]);
+  });
+  return Object.fromEntries(squares.filter(([, piece]) => piece));
+}
+
 /** @param {HTMLTextAreaElement} field */
 async function copy(field) {
   field.select();
@@ -31,7 +48,7 @@ async function copy(field) {
 }
 
 export class Setup {
-  #lane = new Lane();
+  #lane = new Lane({ writesStatus: true });
   #record = byId("setup-record", HTMLTextAreaElement);
   #rules = byId("setup-rules", HTMLTextAreaElement);
   #side = byId("setup-side", HTMLSelectElement);
@@ -39,23 +56,38 @@ export class Setup {
 
   /**
    * @param {Board} board
-   * @param {Game} game Its last position is the first to be shown.
-   * @param {(mode: Mode, game: Game) => void} onUse
+   * @param {Game} game Its last position is shown, unless a set-up has been edited.
+   * @param {(mode: "play" | "explore", game: Game) => void} onUse
    */
   constructor(board, game, onUse) {
     this.#board = board;
     byId("king-title").textContent = board.variant.king;
-    this.#record.onchange = () => this.#load(this.#game());
-    this.#side.onchange = () => this.#lane.run((signal) => this.#check(signal));
-    byId("setup-clear").onclick = () => this.#change({});
-    byId("setup-reset").onclick = () => this.#load({ ...game, start: null, moves: [] });
+    this.#record.oninput = () => {
+      this.#lane.cancel();
+      this.#setRules("");
+      this.#keep();
+      say("Leave the record to see it on the board.");
+    };
+    this.#record.onblur = () => this.#rules.value || this.#load(this.#game());
+    this.#side.onchange = () => {
+      this.#keep();
+      this.#load(this.#game());
+    };
+    byId("setup-clear").onclick = () => this.#edit({});
+    byId("setup-reset").onclick = () => this.#forget({ ...game, start: null, moves: [] });
+    byId("setup-game").onclick = () => this.#forget(game);
     byId("copy-record").onclick = () => copy(this.#record);
     byId("copy-rules").onclick = () => copy(this.#rules);
     byId("save-rules").onclick = () => download(`${board.variant.name}-set-up.toml`, this.#rules.value);
     byId("setup-play").onclick = () => onUse("play", this.#game());
     byId("setup-explore").onclick = () => onUse("explore", this.#game());
     board.lock();
-    this.#load(game);
+    const edited = kept().setups[board.variant.id];
+    if (edited) {
+      this.#record.value = edited.position;
+      this.#side.value = edited.side === "defenders" ? "defenders" : "attackers";
+    }
+    this.#load(edited ? this.#game() : game);
   }
 
   leave() {
@@ -71,27 +103,62 @@ export class Setup {
     };
   }
 
+  #keep() {
+    keep((all) => (all.setups[this.#board.variant.id] = this.#game().start));
+  }
+
+  /** @param {Game} game Takes the place of the edited set-up. */
+  #forget(game) {
+    keep((all) => delete all.setups[this.#board.variant.id]);
+    this.#load(game);
+  }
+
   /** @param {Game} game */
   #load(game) {
     this.#setRules("");
     this.#lane.run(async (signal) => {
-      const view = await ask("view", game, signal);
-      this.#side.value = view.side_to_move;
-      this.#change(view.pieces);
+      try {
+        const view = await ask("view", game, signal);
+        this.#side.value = view.side_to_move;
+        this.#show(view.pieces);
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        this.#offer(fromRecord(this.#record.value, this.#board.variant.size));
+        say(`Not playable: ${error.message}.`);
+      }
     });
   }
 
   /** @param {Record<string, Piece>} pieces */
-  #change(pieces) {
+  #edit(pieces) {
+    this.#show(pieces);
+    this.#keep();
+  }
+
+  /** @param {Record<string, Piece>} pieces */
+  #show(pieces) {
     this.#record.value = toRecord(pieces, this.#board.variant.size);
-    this.#board.edit(pieces, (square) => {
+    this.#offer(pieces);
+    this.#lane.run((signal) => this.#check(signal));
+  }
+
+  /**
+   * Puts pieces on the board, to be edited.
+   * @param {Record<string, Piece>} pieces
+   */
+  #offer(pieces) {
+    /** @param {string} square */
+    const onTap = (square) => {
       const brush = /** @type {Piece} */ (byId("brushes").querySelector(":checked")?.getAttribute("value"));
       const rest = Object.entries(pieces).filter(
         ([name, piece]) => name !== square && !(piece === "king" && brush === "king"),
       );
-      this.#change(Object.fromEntries(pieces[square] === brush ? rest : [...rest, [square, brush]]));
+      this.#edit(Object.fromEntries(pieces[square] === brush ? rest : [...rest, [square, brush]]));
+    };
+    this.#board.edit(pieces, onTap, (from, to) => {
+      const { [from]: piece, ...rest } = pieces;
+      if (!pieces[to]) this.#edit({ ...rest, [to]: piece });
     });
-    this.#lane.run((signal) => this.#check(signal));
   }
 
   /** @param {string} text Empty while the position is not known to be playable. */
@@ -103,6 +170,7 @@ export class Setup {
   /** @param {AbortSignal} signal */
   async #check(signal) {
     this.#setRules("");
+    say("");
     try {
       this.#setRules(await ask("rules", this.#game(), signal));
       say("This position can be played.");

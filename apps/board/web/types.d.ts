@@ -2,7 +2,8 @@
 
 type Side = "attackers" | "defenders";
 type Piece = "attacker" | "defender" | "king";
-type Mode = "play" | "explore" | "setup";
+type Mode = "play" | "explore" | "setup" | "puzzles";
+type Judgement = "inaccuracy" | "mistake" | "blunder";
 
 interface Variant {
   id: string;
@@ -14,7 +15,8 @@ interface Variant {
   how_to_play: [string, string[]][];
 }
 
-interface RunInfo {
+interface Archive {
+  id: string;
   name: string;
   variant: string;
   winners: string[];
@@ -31,13 +33,16 @@ interface Offer {
   first_variant: string;
   is_chosen: boolean;
   levels: Level[];
-  run: RunInfo | null;
+  run: Archive | null;
+  max_file_bytes: number;
 }
 
 interface Game {
   variant: string;
   start: { position: string; side: Side } | null;
   moves: string[];
+  goes_on?: boolean;
+  archive?: string;
   run_game?: number;
 }
 
@@ -54,30 +59,73 @@ interface View {
 interface Analysis {
   depth: number;
   lines: { moves: string[]; defender_score: number }[];
-  book: { move: string; text: string }[];
+  openings: { source: string | null; moves: OpeningMove[] };
   proof: { winner: Side; plies: number; line: string[] } | null;
 }
 
-interface RunGame {
+interface OpeningMove {
+  move: string;
+  games: number;
+  defender_score: number | null;
+  ci_low: number | null;
+  ci_high: number | null;
+  value: number | null;
+  proved_winner: Side | null;
+}
+
+interface Puzzle {
+  position: string;
+  side_to_move: Side;
+  winning_moves: string[];
+  plies: number;
+}
+
+interface MoveReview {
+  mover: Side;
+  score: number;
+  best_score: number;
+  judgement: Judgement | null;
+  comment: string | null;
+  best_line: string[];
+  puzzle: Puzzle | null;
+}
+
+interface Opened {
+  variant: Variant;
+  archive?: Archive;
+  puzzles?: Puzzle[];
+  warnings: string[];
+}
+
+/** A game to explore. `result` says how it ended, where its last position does not. */
+interface Explored {
+  game: Game;
+  title: string;
+  result?: string | null;
+  ply?: number;
+}
+
+interface ListedGame {
   index: number;
   number: number;
-  players: string;
+  players: string | null;
   winner: string;
   reason: string | null;
   plies: number;
 }
 
-interface RunPage {
-  games: RunGame[];
+interface GameList {
+  games: ListedGame[];
+  first: number;
   total: number;
-  pages: number;
 }
 
 interface Answers {
   view: View;
   move: string;
   analysis: Analysis;
-  graph: (number | null)[];
+  review: MoveReview[];
+  puzzle: { line: string[] | null; is_settled: boolean };
   rules: string;
   otg: { text: string; warnings: string[] };
 }
@@ -89,6 +137,8 @@ interface OwnGame {
   side: Side;
   isStarted: boolean;
   isCounted: boolean;
+  /** The games that it replaced, the latest last. */
+  earlier?: OwnGame[];
 }
 
 interface Tally {
@@ -102,4 +152,11 @@ interface Kept {
   level?: number;
   games: Record<string, OwnGame>;
   records: Record<string, Tally>;
+  setups: Record<string, Game["start"]>;
+}
+
+interface Place {
+  first_variant: string;
+  variant: string;
+  mode: Mode;
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tafl_agents::{AgentSpec, Book};
 use tafl_analysis::Counter;
-use tafl_engine::{Orientation, Position};
+use tafl_engine::{Orientation, Position, Rules};
 use tafl_jobs::{Extent, Job};
 use tafl_records::{AgentEntry, Error, GameRecord, Manifest, Result, Run, Shard};
 use xxhash_rust::xxh3::xxh3_64;
@@ -64,6 +64,29 @@ pub(crate) fn add_runs(
         }
     }
     Ok(added)
+}
+
+/// Counts games into a book that is held in memory.
+pub struct GameCounter {
+    tree: Tree,
+    copies: Counter,
+    max_plies: usize,
+}
+
+impl GameCounter {
+    /// It counts the first `max_plies` of each game.
+    pub fn new(rules: &Rules, max_plies: usize) -> GameCounter {
+        GameCounter { tree: Tree::new(rules), copies: Counter::default(), max_plies }
+    }
+
+    pub fn add(&mut self, game: &GameRecord) {
+        let start = Position::start(&self.tree.rules);
+        add_game(&mut self.tree, &start, game, self.max_plies, self.copies.add(game));
+    }
+
+    pub fn into_book(self) -> Book {
+        self.tree.to_book(String::new())
+    }
 }
 
 fn add_game(tree: &mut Tree, start: &Position, game: &GameRecord, max_plies: usize, earlier_copies: u32) {

@@ -14,5 +14,6 @@ mod tree;
 
 pub use build::Build;
 pub use export::{Export, ExportReport};
+pub use games::GameCounter;
 pub use grow::Growth;
 pub use listing::{Listed, main_lines};

@@ -1,0 +1,98 @@
+// Solving puzzles: the player finds each move of a forced win, and the engine defends.
+
+import { ask, Lane } from "./api.js";
+import { byId, counted, enable, say } from "./dom.js";
+
+/** @import { Board } from "./board.js" */
+
+export class Puzzles {
+  #lane = new Lane({ writesStatus: true });
+  #board;
+  #puzzles;
+  #index = 0;
+  /** @type {string[]} */
+  #moves = [];
+
+  /**
+   * @param {Board} board
+   * @param {Puzzle[]} puzzles
+   */
+  constructor(board, puzzles) {
+    this.#board = board;
+    this.#puzzles = puzzles;
+    byId("puzzle-back").onclick = () => this.#start(this.#index - 1);
+    byId("puzzle-again").onclick = () => this.#start(this.#index);
+    byId("puzzle-forward").onclick = () => this.#start(this.#index + 1);
+    byId("puzzle-answer").onclick = () => this.#lane.run((signal) => this.#answer(signal));
+    this.#start(0);
+  }
+
+  leave() {
+    this.#lane.cancel();
+  }
+
+  /** The position on the board, with the moves that led to it. */
+  here(moves = this.#moves) {
+    const { position, side_to_move, plies } = this.#puzzles[this.#index];
+    return {
+      variant: this.#board.variant.id,
+      start: { position, side: side_to_move },
+      moves,
+      plies: plies - moves.length,
+    };
+  }
+
+  /** @param {number} index */
+  #start(index) {
+    this.#index = index;
+    this.#moves = [];
+    const { side_to_move, plies } = this.#puzzles[index];
+    const colour = side_to_move === "defenders" ? "pale" : "dark";
+    byId("puzzle-title").textContent = `Puzzle ${index + 1} of ${this.#puzzles.length}`;
+    byId("puzzle-task").textContent =
+      `The ${side_to_move} (${colour}) play, and win in ${counted(Math.ceil(plies / 2), "move")}.`;
+    enable("puzzle-back", index > 0);
+    enable("puzzle-forward", index + 1 < this.#puzzles.length);
+    this.#board.lock();
+    this.#lane.run((signal) => this.#show("Find the winning move.", signal));
+  }
+
+  /**
+   * @param {string} status
+   * @param {AbortSignal} signal
+   */
+  async #show(status, signal) {
+    const view = await ask("view", this.here(), signal);
+    this.#board.show(view, (move) => this.#lane.run((signal) => this.#try(move, signal)));
+    enable("puzzle-answer", !view.ending);
+    say(view.ending ? `Solved! ${view.ending.text}` : status);
+  }
+
+  /**
+   * @param {string} move
+   * @param {AbortSignal} signal
+   */
+  async #try(move, signal) {
+    const moves = [...this.#moves, move];
+    this.#board.show(await ask("view", this.here(moves), signal));
+    say(`Checking ${move}…`);
+    const isWrong = moves.length === 1 && !this.#puzzles[this.#index].winning_moves.includes(move);
+    const { line, is_settled } = isWrong
+      ? { line: null, is_settled: true }
+      : await ask("puzzle", this.here(moves), signal);
+    if (!line) {
+      const why = is_settled ? "does not win that soon" : "could not be proved to win in the time";
+      return this.#show(`${move} ${why}. Try another.`, signal);
+    }
+    this.#moves = [...moves, ...line.slice(0, 1)];
+    return this.#show(`Right. The reply is ${line[0]}. Go on.`, signal);
+  }
+
+  /** @param {AbortSignal} signal */
+  async #answer(signal) {
+    const answers = this.#puzzles[this.#index].winning_moves;
+    const moves = this.#moves.length ? ((await ask("puzzle", this.here(), signal)).line?.slice(0, 1) ?? []) : answers;
+    await this.#show(moves.length ? `Play ${moves.join(" or ")}.` : "No win was proved in the time.", signal);
+    if (moves.length) this.#board.hint(moves[0]);
+  }
+}
