@@ -3,7 +3,7 @@
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
-use tafl_engine::{Dice, Game, Move, Rules};
+use tafl_engine::{Dice, Game, Line, Move, Rules};
 use tafl_records::MAX_PLIES;
 
 use crate::encoding::Encoder;
@@ -11,6 +11,7 @@ use crate::errors::{OrRaise, within};
 use crate::{encoding, rules};
 
 const MAX_GAMES: u64 = 1 << 17;
+const PREFETCHED: usize = 16;
 const MAX_OPENING_PLIES: u64 = 1000;
 
 type Column<'py, T> = Bound<'py, PyArray1<T>>;
@@ -19,17 +20,48 @@ type Outcome<'py> = (Column<'py, i8>, Column<'py, f32>, Column<'py, bool>, Colum
 /// One game's planes and action mask.
 type Row<'a> = (&'a mut [u8], &'a mut [bool]);
 
-fn rows<'a>(planes: &'a mut [u8], masks: &'a mut [bool], count: usize) -> impl Iterator<Item = Row<'a>> {
-    planes.chunks_exact_mut(planes.len() / count).zip(masks.chunks_exact_mut(masks.len() / count))
+/// Rows of `count`, each cleared just before it is given. Clearing many at once need not read their memory first.
+fn cleared<T: Copy + Default>(array: &mut [T], count: usize) -> impl Iterator<Item = &mut [T]> {
+    let length = array.len() / count;
+    array.chunks_mut(PREFETCHED * length).flat_map(move |rows| {
+        rows.fill(T::default());
+        rows.chunks_exact_mut(length)
+    })
 }
 
-/// Writes over a row, and gives who is to move.
+fn rows<'a>(planes: &'a mut [u8], masks: &'a mut [bool], count: usize) -> impl Iterator<Item = Row<'a>> {
+    cleared(planes, count).zip(cleared(masks, count))
+}
+
+/// Fills a row, and gives who is to move.
 fn write(encoder: &Encoder, game: &Game, (planes, mask): Row) -> i8 {
-    planes.fill(0);
-    mask.fill(false);
     encoder.write_planes(game, planes);
     encoding::write_mask(game, mask);
     game.position().side_to_move() as i8
+}
+
+/// Fetches a few games' positions into the cache. These reads do not wait for one another, as those of a move would.
+fn prefetch(games: &[Game]) {
+    let read = |game: &Game| {
+        let (position, size) = (game.position(), game.rules().size());
+        let lines = [Line::rank(1), Line::rank(size), Line::file(1), Line::file(size)];
+        let pieces = lines.map(|line| (position.occupied(line) | position.king_on_line(line)).bits());
+        (pieces, position.side_to_move(), game.ending())
+    };
+    games.iter().for_each(|game| _ = std::hint::black_box(read(game)));
+}
+
+/// The same for the end of their pasts, which lie elsewhere.
+fn prefetch_pasts(games: &[Game]) {
+    let read = |game: &Game| {
+        let hashes = game.since_last_capture().iter().rev().step_by(8).take(3).fold(0, |all, hash| all ^ hash);
+        (hashes, game.played().last().map(|made| made.mv()))
+    };
+    games.iter().for_each(|game| _ = std::hint::black_box(read(game)));
+}
+
+fn prefetched(games: &[Game]) -> impl Iterator<Item = &Game> {
+    games.chunks(PREFETCHED).inspect(|games| prefetch(games)).flatten()
 }
 
 /// Many games, each of which starts again when it ends.
@@ -50,7 +82,7 @@ impl Games {
             let mv = mv.and_then(|mv| game.position().check(mv).map(|()| mv));
             mv.map_err(|error| error.at(format_args!("game {index}")))
         };
-        self.games.iter().zip(actions).enumerate().map(checked).collect()
+        prefetched(&self.games).zip(actions).enumerate().map(checked).collect()
     }
 }
 
@@ -101,7 +133,9 @@ impl Games {
         let Games { rules, encoder, games, max_plies, opening_plies, dice } = self;
         py.detach(|| {
             // Thousands of games do not fit the cache, so each is visited once.
-            for (index, ((game, mv), row)) in games.iter_mut().zip(moves).zip(rows).enumerate() {
+            let games = games.chunks_mut(PREFETCHED).inspect(|games| prefetch(games));
+            let games = games.inspect(|games| prefetch_pasts(games)).flatten();
+            for (index, ((game, mv), row)) in games.zip(moves).zip(rows).enumerate() {
                 let mover = game.position().side_to_move();
                 game.play_unchecked(mv);
                 if let Some(score) = game.ending().and_then(|ending| ending.winner.score(mover)) {
@@ -132,7 +166,7 @@ impl Games {
     fn sample<'py>(&mut self, py: Python<'py>) -> Column<'py, i64> {
         let Games { rules, games, dice, .. } = self;
         let action = |game: &Game| game.random_move(dice).map_or(0, |mv| encoding::action(mv, rules.size()) as i64);
-        PyArray1::from_iter(py, games.iter().map(action))
+        PyArray1::from_iter(py, prefetched(games).map(action))
     }
 
     fn game(&self, index: i128) -> PyResult<crate::game::Game> {
