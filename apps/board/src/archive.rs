@@ -9,6 +9,7 @@ use tafl_books::GameCounter;
 use tafl_engine::{Game, Move, Reason, Rules, Winner};
 use tafl_jobs::{Extent, Job};
 use tafl_records::{Error, GameRecord, Result, Run};
+use tafl_reviews::outcome;
 
 use crate::variants::Variant;
 use crate::view::{Query, ending_words};
@@ -111,7 +112,7 @@ impl Archive {
         let row = |(index, Stored { record, moves }): (usize, &Stored)| {
             let is_nameless = [&record.attackers, &record.defenders] == ["imported"; 2];
             let players = (!is_nameless).then(|| format!("{} against {}", record.attackers, record.defenders));
-            json!({ "index": index, "number": record.number, "players": players, "winner": record.winner, "reason": record.reason, "plies": moves.len() })
+            json!({ "index": index, "number": record.number, "players": players, "outcome": outcome(record), "plies": moves.len() })
         };
         let first = filter.page.saturating_mul(PAGE_LENGTH);
         let rows: Vec<Value> = wanted().skip(first).take(PAGE_LENGTH).map(row).collect();
@@ -131,6 +132,6 @@ impl Archive {
         moves.iter().for_each(|&mv| game.play_unchecked(mv));
         let is_by_the_rules = game.ending().is_some_and(|ending| ending.winner == record.winner);
         let result = (!is_by_the_rules).then(|| ending_words(record.winner, record.reason, &self.rules));
-        Some(json!({ "moves": moves.iter().map(Move::to_string).collect::<Vec<_>>(), "result": result }))
+        Some(json!({ "moves": moves.iter().map(Move::to_string).collect::<Vec<_>>(), "result": result, "opening_plies": record.opening_plies }))
     }
 }

@@ -24,9 +24,11 @@ test("pasted moves are reviewed, and there is a way back from the better line an
   await paste(page, MISSED_WIN);
   await page.locator("#moves button.blunder", { hasText: "a2-e2??" }).click();
   assert.ok((await page.locator("#graph .blunder").count()) > 0);
-  await says(page, /Played: a2-e2\?\? \d+% for the defenders\.Best: a2-a1 100%/, "verdict");
+  await says(page, /Played: a2-e2\?\? \d+% for the defenders\.Best: a2-a1, a forced win/, "verdict");
   await page.click("text=Show the best line");
   await says(page, "The defenders win: the king escaped");
+  await page.click("#tab-play");
+  await page.click("#tab-explore");
   await says(page, "A side line", "game-title");
   await page.click("#leave-line");
   await says(page, "Ply 7 of 9");

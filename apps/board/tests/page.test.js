@@ -156,8 +156,8 @@ test("a run's games are filtered, stepped through and saved, and its names stay 
   await page.selectOption("#run-winner", "defenders");
   await says(page, `${run.defender_wins} games`, "run-title");
   await page.selectOption("#run-reason", "escape");
-  await page.locator("#run-games button", { hasText: "defenders (escape)" }).first().click();
-  await page.locator("#run-games [aria-current=true]", { hasText: "defenders (escape)" }).waitFor();
+  await page.locator("#run-games button", { hasText: "defenders won by escape" }).first().click();
+  await page.locator("#run-games [aria-current=true]", { hasText: "defenders won by escape" }).waitFor();
   await says(page, "The defenders win: the king escaped.");
   const plies = await page.locator("#moves li").count();
   await page.waitForFunction((count) => document.querySelector("#graph polygon").points.length === count + 3, plies);

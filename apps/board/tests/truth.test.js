@@ -29,11 +29,14 @@ test("a bad position record is not called playable, and is kept to be mended", a
     await says(page, "can be played");
     await page.fill("#setup-record", bad);
     assert.doesNotMatch(await page.textContent("#status"), /can be played/);
-    await page.locator("#setup-record").blur();
     await says(page, /Not (yet )?playable/);
     assert.equal(await page.inputValue("#setup-record"), bad);
     assert.equal(await page.getAttribute("#setup-play", "aria-disabled"), "true");
+    assert.ok((await page.locator("#board .piece.attacker").count()) > 0);
   }
+  await page.fill("#setup-record", "/3t3/7/1K5/7/7/5t1/3t3/");
+  await page.click("#setup-play");
+  await says(page, "Your move");
 });
 
 test("a game that went on past a repetition is not over there, and says at its end that it was resigned", async (t) => {

@@ -39,7 +39,8 @@ export function showAnalysis(analysis, onPlay) {
   );
   refill("lines", lineItems);
   refill("book", openings?.moves.map((row) => openingRow(row, onPlay)) ?? []);
-  if (openings) {
+  if (!openings) byId("book-source").textContent = "";
+  else {
     reveal("book-part", openings.moves.length > 0);
     byId("book-source").textContent = openings.source
       ? `From ${openings.source}, with 95% intervals. A move stands for its mirror images.`

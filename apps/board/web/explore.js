@@ -8,8 +8,6 @@ import { markMoves, showVerdict } from "./review.js";
 
 /** @import { Board } from "./board.js" */
 
-/** @typedef {{ moves: string[], reviews: MoveReview[] }} Line */
-
 export class Explore {
   #steps = new Lane({ writesStatus: true });
   #reviews = new Lane();
@@ -32,7 +30,8 @@ export class Explore {
     this.#board = board;
     this.#explored = explored;
     this.#onPuzzle = onPuzzle;
-    this.#line = this.#main = { moves: explored.game.moves, reviews: [] };
+    this.#main = explored.left?.main ?? { moves: explored.game.moves, reviews: [] };
+    this.#line = explored.left?.line ?? this.#main;
     const slider = byId("ply", HTMLInputElement);
     slider.oninput = () => this.#goTo(slider.valueAsNumber);
     byId("to-start").onclick = () => this.#goTo(0);
@@ -41,12 +40,12 @@ export class Explore {
     byId("to-end").onclick = () => this.#goTo(Infinity);
     byId("leave-line").onclick = () => this.#load(this.#main, this.#fork(this.#main));
     byId("save-otg").onclick = () => this.#saves.run((signal) => this.#save(signal));
-    this.#load(this.#main, explored.ply ?? Infinity);
+    this.#load(this.#line, explored.left?.ply ?? Infinity);
   }
 
   leave() {
     [this.#steps, this.#reviews, this.#saves].forEach((lane) => lane.cancel());
-    this.#explored.ply = Math.min(this.#ply, this.#fork(this.#main));
+    this.#explored.left = { main: this.#main, line: this.#line, ply: this.#ply };
   }
 
   /** The position on the board, with the moves that led to it. */
@@ -95,7 +94,14 @@ export class Explore {
     this.#reviews.run(async (signal) => {
       while (reviews.length < moves.length) {
         const done = reviews.length;
-        reviews.push(...(await ask("review", { ...this.#gameTo(moves.length), plies: done }, signal)));
+        const more = await ask("review", { ...this.#gameTo(moves.length), plies: done }, signal);
+        // Nobody chose the opening plies that a program was given.
+        const given = line === this.#main ? (this.#explored.opening_plies ?? 0) : 0;
+        reviews.push(
+          ...more.map((review, index) =>
+            done + index < given ? { ...review, judgement: null, comment: "The player was given this move." } : review,
+          ),
+        );
         this.#drawReviews();
         if (this.#ply > done && this.#ply <= reviews.length) this.#drawVerdict();
       }
@@ -154,6 +160,7 @@ export class Explore {
       const result = this.#line === this.#main && this.#ply === length ? this.#explored.result : null;
       const ending = this.#ply === length ? view.ending?.text : null;
       say(`${place} ${result ?? ending ?? `The ${view.side_to_move} are to move.`}`);
+      if (view.ending) reveal("book-part", false);
       showAnalysis(view.ending ? "none: the game is over" : await ask("analysis", this.here(), signal), this.#play);
     });
   }

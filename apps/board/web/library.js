@@ -3,8 +3,6 @@
 import { fetchJson, Lane, Refusal } from "./api.js";
 import { byId, choice, counted, enable, make, refill, reveal } from "./dom.js";
 
-const PASTED = "pasted moves";
-
 export class Library {
   #listing = new Lane();
   #opening = new Lane();
@@ -13,6 +11,7 @@ export class Library {
   /** @type {Map<string, Archive>} */
   #archives = new Map();
   #shown = -1;
+  #pastes = 0;
   #maxBytes;
   #onGame;
   #onFile;
@@ -38,7 +37,7 @@ export class Library {
       this.#offerPasting(Boolean(byId("pasting").hidden));
       pasted.focus();
     };
-    byId("open-pasted").onclick = () => this.#upload(PASTED, new Blob([pasted.value]));
+    byId("open-pasted").onclick = () => this.#upload(`paste ${++this.#pastes}`, new Blob([pasted.value]));
     this.#source.onchange = () => this.#choose(true);
     this.#filters.winner.onchange = this.#filters.reason.onchange = () => this.#list(0);
   }
@@ -108,6 +107,7 @@ export class Library {
     winner.replaceChildren(new Option("any winner", ""), ...winners.map((name) => new Option(name)));
     reason.replaceChildren(new Option("any ending", ""), ...reasons.map((name) => new Option(name)));
     this.#shown = -1;
+    this.#source.title = this.archive?.name ?? "";
     byId("run").hidden = false;
     this.#list(0, opensFirst);
   }
@@ -124,15 +124,15 @@ export class Library {
    * @param {Archive} archive
    * @param {ListedGame} game
    */
-  #item({ id, variant }, { index, number, winner, reason, plies, players }) {
+  #item({ id, variant }, { index, number, outcome, plies, players }) {
     const open = () =>
       this.#opening.run(async (signal) => {
-        const { moves, result } = await fetchJson(`games/${id}/${index}`, { signal });
+        const { moves, result, opening_plies } = await fetchJson(`games/${id}/${index}`, { signal });
         const game = { variant, start: null, moves, archive: id, run_game: index };
-        this.#onGame({ game, title: `Game ${number}${players ? `: ${players}` : ""}`, result });
+        this.#onGame({ game, title: `Game ${number}${players ? `: ${players}` : ""}`, result, opening_plies });
         this.#mark(index);
       });
-    const text = `Game ${number}: ${winner}${reason ? ` (${reason})` : ""}, ${counted(plies, "ply", "plies")}`;
+    const text = `Game ${number}: ${outcome}, ${counted(plies, "ply", "plies")}`;
     const item = choice(open, text, make("small", {}, players ?? ""));
     item.children[0].setAttribute("value", String(index));
     return item;

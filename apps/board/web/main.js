@@ -12,6 +12,8 @@ import { Puzzles } from "./puzzles.js";
 import { Setup } from "./setup.js";
 import { keep, keepPlace, kept, lastPlace } from "./storage.js";
 
+const OWN = "Your game";
+
 /** @param {Offer} offer */
 function start(offer) {
   const picker = byId("variant", HTMLSelectElement);
@@ -54,19 +56,21 @@ function start(offer) {
   }
 
   /** @param {Explored} [next] In place of the player's own game. */
-  function explore(next = { game: ownGame(board.variant.id).game, title: "Your game" }) {
+  function explore(next = { game: ownGame(board.variant.id).game, title: OWN }) {
     choose(next.game.variant);
     explored = next;
     if (next.game.run_game === undefined) library.unmark();
     next.game = { archive: library.archive?.id, ...next.game };
-    enter("explore", () => new Explore(board, next, (puzzle) => solve([puzzle])));
+    enter("explore", () => new Explore(board, next, (puzzle) => solve({ puzzles: [puzzle], index: 0 })));
   }
 
   function exploreAgain() {
-    explore(explored?.game.variant === board.variant.id ? explored : undefined);
+    const { variant, moves } = explored?.game ?? {};
+    const isStale = explored?.title === OWN && String(moves) !== String(ownGame(board.variant.id).game.moves);
+    explore(variant === board.variant.id && !isStale ? explored : undefined);
   }
 
-  /** @param {Puzzle[]} puzzles */
+  /** @param {PuzzleSet} puzzles */
   function solve(puzzles) {
     enter("puzzles", () => new Puzzles(board, puzzles));
     board.focus();
@@ -91,13 +95,18 @@ function start(offer) {
       picker.append(new Option(variant.name, variant.id));
     }
     if (!puzzles) return;
-    choose(variant.id);
-    solve(puzzles);
+    const set = { puzzles, index: 0 };
+    byId("my-puzzles").hidden = false;
+    byId("my-puzzles").onclick = () => {
+      choose(variant.id);
+      solve(set);
+    };
+    byId("my-puzzles").click();
   }
 
   const tabs = {
     play: () => play(),
-    explore: () => (current instanceof Play ? explore() : exploreAgain()),
+    explore: exploreAgain,
     setup: setUp,
   };
   /** @param {string | undefined} mode */

@@ -8,23 +8,22 @@ import { byId, counted, enable, say } from "./dom.js";
 export class Puzzles {
   #lane = new Lane({ writesStatus: true });
   #board;
-  #puzzles;
-  #index = 0;
+  #set;
   /** @type {string[]} */
   #moves = [];
 
   /**
    * @param {Board} board
-   * @param {Puzzle[]} puzzles
+   * @param {PuzzleSet} set
    */
-  constructor(board, puzzles) {
+  constructor(board, set) {
     this.#board = board;
-    this.#puzzles = puzzles;
-    byId("puzzle-back").onclick = () => this.#start(this.#index - 1);
-    byId("puzzle-again").onclick = () => this.#start(this.#index);
-    byId("puzzle-forward").onclick = () => this.#start(this.#index + 1);
+    this.#set = set;
+    byId("puzzle-back").onclick = () => this.#start(this.#set.index - 1);
+    byId("puzzle-again").onclick = () => this.#start(this.#set.index);
+    byId("puzzle-forward").onclick = () => this.#start(this.#set.index + 1);
     byId("puzzle-answer").onclick = () => this.#lane.run((signal) => this.#answer(signal));
-    this.#start(0);
+    this.#start(set.index);
   }
 
   leave() {
@@ -33,7 +32,7 @@ export class Puzzles {
 
   /** The position on the board, with the moves that led to it. */
   here(moves = this.#moves) {
-    const { position, side_to_move, plies } = this.#puzzles[this.#index];
+    const { position, side_to_move, plies } = this.#set.puzzles[this.#set.index];
     return {
       variant: this.#board.variant.id,
       start: { position, side: side_to_move },
@@ -44,15 +43,15 @@ export class Puzzles {
 
   /** @param {number} index */
   #start(index) {
-    this.#index = index;
+    this.#set.index = index;
     this.#moves = [];
-    const { side_to_move, plies } = this.#puzzles[index];
+    const { side_to_move, plies } = this.#set.puzzles[index];
     const colour = side_to_move === "defenders" ? "pale" : "dark";
-    byId("puzzle-title").textContent = `Puzzle ${index + 1} of ${this.#puzzles.length}`;
+    byId("puzzle-title").textContent = `Puzzle ${index + 1} of ${this.#set.puzzles.length}`;
     byId("puzzle-task").textContent =
       `The ${side_to_move} (${colour}) play, and win in ${counted(Math.ceil(plies / 2), "move")}.`;
     enable("puzzle-back", index > 0);
-    enable("puzzle-forward", index + 1 < this.#puzzles.length);
+    enable("puzzle-forward", index + 1 < this.#set.puzzles.length);
     this.#board.lock();
     this.#lane.run((signal) => this.#show("Find the winning move.", signal));
   }
@@ -76,7 +75,7 @@ export class Puzzles {
     const moves = [...this.#moves, move];
     this.#board.show(await ask("view", this.here(moves), signal));
     say(`Checking ${move}…`);
-    const isWrong = moves.length === 1 && !this.#puzzles[this.#index].winning_moves.includes(move);
+    const isWrong = moves.length === 1 && !this.#set.puzzles[this.#set.index].winning_moves.includes(move);
     const { line, is_settled } = isWrong
       ? { line: null, is_settled: true }
       : await ask("puzzle", this.here(moves), signal);
@@ -90,7 +89,7 @@ export class Puzzles {
 
   /** @param {AbortSignal} signal */
   async #answer(signal) {
-    const answers = this.#puzzles[this.#index].winning_moves;
+    const answers = this.#set.puzzles[this.#set.index].winning_moves;
     const moves = this.#moves.length ? ((await ask("puzzle", this.here(), signal)).line?.slice(0, 1) ?? []) : answers;
     await this.#show(moves.length ? `Play ${moves.join(" or ")}.` : "No win was proved in the time.", signal);
     if (moves.length) this.#board.hint(moves[0]);

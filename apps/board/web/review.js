@@ -30,11 +30,13 @@ export function markMoves(reviews) {
  */
 export function showVerdict(move, review, onBetter, onPuzzle) {
   if (!review) return refill("verdict", []);
-  const { mover, judgement, score, best_score, best_line, comment, puzzle } = review;
+  const { mover, judgement, score, best_score, best_line, comment, missed_win, puzzle } = review;
   const chances = (/** @type {number} */ score) => percent(mover === "defenders" ? score : 1 - score);
   const isBest = bare(best_line[0]) === move;
   const played = make("b", { className: judgement ?? "" }, `${move}${judgement ? MARKS[judgement] : ""}`);
-  const best = isBest ? ["It was the best."] : ["Best: ", make("b", {}, best_line[0]), ` ${chances(best_score)}.`];
+  const best = isBest
+    ? ["It was the best."]
+    : ["Best: ", make("b", {}, best_line[0]), missed_win ? ", a forced win." : ` ${chances(best_score)}.`];
   const isMissed = puzzle && !puzzle.winning_moves.includes(move);
   refill("verdict", [
     make("p", {}, "Played: ", played, ` ${chances(score)} for the ${mover}.`),

@@ -21,7 +21,7 @@ function toRecord(pieces, size) {
 }
 
 /**
- * As much as can be made of a record that the engine refuses.
+ * The pieces of a kept set-up that the engine refuses, such as one with a man in a corner.
  * @param {string} record
  * @param {number} size
  * @returns {Record<string, Piece>}
@@ -63,15 +63,11 @@ export class Setup {
     this.#board = board;
     byId("king-title").textContent = board.variant.king;
     this.#record.oninput = () => {
-      this.#lane.cancel();
-      this.#setRules("");
-      this.#keep();
-      say("Leave the record to see it on the board.");
+      say("");
+      this.#load(this.#game(), true);
     };
-    this.#record.onblur = () => this.#rules.value || this.#load(this.#game());
     this.#side.onchange = () => {
-      this.#keep();
-      this.#load(this.#game());
+      this.#load(this.#game(), true);
     };
     byId("setup-clear").onclick = () => this.#edit({});
     byId("setup-reset").onclick = () => this.#forget({ ...game, start: null, moves: [] });
@@ -113,17 +109,22 @@ export class Setup {
     this.#load(game);
   }
 
-  /** @param {Game} game */
-  #load(game) {
+  /**
+   * A record that is no position leaves the board, and the set-up that is kept, as they were.
+   * @param {Game} game
+   */
+  #load(game, isTyped = false) {
     this.#setRules("");
     this.#lane.run(async (signal) => {
       try {
         const view = await ask("view", game, signal);
         this.#side.value = view.side_to_move;
+        if (isTyped) this.#keep();
+        else this.#record.value = view.position;
         this.#show(view.pieces);
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
-        this.#offer(fromRecord(this.#record.value, this.#board.variant.size));
+        if (!isTyped) this.#offer(fromRecord(this.#record.value, this.#board.variant.size));
         say(`Not playable: ${error.message}.`);
       }
     });
@@ -131,13 +132,13 @@ export class Setup {
 
   /** @param {Record<string, Piece>} pieces */
   #edit(pieces) {
+    this.#record.value = toRecord(pieces, this.#board.variant.size);
     this.#show(pieces);
     this.#keep();
   }
 
   /** @param {Record<string, Piece>} pieces */
   #show(pieces) {
-    this.#record.value = toRecord(pieces, this.#board.variant.size);
     this.#offer(pieces);
     this.#lane.run((signal) => this.#check(signal));
   }

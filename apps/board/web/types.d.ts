@@ -80,12 +80,19 @@ interface Puzzle {
   plies: number;
 }
 
+interface PuzzleSet {
+  puzzles: Puzzle[];
+  /** The one that was last on the board. */
+  index: number;
+}
+
 interface MoveReview {
   mover: Side;
   score: number;
   best_score: number;
   judgement: Judgement | null;
   comment: string | null;
+  missed_win: number | null;
   best_line: string[];
   puzzle: Puzzle | null;
 }
@@ -102,15 +109,21 @@ interface Explored {
   game: Game;
   title: string;
   result?: string | null;
-  ply?: number;
+  opening_plies?: number;
+  /** Where Explore was when it was left. */
+  left?: { main: Line; line: Line; ply: number };
+}
+
+interface Line {
+  moves: string[];
+  reviews: MoveReview[];
 }
 
 interface ListedGame {
   index: number;
   number: number;
   players: string | null;
-  winner: string;
-  reason: string | null;
+  outcome: string;
   plies: number;
 }
 

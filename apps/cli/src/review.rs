@@ -6,7 +6,7 @@ use clap::Args;
 use serde_json::json;
 use tafl_agents::AgentSpec;
 use tafl_console::Answer;
-use tafl_console::flags::{OutputFlag, ThreadsFlag};
+use tafl_console::flags::{DEFAULT_VARIANT, OutputFlag, ThreadsFlag};
 use tafl_jobs::Job;
 use tafl_records::{Error, Result, Run};
 use tafl_reports::{Page, score_text};
@@ -69,9 +69,6 @@ impl Review {
             command: command.to_owned(),
         };
         let mut report = review.run(&run, &self.out, job)?;
-        if review.judge.network().is_none() {
-            report.warnings.push("the heuristic's scores are rough; for better, train a network and name it with --agent neural:net=FILE".to_owned());
-        }
         tafl_console::warn(&report.warnings);
         warnings.append(&mut report.warnings);
 
@@ -116,8 +113,11 @@ impl Review {
             }
             None => {
                 let report = self.reading.import(self.games.clone(), scratch, job)?;
+                let is_guessed = self.reading.variant.variant.is_none() && report.rules.name() == DEFAULT_VARIANT;
+                let guess = is_guessed.then(|| format!("the games are taken to be {DEFAULT_VARIANT}; --variant names other rules"));
+                tafl_console::warn(&guess);
                 let skipped = report.bad_games.iter().map(|game| format!("skipped {game}"));
-                Ok((Run::open(scratch)?, skipped.chain(report.warnings).collect()))
+                Ok((Run::open(scratch)?, skipped.chain(report.warnings).chain(guess).collect()))
             }
         }
     }

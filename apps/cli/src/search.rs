@@ -72,7 +72,7 @@ impl Search {
             "{side} to move; {agent} reached depth {}, with {} nodes in {seconds:.2} s",
             analysis.depth, analysis.nodes
         );
-        self.output.answer(json, format_args!("{header}\ndefenders' score  line\n{rows}"))
+        self.output.answer(json, format_args!("{header}\n   defenders' score  line\n{rows}"))
     }
 }
 
@@ -99,8 +99,8 @@ fn answer(agent: &str, lines: Vec<Value>, analysis: Option<&Analysis>, started: 
 fn describe(variation: &Variation, side: Side) -> String {
     let score = variation.score.defender_score(side);
     let verdict = match variation.score.plies_to_end() {
-        Some(plies) => format!("{} in {plies}", if score > 0.5 { "win" } else { "loss" }),
+        Some(plies) => format!("{} win in {plies}", if score > 0.5 { Side::Defenders } else { Side::Attackers }),
         None => format!("{:.1}%", 100.0 * score),
     };
-    format!("{verdict:>16}  {}\n", strings(&variation.moves).join(" "))
+    format!("{verdict:>19}  {}\n", strings(&variation.moves).join(" "))
 }

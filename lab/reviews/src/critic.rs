@@ -240,11 +240,10 @@ impl MoveReview {
     pub fn comment(&self) -> Option<String> {
         let (blame, best) = (["An inaccuracy", "A mistake", "A blunder"][self.judgement? as usize], &self.best_line[0]);
         let (before, after) = (100.0 * self.chances(), 100.0 * (self.chances() - self.loss).max(0.0));
+        let left = format!("No forced win is proved now, and the {} have {:.0}%.", self.mover, after.min(99.0));
         Some(match self.missed_win {
-            Some(1) => format!("{blame}: {best} would have won at once. The {} now have {after:.0}%.", self.mover),
-            Some(plies) => {
-                format!("{blame}: {best} would have won in {plies} plies. The {} now have {after:.0}%.", self.mover)
-            }
+            Some(1) => format!("{blame}: {best} would have won at once. {left}"),
+            Some(plies) => format!("{blame}: {best} would have won in {} moves. {left}", plies.div_ceil(2)),
             None => format!("{blame}: the {} fall from {before:.0}% to {after:.0}%. Better was {best}.", self.mover),
         })
     }

@@ -11,4 +11,4 @@ mod review;
 pub use critic::{Critic, Judgement, MoveReview};
 pub use export::{Export, ExportReport};
 pub use puzzle::{Puzzle, PuzzleTable};
-pub use review::{PlayerRow, Review, ReviewReport, ends_by_the_rules};
+pub use review::{PlayerRow, Review, ReviewReport, outcome};

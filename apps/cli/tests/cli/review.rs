@@ -10,7 +10,7 @@ const QUICK: &str = "--agent neural:nodes=300";
 /// Careless players, who miss many wins.
 fn careless_run() -> Desk {
     let desk = Desk::new();
-    desk.run("selfplay --variant brandubh --attackers random --defenders random --games 4 --max-plies 40 --out run");
+    desk.run("selfplay --variant brandubh --attackers random --defenders random --games 4 --max-plies 40 --opening-plies 0 --out run");
     desk
 }
 
@@ -91,7 +91,7 @@ fn one_players_games_are_picked_from_a_file_and_names_stay_text() {
     let own: Vec<_> = players.iter().filter(|row| row["player"] == "'=Al").map(|row| &row["side"]).collect();
     assert_eq!(own, ["attackers", "defenders"]);
     assert!(desk.read("review/report.html").contains("&lt;b&gt;Bo"));
-    desk.refuses(&format!("{review} --player Ann --out other"), "the players include =Al, <b>Bo, Cy, Di");
+    desk.refuses(&format!("{review} --player Ann --out other"), "their players include =Al, <b>Bo, Cy, Di");
     desk.refuses(&format!("{review} --game 3 --out other"), "no game 3");
     desk.refuses("review games.txt --variant brandubh --agent random --out other", "needs the search");
     assert!(!desk.path("other").exists());
@@ -105,6 +105,16 @@ fn nobody_is_blamed_for_a_repetition_that_did_not_count_where_the_game_was_playe
     let moves = desk.table("review/moves.csv");
     assert_eq!(moves.len(), 9);
     assert!(moves.iter().all(|row| row["loss"].parse::<f64>().unwrap() < 0.4), "{moves:?}");
+}
+
+#[test]
+fn nobody_is_blamed_for_the_random_plies_of_an_opening() {
+    let desk = Desk::new();
+    desk.run("selfplay --variant brandubh --attackers random --defenders random --games 3 --opening-plies 10 --max-plies 11 --out run");
+    let found = desk.json(&format!("review run {QUICK} --out review"));
+    let given: Vec<Row> = desk.table("review/moves.csv").into_iter().filter(|row| row["is_opening"] == "1").collect();
+    assert!(given.iter().any(|row| row["loss"].parse::<f64>().unwrap() > 0.1));
+    assert!(given.iter().all(|row| row["judgement"].is_empty()) && found["moves"] == 3);
 }
 
 #[test]

@@ -71,7 +71,8 @@ impl Position {
         }
         let path = mv.places_entered();
         let slide = self.slide(self.mover_on(line, from), line, from);
-        match ((path & self.occupied(line)).iter().next(), (path & slide.barred).iter().next()) {
+        let nearest = |places: Places| places.iter().min_by_key(|place| place.abs_diff(from));
+        match (nearest(path & self.occupied(line)), nearest(path & slide.barred)) {
             (Some(place), _) => fail!("the piece on {} is in the way", line.square(place)),
             (_, Some(place)) => {
                 fail!("{} is closed to that piece, or out of its range", line.square(place))
@@ -121,7 +122,7 @@ impl Position {
 
     /// Adds the legal moves that stop on `target`, which is empty.
     #[inline(always)]
-    pub(super) fn push_moves_to(&self, target: Square, moves: &mut MoveList) {
+    pub fn push_moves_to(&self, target: Square, moves: &mut MoveList) {
         for (line, to) in target.lines() {
             self.push_moves_along(line, to, moves);
         }

@@ -68,7 +68,8 @@ impl Journal {
             let is_same = games
                 .get(done)
                 .is_some_and(|game| game.record.number == entry.game && fingerprint(game) == entry.fingerprint);
-            folder.check_settings([("games", is_same)])?;
+            let games_there = format!("games (number {} is in place {})", entry.game, done + 1);
+            folder.check_settings([(games_there.as_str(), is_same)])?;
             if entry.moves.len() != games[done].record.played.len()
                 || entry.moves.iter().any(|review| review.best_line.is_empty())
             {

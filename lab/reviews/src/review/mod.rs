@@ -9,6 +9,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use journal::Journal;
+pub use page::outcome;
 pub use players::PlayerRow;
 use tafl_agents::{Entrant, Request};
 use tafl_engine::{Game, Move, Position, Rules, Side};
@@ -24,6 +25,7 @@ use crate::{Critic, Judgement, MoveReview};
 const MAX_PLIES: usize = 2_000_000;
 const GAMES_AT_ONCE: usize = 256;
 const NAMES_LISTED: usize = 12;
+const ROUGH: &str = "The heuristic judged these games, and its scores are rough. For better, train a network, and name it with --agent neural:net=FILE";
 
 /// Which games to review, and how.
 pub struct Review {
@@ -84,7 +86,7 @@ impl Reviewed {
 }
 
 /// Whether a game's result is the one that the rules give to its last position.
-pub fn ends_by_the_rules(record: &GameRecord, rules: &Rules) -> bool {
+fn ends_by_the_rules(record: &GameRecord, rules: &Rules) -> bool {
     let mut game = Game::new(rules);
     record.played.iter().for_each(|made| game.play_unchecked(made.mv()));
     game.ending().is_some_and(|ending| ending.winner == record.winner)
@@ -106,6 +108,10 @@ impl Review {
             self.review(batch, rules, &request, &mut journal, job, || progress.advance())?;
         }
         drop(progress);
+        // Nobody chose the opening plies that a program was given.
+        for Reviewed { record, reviews } in &mut games {
+            reviews.iter_mut().take(record.opening_plies).for_each(|review| review.judgement = None);
+        }
         self.write(&folder, rules, &games, job)
     }
 
@@ -134,7 +140,7 @@ impl Review {
         }
         if let Some(player) = self.player.as_ref().filter(|_| chosen.is_empty() && !names.is_empty()) {
             let listed = names[..names.len().min(NAMES_LISTED)].join(", ");
-            let error = tafl_engine::Error::new(format!("no game is `{player}`'s; the players include {listed}"));
+            let error = tafl_engine::Error::new(format!("none of these games is `{player}`'s; their players include {listed}"));
             return Err(Error::input("--player", error.suggesting(player, names.iter().map(String::as_str))));
         }
         match self.numbers.iter().find(|&&number| chosen.iter().all(|game| game.number != number)) {
@@ -190,15 +196,16 @@ impl Review {
 
     fn write(&self, folder: &Folder, rules: &Rules, games: &[Reviewed], job: &Job) -> Result<ReviewReport> {
         let (otg, puzzles) = (OtgWriter::nearest(rules)?, tables::puzzles(games, rules));
-        let reviews = || games.iter().flat_map(|game| &game.reviews);
+        let reviews = || games.iter().flat_map(|game| game.reviews.iter().skip(game.record.opening_plies));
         let count = |judgement| reviews().filter(|review| review.judgement == Some(judgement)).count();
+        let is_rough = self.judge.network().is_none().then(|| ROUGH.to_owned());
         let report = ReviewReport {
             games: games.len(),
             moves: reviews().count(),
             blamed: Judgement::ALL.map(|(judgement, _)| count(judgement)),
             puzzles: puzzles.len(),
             players: players::rows(games),
-            warnings: otg.warnings().iter().map(|warning| format!("the .otg files: {warning}")).collect(),
+            warnings: is_rough.into_iter().chain(otg.warnings().iter().map(|warning| format!("the .otg files: {warning}"))).collect(),
         };
         folder.write("moves.csv", to_csv(tables::moves(games, rules))?)?;
         folder.write("puzzles.csv", to_csv(puzzles)?)?;

@@ -1,7 +1,7 @@
 //! A review's page: the players, and each game's turning points.
 
-use tafl_engine::{Move, Position, Rules, Winner, WrittenMove};
-use tafl_records::Result;
+use tafl_engine::{Move, Position, Reason, Rules, Winner, WrittenMove};
+use tafl_records::{GameRecord, Result};
 use tafl_reports::{Axis, Estimate, Page, TurningPoint, score_text};
 
 use super::{PlayerRow, ReviewReport, Reviewed};
@@ -24,6 +24,25 @@ pub(super) fn method(judge: &str) -> String {
 
 fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
+}
+
+/// How a game ended, such as `attackers won by resignation`.
+pub fn outcome(record: &GameRecord) -> String {
+    let how = match record.reason {
+        None | Some(Reason::MoveCap) => String::new(),
+        Some(Reason::Resigned) => " by resignation".to_owned(),
+        Some(Reason::KingCaptured) => " by capture".to_owned(),
+        Some(Reason::Encircled) => " by encirclement".to_owned(),
+        Some(Reason::NoMoves) => " by blocking every move".to_owned(),
+        Some(Reason::Agreed) => " by agreement".to_owned(),
+        Some(Reason::Adjudicated) => " by a ruling".to_owned(),
+        Some(reason) => format!(" by {}", reason.name().replace('-', " ")),
+    };
+    match record.winner {
+        Winner::Unfinished => "unfinished".to_owned(),
+        Winner::Draw => format!("drawn{how}"),
+        winner => format!("{winner} won{how}"),
+    }
 }
 
 impl ReviewReport {
@@ -50,7 +69,7 @@ fn add_players(page: &mut Page, players: &[PlayerRow]) {
     let estimate = |row: &PlayerRow| {
         let value = [row.accuracy, row.ci_low, row.ci_high];
         let accuracy = row.accuracy.map_or("no undecided position".to_owned(), |_| score_text(value));
-        let counts = [row.games, row.moves, row.mistakes, row.blunders].map(|count| count.to_string());
+        let counts = [row.undecided_moves, row.games, row.inaccuracies + row.mistakes + row.blunders, row.blunders].map(|count| count.to_string());
         Estimate {
             label: format!("{}, as {}", row.player, row.side.map_or("", |side| side.name())),
             link: None,
@@ -59,19 +78,19 @@ fn add_players(page: &mut Page, players: &[PlayerRow]) {
         }
     };
     let mut note = "The share of a player's moves that lose under 5 points, in positions where neither side has 95%. \
-                    The bar is a 95% interval. The two sides' tasks differ, so compare like with like."
+                    The last two columns count all positions. The bar is a 95% interval. The two sides' tasks differ, so compare like with like."
         .to_owned();
     if players.len() > shown.len() {
         note += " These have the most games; players.csv has everyone.";
     }
-    let columns = ["player", "accuracy", "games", "moves", "mistakes", "blunders"];
+    let columns = ["player", "accuracy", "of moves", "games", "all blamed", "blunders"];
     page.estimates("Accuracy", &note, &columns, Axis::Share, &shown.into_iter().map(estimate).collect::<Vec<_>>());
 }
 
 /// The moves that cost most, in the order of play.
 fn turning_points(game: &Reviewed, rules: &Rules) -> Result<Vec<TurningPoint>> {
     let reviews = &game.reviews;
-    let mut plies: Vec<usize> = (game.record.opening_plies..reviews.len()).collect();
+    let mut plies: Vec<usize> = (0..reviews.len()).collect();
     plies.retain(|&ply| reviews[ply].judgement.is_some());
     plies.sort_by(|&a, &b| {
         reviews[b].judgement.cmp(&reviews[a].judgement).then(reviews[b].loss.total_cmp(&reviews[a].loss))
@@ -96,17 +115,14 @@ fn turning_points(game: &Reviewed, rules: &Rules) -> Result<Vec<TurningPoint>> {
 
 fn add_game(page: &mut Page, game: &Reviewed, rules: &Rules) -> Result<()> {
     let record = &game.record;
-    let reason = record.reason.map_or(String::new(), |reason| format!(" ({reason})"));
-    let result = match record.winner {
-        Winner::Draw => "Drawn".to_owned(),
-        Winner::Unfinished => "Unfinished".to_owned(),
-        winner => format!("The {winner} won"),
-    };
     let title = match record.attackers == record.defenders {
         true => format!("Game {}", record.number),
         false => format!("Game {}: {} (attackers) against {}", record.number, record.attackers, record.defenders),
     };
-    let note = format!("{result}{reason} after {}.", counted(record.played.len(), "ply", "plies"));
+    let mut note = format!("Result: {}, after {}.", outcome(record), counted(record.played.len(), "ply", "plies"));
+    if record.opening_plies > 0 {
+        note += &format!(" The players were given the first {}, which are not judged.", record.opening_plies);
+    }
     let first = game.reviews.first().map(|review| review.best_score);
     let scores: Vec<f64> = first.into_iter().chain(game.reviews.iter().map(|review| review.score)).collect();
     page.turning_points(&title, &note, &scores, &turning_points(game, rules)?);
@@ -126,9 +142,8 @@ pub(super) fn page(rules: &Rules, games: &[Reviewed], report: &ReviewReport) -> 
             .push(format!("The first {GAMES_SHOWN} games are shown, and moves.csv has them all. --game picks others."));
     }
     page.paragraphs(&report.headline(), &guide);
-    if games.len() > 1 {
-        add_players(&mut page, &report.players);
-    }
+    page.cautions(&Vec::from_iter(report.warnings.iter().filter(|warning| *warning == super::ROUGH).cloned()));
+    add_players(&mut page, &report.players);
     games.iter().take(GAMES_SHOWN).try_for_each(|game| add_game(&mut page, game, rules))?;
     Ok(page)
 }
