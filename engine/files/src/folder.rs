@@ -1,7 +1,7 @@
 //! Output folders that one process owns, and files that are replaced whole or not at all.
 
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
@@ -13,10 +13,15 @@ const LOCK: &str = ".tafl.lock";
 
 /// Writes a file so that a crash or a full disk leaves its old contents, never half of the new.
 pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
+    write_atomically_by(path, |file| file.write_all(contents))
+}
+
+/// The same for contents that are too large to hold.
+pub fn write_atomically_by(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let write = || {
-        let mut file = AtomicWriteFile::open(path)?;
-        file.write_all(contents)?;
-        file.commit()
+        let mut file = BufWriter::new(AtomicWriteFile::open(path)?);
+        fill(&mut file)?;
+        file.into_inner()?.commit()
     };
     write().map_err(Error::io(path))
 }

@@ -12,7 +12,7 @@ mod text;
 
 pub use encoding::Encoding;
 pub use error::{Error, Result};
-pub use folder::{Folder, write_atomically};
+pub use folder::{Folder, write_atomically, write_atomically_by};
 pub use lines::{Lines, plain};
 pub use lock::FileLock;
 pub use table::{Table, as_text, from_text, to_csv, whole_number};

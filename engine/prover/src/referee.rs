@@ -1,0 +1,89 @@
+//! The position being proved, and how a move can end the game.
+
+use tafl_engine::{Game, Move, MoveList, Position, Side, Undo, Winner};
+
+pub(crate) struct Referee {
+    pub position: Position,
+    pub winner: Side,
+    /// Moves made.
+    pub nodes: u64,
+    /// The positions of the game's past that would end it if they came up once more.
+    fatal: Vec<u64>,
+    scratch: MoveList,
+}
+
+impl Referee {
+    pub fn new(game: &Game, winner: Side) -> Referee {
+        let (past, rules) = (game.since_last_capture(), game.rules());
+        let is_fatal = |hash: &u64| past.iter().filter(|&other| other == hash).count() + 1 >= rules.repetition_count();
+        let fatal = past.iter().copied().filter(|hash| rules.repetition_winner(winner).is_some() && is_fatal(hash));
+        Referee { fatal: fatal.collect(), ..Referee::without_past(game.position(), winner) }
+    }
+
+    pub fn without_past(position: &Position, winner: Side) -> Referee {
+        Referee { position: position.clone(), winner, nodes: 0, fatal: Vec::new(), scratch: MoveList::new() }
+    }
+
+    pub fn has_the_past_of(&self, other: &Referee) -> bool {
+        self.fatal == other.fatal
+    }
+
+    pub fn has_a_past(&self) -> bool {
+        !self.fatal.is_empty()
+    }
+
+    pub fn is_winners_turn(&self) -> bool {
+        self.position.side_to_move() == self.winner
+    }
+
+    /// Makes a move. If that ends the game, it also says whether the winner has won.
+    #[inline]
+    pub fn make(&mut self, mv: Move) -> (Undo, Option<bool>) {
+        self.nodes += 1;
+        let made = self.position.make(mv);
+        let winner = match self.position.ending() {
+            Some(ending) => Some(ending.winner),
+            None if self.fatal.contains(&self.position.hash()) => {
+                self.position.rules().repetition_winner(made.piece().side())
+            }
+            None => None,
+        };
+        (made, winner.map(|winner| winner == Winner::from(self.winner)))
+    }
+
+    #[inline]
+    pub fn unmake(&mut self, made: &Undo) {
+        self.position.unmake(made);
+    }
+
+    /// The move that escapes or takes the king, if the side to move has one.
+    #[inline]
+    pub fn finishing_move(&mut self) -> Option<Move> {
+        match self.position.side_to_move() {
+            Side::Defenders => Some(self.position.exits()).filter(|exits| exits.any())?.moves().next(),
+            Side::Attackers => self.position.king_capture(&mut self.scratch),
+        }
+    }
+
+    /// Whether the side that has just moved would have one if the other passed.
+    #[inline]
+    pub fn is_threat(&mut self) -> bool {
+        self.position.pass();
+        let is_threat = self.finishing_move().is_some();
+        self.position.pass();
+        is_threat
+    }
+
+    /// The moves of the side to move, less some after which the king simply escapes. That side has no finishing move.
+    #[inline]
+    pub fn sensible_moves(&self, moves: &mut MoveList) {
+        let exits = self.position.exits();
+        if self.position.side_to_move() == Side::Defenders || !exits.any() || self.has_a_past() {
+            return self.position.generate(moves);
+        }
+        moves.clear();
+        if exits.count() == 1 {
+            exits.moves().for_each(|escape| self.position.push_blocks(escape, moves));
+        }
+    }
+}
