@@ -46,11 +46,7 @@ pub struct Plan {
 
 /// How files record an entrant.
 pub fn agent_entry(entrant: &Entrant) -> AgentEntry {
-    AgentEntry::new(
-        entrant.name(),
-        entrant.network().map(|network| network.fingerprint()),
-        entrant.book().map(|book| book.fingerprint()),
-    )
+    AgentEntry::new(entrant.name(), entrant.network().map(|network| network.fingerprint()), entrant.book_fingerprint())
 }
 
 impl Plan {

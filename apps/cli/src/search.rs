@@ -44,7 +44,8 @@ impl Search {
         let entrant = prepare_or_strongest(self.agent.as_ref(), "ms=1000", game.rules())?.impartial();
         let (agent, mut dice) = (entrant.name(), Dice::new(self.work.seed));
         let started = Instant::now();
-        let is_in_book = entrant.book().is_some_and(|book| !book.moves(game.position()).is_empty());
+        let is_in_book = entrant.book().is_some_and(|book| !book.moves(game.position()).is_empty())
+            || entrant.book_choice(&game, &mut Dice::new(0)).is_some();
         let Some((mut searcher, mut request)) = entrant.searcher().filter(|_| !is_in_book) else {
             let choice = entrant
                 .create()

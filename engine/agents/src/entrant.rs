@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use tafl_engine::{Dice, Error, Game, Reason, Rules};
 
 use crate::agent::{RandomAgent, SearchAgent};
-use crate::book::BookAgent;
+use crate::book::{BookAgent, Repertoire};
 use crate::external::{Differences, Launcher};
 use crate::spec::Kind;
 use crate::{Agent, AgentSpec, Book, Choice, Network, Request, Searcher};
@@ -22,8 +22,7 @@ enum Source {
 pub struct Entrant {
     name: String,
     source: Source,
-    /// With its variety.
-    book: Option<(Arc<Book>, f64)>,
+    book: Option<Repertoire>,
     warnings: Vec<String>,
     untold_endings: Vec<Reason>,
     batch_size: Option<usize>,
@@ -83,11 +82,7 @@ impl Entrant {
                 Ok(Entrant { warnings, untold_endings, ..Entrant::new(name, move || launcher.create()) })
             }
         };
-        let open_book = |(name, variety): &(std::path::PathBuf, f64)| {
-            let book = Book::named(name)?;
-            book.check_rules(rules).map_err(|error| error.at(format_args!("book {}", name.display())))?;
-            Ok((Arc::new(book), *variety))
-        };
+        let open_book = |(name, variety): &(std::path::PathBuf, f64)| Repertoire::open(name, *variety, Some(rules));
         let with_book = |entrant| Ok(Entrant { book: spec.book.as_ref().map(open_book).transpose()?, ..entrant });
         prepare().and_then(with_book).map_err(|error: Error| error.at(format_args!("agent `{name}`")))
     }
@@ -149,12 +144,20 @@ impl Entrant {
 
     /// The book that it plays from.
     pub fn book(&self) -> Option<&Arc<Book>> {
-        self.book.as_ref().map(|book| &book.0)
+        match &self.book {
+            Some(Repertoire::Book(book, _)) => Some(book),
+            _ => None,
+        }
+    }
+
+    /// A hash of the book or the proof that it plays from.
+    pub fn book_fingerprint(&self) -> Option<String> {
+        self.book.as_ref().map(Repertoire::fingerprint)
     }
 
     /// Its move from its book, if that has one.
     pub fn book_choice(&self, game: &Game, dice: &mut Dice) -> Option<Choice> {
-        self.book.as_ref().and_then(|(book, variety)| book.choose(game, *variety, dice))
+        self.book.as_ref()?.choose(game, dice).ok()?
     }
 
     /// Its search and the request that it makes of it, if it is one of ours that searches.
@@ -171,7 +174,7 @@ impl Entrant {
             (Source::Search(..), None) => unreachable!("a searching entrant has a searcher"),
         };
         match self.book.clone() {
-            Some((book, variety)) => Box::new(BookAgent { book, variety, otherwise: agent }),
+            Some(repertoire) => Box::new(BookAgent { repertoire, otherwise: agent }),
             None => agent,
         }
     }

@@ -62,6 +62,18 @@ impl Network {
     }
 }
 
+impl std::fmt::Debug for Network {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "a network for {}", self.rules().name())
+    }
+}
+
+impl From<Network> for Arc<Weights> {
+    fn from(network: Network) -> Arc<Weights> {
+        network.0
+    }
+}
+
 impl From<Weights> for Network {
     fn from(weights: Weights) -> Network {
         Network(Arc::new(weights))

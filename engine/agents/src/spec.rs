@@ -7,9 +7,10 @@ use std::time::Duration;
 
 use tafl_engine::Error;
 
+use crate::book::Repertoire;
 use crate::external::{External, Protocol};
 use crate::search::{MAX_DEPTH, MAX_HASH, TranspositionTable, USUAL_HASH};
-use crate::{Book, Limit, Network, Request};
+use crate::{Limit, Network, Request};
 
 const DEFAULT_NODES: u64 = 10_000;
 const DAY_MS: u64 = 86_400_000;
@@ -44,7 +45,7 @@ impl AgentSpec {
 
     /// Whether it plays from a book that is not built in.
     pub fn names_book_file(&self) -> bool {
-        self.book.as_ref().is_some_and(|(name, _)| name.is_file())
+        self.book.as_ref().is_some_and(|(name, _)| name.is_file() || name.join(tafl_proofs::Claim::FILE).exists())
     }
 
     /// Opens the network and the book that it names, for a caller that does not know the rules yet.
@@ -52,7 +53,7 @@ impl AgentSpec {
         if let Kind::Neural { net: Some(path), .. } = &self.kind {
             Network::load(path)?;
         }
-        self.book.iter().try_for_each(|(name, _)| Book::named(name).map(drop))
+        self.book.iter().try_for_each(|(name, _)| Repertoire::open(name, 0.0, None).map(drop))
     }
 
     /// Whether the same dice always give the same move.

@@ -3,6 +3,7 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::{RngSeed, TestRunner};
 use tafl_agents::Solver;
 use tafl_engine::{Dice, Game, Position, Rules, RulesBuilder, Side};
+use tafl_prover::{Budget, Guide, Prover};
 
 fn minimax_wins(game: &mut Game, side: Side, plies: usize) -> bool {
     if let Some(ending) = game.ending() {
@@ -77,6 +78,27 @@ proptest! {
         prop_assert_eq!(proof.as_ref().map(|proof| (proof.winner, proof.plies)), minimax(&game, 7));
         if let Some(proof) = proof {
             prop_assert!(proof.is_shortest && proof.line.len() == proof.plies && ends_in_a_win(&game, &proof.line, proof.winner));
+        }
+    }
+
+    #[test]
+    fn the_best_first_prover_claims_only_wins_that_minimax_confirms(rules in small_rules(), plies in 0..14usize, seed: u64) {
+        let game = random_game(&rules, plies, seed);
+        let truth = minimax(&game, 7);
+        for &side in Side::ALL.iter().filter(|_| game.ending().is_none()) {
+            let mut prover = Prover::new(&game, side, 7, Guide::new(&rules, None), 1);
+            match prover.run(Budget { nodes: 2_000_000, deadline: None, stop: &Default::default() }) {
+                Some(plies) => {
+                    prop_assert!(truth.is_some_and(|(winner, shortest)| winner == side && shortest <= plies && plies <= 7));
+                    let line = prover.line();
+                    prop_assert!(line.len() <= plies && ends_in_a_win(&game, &line, side));
+                }
+                // It may miss a win only where the past has a say.
+                None if rules.repetition_winner(side).is_none() && rules.quiet_limit().is_none() => {
+                    prop_assert!(truth.is_none_or(|(winner, _)| winner != side));
+                }
+                None => {}
+            }
         }
     }
 

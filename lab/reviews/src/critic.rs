@@ -13,7 +13,7 @@ const SECOND_LOOKS: [(u32, f64); 2] = [(6, 0.03), (36, 0.15)];
 /// Every win this short is found.
 pub const CERTAIN_PLIES: usize = 5;
 /// How far the solver looks for a win that is still there, after a move that missed a shorter one.
-const SLOWER_WIN: (usize, u64) = (25, 20_000_000);
+const SLOWER_WIN: (usize, u64) = (41, 10_000_000);
 const LINE_PLIES: usize = 9;
 
 /// How bad a move is.

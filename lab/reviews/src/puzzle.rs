@@ -31,7 +31,8 @@ pub struct Puzzle {
 pub(crate) fn solve(game: &Game, plies: usize, nodes: u64, stop: &Arc<AtomicBool>) -> Solution {
     let mut solver = Solver::new(plies);
     solver.nodes = nodes;
-    solver.megabytes = 2;
+    solver.is_full_width = plies <= MAX_PLIES;
+    solver.megabytes = if solver.is_full_width { 8 } else { 64 };
     solver.stop = stop.clone();
     solver.solve(game)
 }

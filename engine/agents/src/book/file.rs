@@ -70,12 +70,21 @@ impl Book {
     /// A book of these positions' moves, best first, each known and turned as its
     /// [`Orientation`](tafl_engine::Orientation) says.
     pub fn new(rules: &Rules, origin: String, mut positions: Vec<(u64, Vec<BookMove>)>) -> Book {
+        positions.sort_unstable_by_key(|position| position.0);
+        Book::from_sorted(rules, origin, positions)
+    }
+
+    /// The same for positions that come in the order of their keys, and need not all be held at once.
+    pub fn from_sorted(
+        rules: &Rules,
+        origin: String,
+        positions: impl IntoIterator<Item = (u64, Vec<BookMove>)>,
+    ) -> Book {
         let header = serde_json::json!(Header { rules: rules.to_toml(), origin: origin.clone() });
         let mut bytes = format!("{MAGIC}{FORMAT}\n{header}\n").into_bytes();
         let first_row = bytes.len();
-        positions.sort_unstable_by_key(|position| position.0);
-        for (key, moves) in &positions {
-            moves.iter().for_each(|entry| encode(*key, entry, &mut bytes));
+        for (key, moves) in positions {
+            moves.iter().for_each(|entry| encode(key, entry, &mut bytes));
         }
         let rows = first_row..bytes.len();
         bytes.extend(xxh3_64(&bytes).to_le_bytes());

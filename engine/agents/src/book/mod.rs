@@ -6,7 +6,7 @@ mod player;
 use std::borrow::Cow;
 use std::ops::Range;
 
-pub(crate) use player::BookAgent;
+pub(crate) use player::{BookAgent, Repertoire};
 use tafl_engine::{Error, Move, Orientation, Position, Rules, Side, Winner};
 
 /// A move of a book. Scores are the expected score of the side that plays it.
@@ -70,6 +70,14 @@ pub struct Book {
     rows: Range<usize>,
 }
 
+fn check_rules(made_for: &Rules, rules: &Rules) -> Result<(), Error> {
+    if made_for == rules {
+        return Ok(());
+    }
+    let (ours, keys) = (made_for.name(), made_for.differing_keys(rules).join(", "));
+    Err(Error::new(format!("it was made for {ours}, which differs from {} in {keys}", rules.name())))
+}
+
 impl Book {
     /// The built-in book for these rules, if there is one.
     pub fn built_in(rules: &Rules) -> Option<Book> {
@@ -99,11 +107,7 @@ impl Book {
 
     /// Whether it was made for these rules. Its proofs rest on every one of them.
     pub fn check_rules(&self, rules: &Rules) -> Result<(), Error> {
-        if self.rules == *rules {
-            return Ok(());
-        }
-        let (ours, keys) = (self.rules.name(), self.rules.differing_keys(rules).join(", "));
-        Err(Error::new(format!("it was made for {ours}, which differs from {} in {keys}", rules.name())))
+        check_rules(&self.rules, rules)
     }
 
     /// Its moves in a position, best first, turned to fit the position as it stands.

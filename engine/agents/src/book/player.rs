@@ -1,16 +1,62 @@
-//! An agent that plays from a book while it can.
+//! An agent that plays from a book or a proof while it can.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use tafl_engine::{Dice, Game, Orientation};
+use tafl_engine::{Dice, Error, Game, Orientation, Rules};
+use tafl_proofs::{Claim, StoredProof};
 
 use super::{Book, BookMove};
 use crate::{Agent, Choice, Forfeit, Score};
 
+/// What `book=` names.
+#[derive(Clone)]
+pub(crate) enum Repertoire {
+    /// With its variety.
+    Book(Arc<Book>, f64),
+    Proof(Arc<StoredProof>),
+}
+
 pub(crate) struct BookAgent {
-    pub book: Arc<Book>,
-    pub variety: f64,
+    pub repertoire: Repertoire,
     pub otherwise: Box<dyn Agent>,
+}
+
+impl Repertoire {
+    /// A proof's folder, a book's file, or a preset's name. With `rules`, it must be for those.
+    pub fn open(name: &Path, variety: f64, rules: Option<&Rules>) -> Result<Repertoire, Error> {
+        let place = format!("book {}", name.display());
+        if !name.join(Claim::FILE).exists() {
+            let book = Book::named(name)?;
+            rules.iter().try_for_each(|rules| book.check_rules(rules)).map_err(|error| error.at(place))?;
+            return Ok(Repertoire::Book(Arc::new(book), variety));
+        }
+        let proof = StoredProof::open(name).map_err(|error| Error::new(error.to_string()))?;
+        rules
+            .iter()
+            .try_for_each(|rules| super::check_rules(&proof.claim.rules, rules))
+            .map_err(|error| error.at(place))?;
+        Ok(Repertoire::Proof(Arc::new(proof)))
+    }
+
+    pub fn fingerprint(&self) -> String {
+        match self {
+            Repertoire::Book(book, _) => book.fingerprint(),
+            Repertoire::Proof(proof) => proof.fingerprint(),
+        }
+    }
+
+    pub fn choose(&self, game: &Game, dice: &mut Dice) -> Result<Option<Choice>, Forfeit> {
+        match self {
+            Repertoire::Book(book, variety) => Ok(book.choose(game, *variety, dice)),
+            Repertoire::Proof(proof) => {
+                let mv = proof
+                    .winning_move(game)
+                    .map_err(|error| Forfeit::new(format!("could not read its proof: {error}")))?;
+                Ok(mv.map(|mv| Choice { mv, score: Some(Score::from_expected(1.0)) }))
+            }
+        }
+    }
 }
 
 impl Book {
@@ -40,6 +86,6 @@ impl Agent for BookAgent {
     }
 
     fn choose(&mut self, game: &Game, dice: &mut Dice) -> Result<Choice, Forfeit> {
-        self.book.choose(game, self.variety, dice).map_or_else(|| self.otherwise.choose(game, dice), Ok)
+        self.repertoire.choose(game, dice)?.map_or_else(|| self.otherwise.choose(game, dice), Ok)
     }
 }

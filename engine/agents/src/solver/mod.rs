@@ -1,25 +1,26 @@
 //! Proofs of forced wins.
 //!
-//! The loser's every move is always tried, so a win that is found is a true one. The winner's moves
-//! are first narrowed to threats, which finds long wins soon, and then all tried, which shows that no
-//! win is shorter.
+//! The loser's every move is always tried, so a win that is found is a true one. A full-width search finds
+//! short wins and shows that none is shorter, and the best-first prover finds long ones.
 
-mod prover;
+mod best_first;
+mod full_width;
 mod table;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use prover::{Allowance, Prover, Spent, Width};
+use full_width::{Allowance, FullWidth, Spent};
 use tafl_engine::{Game, Move, Side};
 
-/// Each pass, and the share of the time and nodes that may be gone when it ends.
-const PASSES: [(Width, f64); 4] =
-    [(Width::All, 0.05), (Width::Threats(1), 0.2), (Width::Threats(3), 0.55), (Width::All, 1.0)];
+use crate::Network;
 
+/// The share of the time and nodes that may be gone after the first full-width pass, and after the best-first one.
+const FIRST_PASS: f64 = 0.04;
+const BEST_FIRST_PASS: f64 = 0.9;
 /// Once there is a proof, this share of the time is kept for following its line.
-const LINE_SHARE: f64 = 0.2;
+const LINE_SHARE: f64 = 0.05;
 
 /// How far to look for a forced win.
 ///
@@ -40,8 +41,12 @@ pub struct Solver {
     pub time_cap: Option<Duration>,
     /// After how many moves to give up. Unlike `time_cap`, this gives the same answer on every run.
     pub nodes: u64,
-    /// The most memory for its table.
+    /// The most memory for its tables.
     pub megabytes: usize,
+    /// Whether to spend everything on trying every move. That settles short lengths soonest, and misses long wins.
+    pub is_full_width: bool,
+    /// What leads the search for long wins. Unset, it is the built-in network, or else the heuristic.
+    pub network: Option<Arc<Network>>,
     /// Raise this from another thread to have the answer at once.
     pub stop: Arc<AtomicBool>,
 }
@@ -56,7 +61,7 @@ pub struct Proof {
     pub plies: usize,
     /// Whether every shorter win has been ruled out.
     pub is_shortest: bool,
-    /// The winning play against the longest defence. It is cut short if time runs out.
+    /// The winning play against the longest defence that was found. It is cut short if time runs out.
     pub line: Vec<Move>,
 }
 
@@ -78,52 +83,70 @@ impl Solver {
 
     /// A solver with 64 MB and no limit in time.
     pub fn new(max_plies: usize) -> Solver {
-        Solver { max_plies, time_cap: None, nodes: u64::MAX, megabytes: 64, stop: Arc::default() }
+        Solver {
+            max_plies,
+            time_cap: None,
+            nodes: u64::MAX,
+            megabytes: 64,
+            is_full_width: false,
+            network: None,
+            stop: Arc::default(),
+        }
     }
 
     /// Looks for a forced win for either side. The game's past counts, as the rules say.
     pub fn solve(&self, game: &Game) -> Solution {
-        let (started, mover) = (Instant::now(), game.position().side_to_move());
-        let mut prover = Prover::new(game, self.megabytes, &self.stop);
-        let (mut found, mut unexplored): (Option<(Side, usize, Width)>, usize) = (None, 0);
-        let deadline = |share: f64| self.time_cap.and_then(|time| started.checked_add(time.mul_f64(share)));
-        let mut first_move = None;
-        for (width, share) in PASSES {
-            prover.allowance = Allowance {
-                nodes: (self.nodes as f64 * share) as u64,
-                deadline: deadline(if found.is_some() { share.min(1.0 - LINE_SHARE) } else { share }),
-            };
-            let longest = found.map_or(self.max_plies.min(Solver::MAX_PLIES), |found| found.1.saturating_sub(1));
-            let lengths = unexplored..=longest;
-            'pass: for plies in lengths {
-                // Only a rare rule lets a side win on the other's move, so threats leave that out.
-                let last_mover = if plies % 2 == 1 { mover } else { !mover };
-                for side in [last_mover, !last_mover].into_iter().take(if width == Width::All { 2 } else { 1 }) {
-                    if found.is_some_and(|found| found.0 != side) {
-                        continue;
-                    }
-                    match prover.can_force(side, plies, width) {
-                        Ok(false) => continue,
-                        Ok(true) => {
-                            found = Some((side, plies, width));
-                            first_move = prover.first_move();
-                        }
-                        Err(Spent) => {}
-                    }
-                    break 'pass;
-                }
-                unexplored += usize::from(width == Width::All);
+        let started = Instant::now();
+        let allowance = |share: f64| Allowance {
+            nodes: (self.nodes as f64 * share) as u64,
+            deadline: self.time_cap.and_then(|time| started.checked_add(time.mul_f64(share))),
+        };
+        let (mut search, max_plies) =
+            (FullWidth::new(game, self.megabytes / 4, &self.stop), self.max_plies.min(Solver::MAX_PLIES));
+        let (mut unexplored, mut long_win) = (0, None);
+        search.allowance = allowance(if self.is_full_width { 1.0 - LINE_SHARE } else { FIRST_PASS });
+        let mut shortest_win = shortest(&mut search, &mut unexplored, max_plies);
+        if shortest_win.is_none() && unexplored <= max_plies && !self.is_full_width {
+            let Allowance { nodes, deadline } = allowance(BEST_FIRST_PASS);
+            let spent;
+            (long_win, spent) =
+                best_first::search(self, game, unexplored, nodes.saturating_sub(search.nodes), deadline);
+            search.nodes += spent;
+            search.allowance = allowance(1.0 - LINE_SHARE);
+            shortest_win =
+                shortest(&mut search, &mut unexplored, long_win.as_ref().map_or(max_plies, |win| win.plies - 1));
+        }
+        search.allowance = Allowance { nodes: u64::MAX, ..allowance(1.0) };
+        let proof = match (shortest_win, long_win) {
+            (Some(winner), _) => {
+                let first_move = search.first_move();
+                let line = search.line(winner, unexplored);
+                let line = if line.is_empty() { Vec::from_iter(first_move) } else { line };
+                Some(Proof { winner, plies: unexplored, is_shortest: true, line })
             }
-            if found.is_some_and(|found| found.1 == unexplored) {
-                break;
+            (None, Some(win)) if win.plies == unexplored && win.line.len() < win.plies => {
+                let line = Some(search.line(win.winner, win.plies)).filter(|line| line.len() == win.plies);
+                Some(Proof { is_shortest: true, line: line.unwrap_or(win.line), ..win })
+            }
+            (None, win) => win.map(|win| Proof { is_shortest: win.plies == unexplored, ..win }),
+        };
+        Solution { proof, plies_ruled_out: unexplored.saturating_sub(1), nodes: search.nodes }
+    }
+}
+
+/// Tries each length from `unexplored` to `longest`, and stops at the first in which a side wins.
+fn shortest(search: &mut FullWidth, unexplored: &mut usize, longest: usize) -> Option<Side> {
+    while *unexplored <= longest {
+        let last_mover = if *unexplored % 2 == 1 { search.mover() } else { !search.mover() };
+        // A rare rule lets a side win on the other's move.
+        for side in [last_mover, !last_mover] {
+            match search.can_force(side, *unexplored) {
+                Ok(true) => return Some(side),
+                Ok(false) => {}
+                Err(Spent) => return None,
             }
         }
-        prover.allowance = Allowance { nodes: u64::MAX, deadline: deadline(1.0) };
-        let proof = found.map(|(winner, plies, width)| {
-            let line = prover.line(winner, plies, width);
-            let line = if line.is_empty() { Vec::from_iter(first_move) } else { line };
-            Proof { winner, plies, is_shortest: plies == unexplored, line }
-        });
-        Solution { proof, plies_ruled_out: unexplored.saturating_sub(1), nodes: prover.nodes }
+        *unexplored += 1;
     }
+    None
 }

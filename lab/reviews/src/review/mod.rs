@@ -140,7 +140,8 @@ impl Review {
         }
         if let Some(player) = self.player.as_ref().filter(|_| chosen.is_empty() && !names.is_empty()) {
             let listed = names[..names.len().min(NAMES_LISTED)].join(", ");
-            let error = tafl_engine::Error::new(format!("none of these games is `{player}`'s; their players include {listed}"));
+            let error =
+                tafl_engine::Error::new(format!("none of these games is `{player}`'s; their players include {listed}"));
             return Err(Error::input("--player", error.suggesting(player, names.iter().map(String::as_str))));
         }
         match self.numbers.iter().find(|&&number| chosen.iter().all(|game| game.number != number)) {
@@ -205,7 +206,10 @@ impl Review {
             blamed: Judgement::ALL.map(|(judgement, _)| count(judgement)),
             puzzles: puzzles.len(),
             players: players::rows(games),
-            warnings: is_rough.into_iter().chain(otg.warnings().iter().map(|warning| format!("the .otg files: {warning}"))).collect(),
+            warnings: is_rough
+                .into_iter()
+                .chain(otg.warnings().iter().map(|warning| format!("the .otg files: {warning}")))
+                .collect(),
         };
         folder.write("moves.csv", to_csv(tables::moves(games, rules))?)?;
         folder.write("puzzles.csv", to_csv(puzzles)?)?;

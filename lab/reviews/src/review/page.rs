@@ -69,7 +69,8 @@ fn add_players(page: &mut Page, players: &[PlayerRow]) {
     let estimate = |row: &PlayerRow| {
         let value = [row.accuracy, row.ci_low, row.ci_high];
         let accuracy = row.accuracy.map_or("no undecided position".to_owned(), |_| score_text(value));
-        let counts = [row.undecided_moves, row.games, row.inaccuracies + row.mistakes + row.blunders, row.blunders].map(|count| count.to_string());
+        let counts = [row.undecided_moves, row.games, row.inaccuracies + row.mistakes + row.blunders, row.blunders]
+            .map(|count| count.to_string());
         Estimate {
             label: format!("{}, as {}", row.player, row.side.map_or("", |side| side.name())),
             link: None,

@@ -13,14 +13,6 @@ const TABLED_PLIES: usize = 3;
 /// No position comes back sooner than this.
 const SHORTEST_CYCLE: usize = 4;
 
-/// Which of the winner's moves are tried.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Width {
-    All,
-    /// Those that would win within this many more plies if the other side passed.
-    Threats(u8),
-}
-
 pub(super) struct Allowance {
     pub nodes: u64,
     pub deadline: Option<Instant>,
@@ -29,14 +21,13 @@ pub(super) struct Allowance {
 /// The allowance ran out before there was an answer.
 pub(super) struct Spent;
 
-pub(super) struct Prover<'a> {
+pub(super) struct FullWidth<'a> {
     pub allowance: Allowance,
     pub nodes: u64,
     next_check: u64,
     stop: &'a AtomicBool,
     game: Game,
     side: Side,
-    width: Width,
     table: Table,
     /// By plies left.
     killers: Vec<[Move; 2]>,
@@ -62,16 +53,15 @@ fn copies(hashes: &[u64]) -> usize {
     hashes.iter().filter(|&hash| Some(hash) == hashes.last()).count()
 }
 
-impl<'a> Prover<'a> {
-    pub fn new(game: &Game, megabytes: usize, stop: &'a AtomicBool) -> Prover<'a> {
-        Prover {
+impl<'a> FullWidth<'a> {
+    pub fn new(game: &Game, megabytes: usize, stop: &'a AtomicBool) -> FullWidth<'a> {
+        FullWidth {
             allowance: Allowance { nodes: 0, deadline: None },
             nodes: 0,
             next_check: 0,
             stop,
             game: game.clone(),
             side: Side::Attackers,
-            width: Width::All,
             table: Table::new(game.rules().size(), megabytes),
             killers: vec![[Move::NONE; 2]; super::Solver::MAX_PLIES + 1],
             history: vec![0; 2 << 16],
@@ -81,19 +71,19 @@ impl<'a> Prover<'a> {
         }
     }
 
-    pub fn can_force(&mut self, side: Side, plies: usize, width: Width) -> Result<bool, Spent> {
-        (self.side, self.width, self.next_check) = (side, width, 0);
+    pub fn can_force(&mut self, side: Side, plies: usize) -> Result<bool, Spent> {
+        (self.side, self.next_check) = (side, 0);
         self.wins(plies, self.most_copies())
     }
 
-    /// The move that wins, if the side that [`Prover::can_force`] has just proved a win for is to move.
+    /// The move that wins, if the side that [`FullWidth::can_force`] has just proved a win for is to move.
     pub fn first_move(&self) -> Option<Move> {
         self.last_deciding_move.filter(|_| self.is_ours() && self.game.ending().is_none())
     }
 
     /// The play of a win that has been proved, as far as the allowance lets it be followed.
-    pub fn line(&mut self, side: Side, mut plies: usize, width: Width) -> Vec<Move> {
-        (self.side, self.width, self.next_check) = (side, width, 0);
+    pub fn line(&mut self, side: Side, mut plies: usize) -> Vec<Move> {
+        (self.side, self.next_check) = (side, 0);
         let mut line = Vec::new();
         while let Ok(Some((mv, left))) = self.next_of_line(plies) {
             self.game.play_unchecked(mv);
@@ -112,7 +102,7 @@ impl<'a> Prover<'a> {
         }
         let mut slowest: Option<(Move, usize)> = None;
         for mv in self.game.legal_moves() {
-            let distance = self.after(mv, most, |prover, most| prover.distance(plies - 1, most))?.unwrap_or(plies - 1);
+            let distance = self.after(mv, most, |search, most| search.distance(plies - 1, most))?.unwrap_or(plies - 1);
             slowest = slowest.filter(|slowest| slowest.1 >= distance).or(Some((mv, distance)));
         }
         Ok(slowest.filter(|_| plies > 0))
@@ -127,8 +117,12 @@ impl<'a> Prover<'a> {
         Ok(None)
     }
 
+    pub fn mover(&self) -> Side {
+        self.game.position().side_to_move()
+    }
+
     fn is_ours(&self) -> bool {
-        self.game.position().side_to_move() == self.side
+        self.mover() == self.side
     }
 
     /// How often the commonest position since the last capture has come up: `most` below.
@@ -190,14 +184,12 @@ impl<'a> Prover<'a> {
             self.last_deciding_move = self.deciding_move(plies, most, Move::NONE)?;
             return Ok(self.last_deciding_move.is_some() == self.is_ours());
         }
-        let question = self.side as u8 + if let Width::Threats(plies) = self.width { 2 * plies } else { 0 };
+        let question = self.side as u8;
         let (mut known, is_free) = (self.table.get(self.game.position(), question), self.is_free_of_past(plies, most));
-        // A narrowed search rules nothing out, so it may trust a failure that it met by another road.
-        let trusts_failures = is_free || self.width != Width::All;
         if known.won_in.map(usize::from).is_some_and(|won_in| won_in <= plies && self.is_free_of_past(won_in, most)) {
             self.last_deciding_move = None;
             return Ok(true);
-        } else if trusts_failures && plies <= known.held_for.into() {
+        } else if is_free && plies <= known.held_for.into() {
             return Ok(false);
         }
         let endings_before = self.endings_by_past;
@@ -206,7 +198,7 @@ impl<'a> Prover<'a> {
         let is_won = deciding.is_some() == self.is_ours();
         if is_won && is_free {
             known.won_in = Some(plies as u8);
-        } else if !is_won && trusts_failures && endings_before == self.endings_by_past {
+        } else if !is_won && is_free && endings_before == self.endings_by_past {
             known.held_for = plies as u8;
         }
         self.table.set(self.game.position(), question, Known { hint: deciding.unwrap_or(known.hint), ..known });
@@ -271,30 +263,7 @@ impl<'a> Prover<'a> {
 
     fn decides(&mut self, mv: Move, plies: usize, most: usize) -> Result<bool, Spent> {
         let is_ours = self.is_ours();
-        self.after(mv, most, |prover, most| match is_ours {
-            true => Ok(prover.is_worth_trying(plies - 1)? && prover.wins(plies - 1, most)?),
-            false => Ok(!prover.wins(plies - 1, most)?),
-        })
-    }
-
-    /// Whether the winner's last move is within the width.
-    fn is_worth_trying(&mut self, plies_left: usize) -> Result<bool, Spent> {
-        let Width::Threats(threat) = self.width else { return Ok(true) };
-        if self.game.ending().is_some() {
-            return Ok(true);
-        }
-        let mut passed = self.game.position().clone();
-        passed.pass();
-        if finishing_move(&mut passed, &mut self.scratch).is_some() {
-            return Ok(true);
-        } else if threat == 1 {
-            return Ok(false);
-        }
-        let game = std::mem::replace(&mut self.game, Game::from_position(passed));
-        self.width = Width::Threats(1);
-        let is_threat = self.wins(plies_left.saturating_sub(1).min(threat.into()), 1);
-        (self.game, self.width) = (game, Width::Threats(threat));
-        is_threat
+        self.after(mv, most, |search, most| Ok(search.wins(plies - 1, most)? == is_ours))
     }
 }
 
@@ -307,14 +276,14 @@ mod tests {
         let rules = tafl_engine::Rules::preset("brandubh").unwrap();
         let game = Game::from_position(Position::parse(&rules, "/7/7/2K4/7/5t1/5t1/7/", Side::Defenders).unwrap());
         let stop = AtomicBool::new(false);
-        let mut prover = Prover::new(&game, 1, &stop);
-        prover.allowance.nodes = u64::MAX;
-        assert!(matches!(prover.can_force(Side::Defenders, 3, Width::All), Ok(true)));
-        let (first_move, nodes) = (prover.first_move().unwrap(), prover.nodes);
-        prover.allowance.deadline = Some(Instant::now());
-        assert_eq!((prover.line(Side::Defenders, 3, Width::All), prover.nodes), (Vec::new(), nodes));
-        prover.allowance.deadline = None;
-        let line = prover.line(Side::Defenders, 3, Width::All);
+        let mut search = FullWidth::new(&game, 1, &stop);
+        search.allowance.nodes = u64::MAX;
+        assert!(matches!(search.can_force(Side::Defenders, 3), Ok(true)));
+        let (first_move, nodes) = (search.first_move().unwrap(), search.nodes);
+        search.allowance.deadline = Some(Instant::now());
+        assert_eq!((search.line(Side::Defenders, 3), search.nodes), (Vec::new(), nodes));
+        search.allowance.deadline = None;
+        let line = search.line(Side::Defenders, 3);
         assert_eq!((line.len(), line[0]), (3, first_move));
     }
 }
