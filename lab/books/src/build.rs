@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use tafl_agents::Book;
-use tafl_engine::Rules;
+use tafl_engine::{Rules, Side};
 use tafl_files::{FileLock, write_atomically};
 use tafl_jobs::Job;
 use tafl_records::{AgentEntry, Error, Result, Run};
@@ -23,12 +23,21 @@ struct Origin {
     /// Whose search gave its values, and for how long.
     judge: Option<AgentEntry>,
     seconds: f64,
+    /// The fingerprint of the book that it started as.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    from: Option<String>,
 }
 
 /// What to put in a book.
 pub struct Build {
     pub rules: Rules,
+    /// What a new book starts as.
+    pub from: Option<Book>,
     pub runs: Vec<Run>,
+    /// Only this player's games are counted.
+    pub player: Option<String>,
+    /// Whom the book is for: it grows for that side alone, and a player's games on the other are left out.
+    pub side: Option<Side>,
     pub growth: Option<Growth>,
     /// How much of each game is counted.
     pub max_plies: usize,
@@ -44,19 +53,20 @@ impl Build {
         }
         let _lock = FileLock::claim(out)?;
         let (mut tree, mut origin) = self.open(out)?;
-        let games = add_runs(&mut tree, &self.runs, self.max_plies, &mut origin.counted, job)?;
+        let games = add_runs(&mut tree, self, &mut origin.counted, job)?;
         let seconds = origin.seconds;
-        let mut save = |tree: &Tree, seconds| -> Result<()> {
+        let mut save = |tree: &mut Tree, seconds| -> Result<()> {
             origin.seconds = seconds;
-            Ok(write_atomically(out, tree.to_book(serde_json::json!(origin).to_string()).as_bytes())?)
+            Ok(write_atomically(out, tree.make_book(serde_json::json!(origin).to_string()).as_bytes())?)
         };
         match &self.growth {
             // Time is left out of a book that is to be the same on every run.
-            Some(growth) => growth.run(&mut tree, seconds, job, |tree, spent| {
+            Some(growth) => growth.run(&mut tree, self.side, seconds, job, |tree, spent| {
                 save(tree, if growth.minutes.is_some() { spent } else { seconds })
             })?,
-            None => save(&tree, seconds)?,
+            None => save(&mut tree, seconds)?,
         }
+        drop(tree);
         Ok((Book::load(out)?, games))
     }
 
@@ -68,9 +78,16 @@ impl Build {
             let book = Book::load(out).map_err(|error| refuse(&error))?;
             book.check_rules(&self.rules).map_err(|error| refuse(&error.at(format_args!("book {}", out.display()))))?;
             (Tree::from_book(&book), serde_json::from_str(book.origin()).unwrap_or_default())
+        } else if let Some(book) = &self.from {
+            book.check_rules(&self.rules).map_err(|error| Error::input("--from", error))?;
+            let origin = serde_json::from_str(book.origin()).unwrap_or_default();
+            (Tree::from_book(book), Origin { seconds: 0.0, from: Some(book.fingerprint()), ..origin })
         } else {
             (Tree::new(&self.rules), Origin::default())
         };
+        if self.from.as_ref().is_some_and(|book| origin.from != Some(book.fingerprint())) {
+            return Err(refuse(&format!("book {}: it did not start --from that book", out.display())));
+        }
         if !self.runs.is_empty() && *origin.counted_plies.get_or_insert(self.max_plies) != self.max_plies {
             let plies = origin.counted_plies.unwrap_or_default();
             return Err(refuse(&format!("book {}: its games were counted with --max-plies {plies}", out.display())));

@@ -2,30 +2,28 @@
 
 use std::collections::{HashSet, VecDeque};
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
 use serde::Serialize;
 use tafl_agents::Book;
 use tafl_engine::{Game, Position, Side};
-use tafl_files::{Folder, to_csv};
+use tafl_files::{Folder, to_csv, write_atomically_by};
 use tafl_formats::{MAX_SUITE_OPENINGS, OtgWriter};
 use tafl_jobs::Job;
 use tafl_records::{Error, Result};
 
 use crate::ranking::TRUSTED_GAMES;
-use crate::{Listed, main_lines};
+use crate::{Listed, Selection, main_lines};
 
 const TABLE: &str = "book.csv";
-/// Games from a suite smaller than this mostly repeat.
-const FEW_OPENINGS: usize = 20;
+/// A match of the usual 400 games needs this many, if none is to repeat.
+const FEW_OPENINGS: usize = 200;
 
 /// What to write.
 pub struct Export {
-    /// How many moves of each position the `.otg` file has.
-    pub lines: usize,
-    /// How long its lines are at most.
-    pub max_plies: usize,
+    /// What the `.otg` file has.
+    pub selection: Selection,
     /// How near to a half an opening of the suite must be.
     pub even_within: f64,
 }
@@ -67,32 +65,45 @@ impl Export {
                 "tafl did not write this, or it has been edited; choose another --out",
             ));
         }
-        let (rows, suite) = self.walk(book, job)?;
-        folder.write(TABLE, to_csv(rows)?)?;
+        let mut suite = Vec::new();
+        let written = write_atomically_by(&folder.file(TABLE), |file| {
+            file.write_all(&header)?;
+            let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(file);
+            suite = self.walk(book, job, |row| Ok(table.serialize(row)?))?;
+            table.flush()
+        });
+        job.check().and(written.map_err(Error::from))?;
         let mut report = ExportReport { openings: suite.len(), warnings: Vec::new() };
-        if suite.len() < FEW_OPENINGS {
-            let count = suite.len();
-            report
-                .warnings
-                .push(format!("few lines of the book are near even ({count}); raise --even-within, or grow the book"));
-        }
+        report.warnings.extend((suite.len() < FEW_OPENINGS).then(|| self.why_few(book, suite.len())));
         folder.write("suite.csv", to_csv(suite)?)?;
         let (writer, start) = (OtgWriter::nearest(book.rules())?, Position::start(book.rules()));
-        let tree = main_lines(book, &start, self.max_plies, self.lines);
+        let tree = main_lines(book, &start, self.selection);
         folder.write("book.otg", writer.write_variations(tree, Listed::describe))?;
         report.warnings.extend(writer.warnings().iter().map(|warning| format!("book.otg: {warning}")));
         Ok(report)
     }
 
-    /// Every move, by the shortest road to it; and the even lines, none of which begins another.
-    fn walk(&self, book: &Book, job: &Job) -> Result<(Vec<Row>, Vec<Opening>)> {
-        let (mut rows, mut even) = (Vec::new(), Vec::new());
+    fn why_few(&self, book: &Book, count: usize) -> String {
+        let start = Listed::all(book, &Position::start(book.rules())).first().and_then(|best| best.value);
+        let cause = match start.filter(|value| (value - 0.5).abs() > self.even_within) {
+            Some(value) => format!(
+                "it gives the defenders {} from the start, so a line is even only after a mistake, and a book follows good moves",
+                tafl_reports::percent(value)
+            ),
+            None => "it is small".to_owned(),
+        };
+        format!("few lines of the book are near even ({count}): {cause}; raise --even-within, or grow the book")
+    }
+
+    /// Shows `each` every move, by the shortest road to it, and gives the even lines, none of which begins another.
+    fn walk(&self, book: &Book, job: &Job, mut each: impl FnMut(Row) -> io::Result<()>) -> io::Result<Vec<Opening>> {
+        let mut even = Vec::new();
         let mut seen = HashSet::from([Position::start(book.rules()).canonical_hash()]);
         let mut waiting = VecDeque::from([String::new()]);
         while let Some(moves) = waiting.pop_front() {
-            job.check()?;
+            job.check().map_err(io::Error::other)?;
             let mut game = Game::new(book.rules());
-            game.play_written(&moves)?;
+            game.play_written(&moves).map_err(io::Error::other)?;
             let (position, ply) = (game.position(), game.played().len());
             for (rank, entry) in (1..).zip(book.moves(position)) {
                 let mut next = position.clone();
@@ -105,10 +116,7 @@ impl Export {
                     waiting.extend((!book.moves(&next).is_empty()).then_some(line));
                 }
                 let side_to_move = Some(position.side_to_move());
-                rows.push((
-                    Place { ply, moves: moves.clone(), position: position.record(), side_to_move, rank },
-                    listed,
-                ));
+                each((Place { ply, moves: moves.clone(), position: position.record(), side_to_move, rank }, listed))?;
             }
         }
         let beginnings = |opening: &Opening| -> Vec<String> {
@@ -118,6 +126,6 @@ impl Export {
         even.retain(|opening| !beginnings.contains(&opening.moves));
         even.sort_by(|a, b| (a.value - 0.5).abs().total_cmp(&(b.value - 0.5).abs()));
         even.truncate(MAX_SUITE_OPENINGS);
-        Ok((rows, even))
+        Ok(even)
     }
 }

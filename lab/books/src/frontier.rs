@@ -33,10 +33,15 @@ fn step_costs(node: &Node, best: f64, value: f64) -> [f64; 2] {
         .map(|owner| PLY_COST + mistake * if owner == node.mover { OWN_MISTAKE_WEIGHT } else { 1.0 })
 }
 
-/// The games that lead to the `count` positions most worth a search, or a search for more moves.
-pub(crate) fn cheapest(tree: &Tree, max_plies: usize, count: usize) -> Vec<Game> {
+/// The games that go on from `line` to the `count` positions most worth a search, or a search for more moves.
+/// With a `side`, only that one has the book.
+pub(crate) fn cheapest(tree: &Tree, line: &Game, side: Option<Side>, max_plies: usize, count: usize) -> Vec<Game> {
     let (order, plies) = tree.levels();
-    let mut routes = HashMap::from([(order[0], [Route { cost: 0.0, last_step: None }; 2])]);
+    let start = |owner| Route {
+        cost: if side.is_none_or(|side| side == owner) { 0.0 } else { f64::INFINITY },
+        last_step: None,
+    };
+    let mut routes = HashMap::from([(line.position().canonical_hash(), [Side::Attackers, Side::Defenders].map(start))]);
     let mut candidates: Vec<(f64, u64)> = Vec::new();
     for key in order {
         let Some(costs) = routes.get(&key).map(|routes| routes.map(|route| route.cost)) else { continue };
@@ -66,13 +71,13 @@ pub(crate) fn cheapest(tree: &Tree, max_plies: usize, count: usize) -> Vec<Game>
         }
     }
     candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let games = candidates.into_iter().map(|(_, key)| replay(tree, &routes, key));
+    let games = candidates.into_iter().map(|(_, key)| replay(line, &routes, side.map_or(0, |side| side as usize), key));
     games.filter(|game| game.ending().is_none()).take(count).collect()
 }
 
-fn replay(tree: &Tree, routes: &HashMap<u64, [Route; 2]>, key: u64) -> Game {
-    let steps = std::iter::successors(routes[&key][0].last_step, |(before, _)| routes[before][0].last_step);
-    let mut game = Game::new(&tree.rules);
+fn replay(line: &Game, routes: &HashMap<u64, [Route; 2]>, owner: usize, key: u64) -> Game {
+    let steps = std::iter::successors(routes[&key][owner].last_step, |(before, _)| routes[before][owner].last_step);
+    let mut game = line.clone();
     for (_, folded) in steps.collect::<Vec<_>>().into_iter().rev() {
         game.play_unchecked(Orientation::of(game.position()).unfold(folded)[0]);
     }

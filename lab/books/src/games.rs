@@ -2,13 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 use tafl_agents::{AgentSpec, Book};
-use tafl_analysis::Counter;
-use tafl_engine::{Orientation, Position, Rules};
+use tafl_analysis::{Counter, Tally};
+use tafl_engine::{Orientation, Position, Rules, Side};
 use tafl_jobs::{Extent, Job};
 use tafl_records::{AgentEntry, Error, GameRecord, Manifest, Result, Run, Shard};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::ranking::tally;
+use crate::Build;
+use crate::counts::Count;
 use crate::tree::Tree;
 
 /// Games that a book has counted, so that naming a run again adds only what is new in it.
@@ -19,6 +20,18 @@ pub(crate) struct Counted {
     shard: Shard,
     /// The shard's games below this number.
     end: u64,
+    /// If only one player's games were counted, the name in lower case; and the side, if only those on one side.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    player: Option<(String, Option<Side>)>,
+}
+
+impl Counted {
+    fn wants(&self, game: &GameRecord) -> bool {
+        self.player.as_ref().is_none_or(|(player, side)| {
+            let seats = [(Side::Attackers, &game.attackers), (Side::Defenders, &game.defenders)];
+            seats.iter().any(|(seat, name)| side.is_none_or(|side| side == *seat) && name.to_lowercase() == *player)
+        })
+    }
 }
 
 /// Under a limit in time, the same settings give other games, so the first game tells such runs apart.
@@ -32,38 +45,44 @@ fn identity(run: &Run) -> Result<u64> {
 }
 
 /// Adds the first `max_plies` of each game that is not among the `counted`, and says how many it added.
-pub(crate) fn add_runs(
-    tree: &mut Tree,
-    runs: &[Run],
-    max_plies: usize,
-    counted: &mut Vec<Counted>,
-    job: &Job,
-) -> Result<u64> {
+pub(crate) fn add_runs(tree: &mut Tree, build: &Build, counted: &mut Vec<Counted>, job: &Job) -> Result<u64> {
+    let (runs, max_plies) = (&build.runs, build.max_plies);
+    let player = build.player.as_ref().map(|player| (player.trim().to_lowercase(), build.side));
+    let mut has_played = false;
     let progress =
         job.begin("reading", 0, Extent::Count(runs.iter().map(|run| run.manifest().games_in_shard()).sum(), "games"));
     let (start, mut counter, mut added) = (Position::start(&tree.rules), Counter::default(), 0);
     for run in runs {
-        let mut this = Counted { run: identity(run)?, shard: run.manifest().shard, end: 0 };
+        let mut this = Counted { run: identity(run)?, shard: run.manifest().shard, end: 0, player: player.clone() };
         for game in run.games()? {
             let game = job.check().and(game)?;
-            let holds = |old: &Counted| old.run == this.run && old.shard.holds(game.number) && game.number < old.end;
+            let holds = |old: &Counted| {
+                old.run == this.run && old.shard.holds(game.number) && game.number < old.end && old.wants(&game)
+            };
             let earlier_copies = counter.add(&game);
-            if !counted.iter().any(holds) {
+            has_played |= this.wants(&game);
+            if this.wants(&game) && !counted.iter().any(holds) {
                 add_game(tree, &start, &game, max_plies, earlier_copies);
                 added += 1;
             }
             this.end = this.end.max(game.number + 1);
-            if tree.move_count > Book::MAX_MOVES {
+            if tree.move_count() > Book::MAX_MOVES {
                 return Err(Error::Input(format!("a book holds at most {} moves; lower --max-plies", Book::MAX_MOVES)));
             }
             progress.advance();
         }
-        match counted.iter_mut().find(|old| (old.run, old.shard) == (this.run, this.shard)) {
+        match counted.iter_mut().find(|old| (old.run, old.shard, &old.player) == (this.run, this.shard, &this.player)) {
             Some(old) => old.end = old.end.max(this.end),
             None => counted.push(this),
         }
     }
-    Ok(added)
+    match &build.player {
+        Some(player) if !has_played => {
+            let side = build.side.map_or(String::new(), |side| format!(" with the {side}"));
+            Err(Error::input("--player", format_args!("`{player}` played none of these games{side}")))
+        }
+        _ => Ok(added),
+    }
 }
 
 /// Counts games into a book that is held in memory.
@@ -84,22 +103,21 @@ impl GameCounter {
         add_game(&mut self.tree, &start, game, self.max_plies, self.copies.add(game));
     }
 
-    pub fn into_book(self) -> Book {
-        self.tree.to_book(String::new())
+    pub fn into_book(mut self) -> Book {
+        self.tree.make_book(String::new())
     }
 }
 
 fn add_game(tree: &mut Tree, start: &Position, game: &GameRecord, max_plies: usize, earlier_copies: u32) {
-    let (mut position, mut seen) = (start.clone(), Vec::new());
+    let (mut position, mut seen, mut tally) = (start.clone(), Vec::new(), Tally::default());
+    tally.add(game.winner, earlier_copies);
     for made in game.played.iter().take(max_plies) {
         let orientation = Orientation::of(&position);
-        let entry = tree.entry(&position, &orientation, made.mv());
+        let (key, folded) = (orientation.key(), orientation.fold(made.mv()));
         // A game that comes round to the same move again is still one game.
-        if !seen.contains(&(orientation.key(), entry.mv)) {
-            seen.push((orientation.key(), entry.mv));
-            let mut tally = tally(entry);
-            tally.add(game.winner, earlier_copies);
-            (entry.games, entry.squared_copies) = tally.parts();
+        if !seen.contains(&(key, folded)) {
+            seen.push((key, folded));
+            tree.counts.add(Count::new(key, position.side_to_move(), folded, tally));
         }
         position.make(made.mv());
     }

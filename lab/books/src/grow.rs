@@ -25,6 +25,8 @@ pub struct Growth {
     pub minutes: Option<f64>,
     /// Until it has this many searched positions, which gives the same book on any number of threads.
     pub positions: Option<usize>,
+    /// It grows from the end of this game. The book gains those moves too.
+    pub line: Game,
     /// No line grows longer than this.
     pub max_plies: usize,
     pub seed: u64,
@@ -52,9 +54,10 @@ impl Growth {
     pub(crate) fn run(
         &self,
         tree: &mut Tree,
+        side: Option<Side>,
         seconds: f64,
         job: &Job,
-        mut save: impl FnMut(&Tree, f64) -> Result<()>,
+        mut save: impl FnMut(&mut Tree, f64) -> Result<()>,
     ) -> Result<()> {
         let no_search = || Error::input("--agent", "a book grows by the search of `heuristic` or `neural`");
         let (_, mut request) = self.judge.searcher().ok_or_else(no_search)?;
@@ -67,14 +70,16 @@ impl Growth {
             Some(minutes) => job.begin("growing", seconds as u64, Extent::Seconds(60.0 * minutes)),
             None => job.begin("growing", 0, Extent::Count(self.positions.unwrap_or(0) as u64, "positions")),
         };
+        self.add_line(tree, &request, job)?;
         let mut has_grown = false;
         let outcome = loop {
             let size = tree.nodes.values().filter(|node| node.searched() > 0).count();
             progress
                 .update(if self.minutes.is_some() { spent() as u64 } else { size as u64 }, format!("{size} positions"));
             let room = self.positions.unwrap_or(usize::MAX).saturating_sub(size);
-            let games = frontier::cheapest(tree, self.max_plies, (size / ROUND.0).max(ROUND.1).min(room));
-            if games.is_empty() || (is_late() && size > 0) || tree.move_count >= Book::MAX_MOVES {
+            let games =
+                frontier::cheapest(tree, &self.line, side, self.max_plies, (size / ROUND.0).max(ROUND.1).min(room));
+            if games.is_empty() || (is_late() && size > 0) || tree.move_count() >= Book::MAX_MOVES {
                 break Ok(());
             }
             let outcome = self.search_round(tree, &games, &request, job, is_late);
@@ -89,6 +94,30 @@ impl Growth {
             }
         };
         save(tree, if has_grown { spent() } else { seconds }).and(outcome)
+    }
+
+    /// Searches the positions on the line, and gives each of its moves a value.
+    fn add_line(&self, tree: &mut Tree, request: &Request, job: &Job) -> Result<()> {
+        let mut game = Game::new(&tree.rules);
+        let mut games = vec![game.clone()];
+        for made in self.line.played() {
+            game.play_unchecked(made.mv());
+            games.push(game.clone());
+        }
+        let key = |game: &Game| game.position().canonical_hash();
+        let mut new: Vec<Game> = games.iter().filter(|game| !tree.nodes.contains_key(&key(game))).cloned().collect();
+        new.retain(|_| games.len() > 1);
+        self.search_round(tree, &new, request, job, || false)?;
+        for (pair, made) in games.windows(2).zip(self.line.played()) {
+            let reply = tree.nodes.get(&key(&pair[1])).and_then(Node::best).copied();
+            let entry = tree.entry(pair[0].position(), &Orientation::of(pair[0].position()), made.mv());
+            if entry.searched.is_none() {
+                entry.value = reply.and_then(|reply| reply.value).map(|value| 1.0 - value);
+                entry.searched = entry.value;
+            }
+        }
+        tree.back_up();
+        Ok(())
     }
 
     fn search_round(

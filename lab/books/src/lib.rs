@@ -4,6 +4,8 @@
 //! [`tafl_agents::Book`].
 
 mod build;
+mod counts;
+mod disagreements;
 mod export;
 mod frontier;
 mod games;
@@ -13,7 +15,8 @@ mod ranking;
 mod tree;
 
 pub use build::Build;
+pub use disagreements::{Disagreement, Disagreements};
 pub use export::{Export, ExportReport};
 pub use games::GameCounter;
 pub use grow::Growth;
-pub use listing::{Listed, main_lines};
+pub use listing::{Listed, Selection, main_lines};

@@ -74,15 +74,39 @@ impl Listed {
     }
 }
 
-/// The best `lines` moves of each position from this one on, to `plies`. A position that comes up
-/// again by another road is followed only the first time.
-pub fn main_lines(book: &Book, position: &Position, plies: usize, lines: usize) -> Vec<Branch<Listed>> {
+/// Which moves of a book a tree has.
+#[derive(Clone, Copy)]
+pub struct Selection {
+    /// How many moves of each position.
+    pub lines: usize,
+    pub plies: usize,
+    /// This side has only its best move, as in a repertoire.
+    pub side: Option<Side>,
+    /// Whether the most played moves come first, and not the best.
+    pub by_popularity: bool,
+}
+
+impl Selection {
+    fn moves(&self, book: &Book, position: &Position) -> Vec<BookMove> {
+        let mut moves = book.moves(position);
+        if self.side == Some(position.side_to_move()) {
+            moves.truncate(1);
+        } else if self.by_popularity {
+            moves.sort_by_key(|entry| std::cmp::Reverse(tally(entry).games()));
+        }
+        moves.truncate(self.lines);
+        moves
+    }
+}
+
+/// The lines from this position on. A position that comes up again by another road is followed only the first time.
+pub fn main_lines(book: &Book, position: &Position, selection: Selection) -> Vec<Branch<Listed>> {
     // Breadth first, so that a tree that is cut short loses its deepest moves.
     let mut found: Vec<(Option<usize>, Branch<Listed>)> = Vec::new();
     let (mut waiting, mut seen) = (VecDeque::from([(None, position.clone(), 0)]), HashSet::new());
     while let Some((parent, position, ply)) = waiting.pop_front().filter(|_| found.len() < MAX_BRANCHES) {
-        if ply < plies && seen.insert(position.canonical_hash()) {
-            for entry in book.moves(&position).iter().take(lines) {
+        if ply < selection.plies && seen.insert(position.canonical_hash()) {
+            for entry in &selection.moves(book, &position) {
                 let mut next = position.clone();
                 let made = next.make(entry.mv);
                 waiting.push_back((Some(found.len()), next, ply + 1));

@@ -6,6 +6,7 @@ use std::collections::{HashMap, HashSet};
 use tafl_agents::{Book, BookMove};
 use tafl_engine::{Orientation, Position, Rules, Side};
 
+use crate::counts::{Count, Counts};
 use crate::ranking;
 
 /// Past this expected score, any agent can do without a book.
@@ -55,27 +56,40 @@ impl Node {
 
 pub(crate) struct Tree {
     pub rules: Rules,
+    /// The positions that have been searched.
     pub nodes: HashMap<u64, Node>,
-    pub move_count: usize,
+    pub counts: Counts,
+    searched_moves: usize,
 }
 
 impl Tree {
     pub fn new(rules: &Rules) -> Tree {
-        Tree { rules: rules.clone(), nodes: HashMap::new(), move_count: 0 }
+        Tree { rules: rules.clone(), nodes: HashMap::new(), counts: Counts::default(), searched_moves: 0 }
+    }
+
+    /// About how many moves it has.
+    pub fn move_count(&self) -> usize {
+        self.searched_moves + self.counts.len()
     }
 
     pub fn from_book(book: &Book) -> Tree {
         let (mut tree, mut waiting) = (Tree::new(book.rules()), vec![Position::start(book.rules())]);
+        let mut seen = HashSet::new();
         while let Some(position) = waiting.pop() {
             let orientation = Orientation::of(&position);
-            if tree.nodes.contains_key(&orientation.key()) {
+            if !seen.insert(orientation.key()) {
                 continue;
             }
             for entry in book.moves(&position) {
-                let held = tree.entry(&position, &orientation, entry.mv);
-                let folded = held.mv;
-                *held = entry;
-                held.mv = folded;
+                let (folded, tally) = (orientation.fold(entry.mv), ranking::tally(&entry));
+                if tally.games() > 0 {
+                    tree.counts.add(Count::new(orientation.key(), position.side_to_move(), folded, tally));
+                }
+                if entry.searched.is_some() {
+                    let held = tree.entry(&position, &orientation, entry.mv);
+                    *held = entry;
+                    held.mv = folded;
+                }
                 let mut next = position.clone();
                 next.make(entry.mv);
                 waiting.push(next);
@@ -99,7 +113,7 @@ impl Tree {
             let mut next = position.clone();
             next.make(mv);
             node.edges.push(Edge { entry: BookMove::new(folded), next: next.canonical_hash() });
-            self.move_count += 1;
+            self.searched_moves += 1;
             node.edges.len() - 1
         });
         &mut node.edges[index].entry
@@ -141,10 +155,30 @@ impl Tree {
         }
     }
 
-    pub fn to_book(&self, origin: String) -> Book {
-        let ranked = |(&key, node): (&u64, &Node)| {
-            (key, ranking::ranked(node.edges.iter().map(|edge| edge.entry).collect(), node.mover))
+    pub fn make_book(&mut self, origin: String) -> Book {
+        let mut searched: Vec<(u64, &Node)> = self.nodes.iter().map(|(&key, node)| (key, node)).collect();
+        searched.sort_unstable_by_key(|(key, _)| *key);
+        let mut searched = searched.into_iter().peekable();
+        let mut played = self.counts.merge().chunk_by(|a, b| a.key == b.key).peekable();
+        let next_position = || {
+            let key = searched
+                .peek()
+                .map(|(key, _)| *key)
+                .into_iter()
+                .chain(played.peek().map(|counts| counts[0].key))
+                .min()?;
+            let node = searched.next_if(|(next, _)| *next == key).map(|(_, node)| node);
+            let counts = played.next_if(|counts| counts[0].key == key).unwrap_or_default();
+            let mut moves: Vec<BookMove> = node.iter().flat_map(|node| &node.edges).map(|edge| edge.entry).collect();
+            for count in counts {
+                let index = moves.iter().position(|entry| entry.mv == count.mv).unwrap_or_else(|| {
+                    moves.push(BookMove::new(count.mv));
+                    moves.len() - 1
+                });
+                count.add_to(&mut moves[index]);
+            }
+            Some((key, ranking::ranked(moves, node.map_or_else(|| counts[0].mover, |node| node.mover))))
         };
-        Book::new(&self.rules, origin, self.nodes.iter().map(ranked).collect())
+        Book::from_sorted(&self.rules, origin, std::iter::from_fn(next_position))
     }
 }

@@ -31,10 +31,9 @@ pub struct Export {
 
 impl Export {
     pub fn run(self, job: &Job) -> Result<Answer> {
-        let (lines, max_plies) = (self.shape.lines.into(), self.shape.max_plies.into());
         let (book, out) = (self.book.open()?, self.out.display());
-        let report =
-            tafl_books::Export { lines, max_plies, even_within: self.even_within }.run(&book, &self.out, job)?;
+        let report = tafl_books::Export { selection: self.shape.selection(), even_within: self.even_within }
+            .run(&book, &self.out, job)?;
         tafl_console::warn(&report.warnings);
         self.output.answer(
             json!({ "out": out.to_string(), "move_count": book.move_count(), "openings": report.openings, "warnings": report.warnings }),

@@ -1,18 +1,22 @@
 //! `tafl book`, and the flags that its commands share.
 
 mod build;
+mod disagreements;
 mod export;
 mod show;
 
 use std::path::PathBuf;
 
 use build::Build;
-use clap::{Args, Subcommand, value_parser};
+use clap::{Args, Subcommand, ValueEnum, value_parser};
+use disagreements::Disagreements;
 use export::Export;
 use show::Show;
 use tafl_agents::Book;
+use tafl_books::Selection;
 use tafl_console::Answer;
 use tafl_console::flags::OptionalVariantFlags;
+use tafl_engine::Side;
 use tafl_jobs::Job;
 use tafl_records::{Error, Result};
 
@@ -20,6 +24,7 @@ use tafl_records::{Error, Result};
 pub enum Command {
     Build(Build),
     Show(Show),
+    Disagreements(Disagreements),
     Export(Export),
 }
 
@@ -28,6 +33,7 @@ impl Command {
         match self {
             Command::Build(command) => command.run(job),
             Command::Show(command) => command.run(),
+            Command::Disagreements(command) => command.run(job),
             Command::Export(command) => command.run(job),
         }
     }
@@ -57,4 +63,29 @@ struct TreeFlags {
     /// How long its lines are at most
     #[arg(long, default_value_t = 6, value_parser = value_parser!(u8).range(1..=100))]
     max_plies: u8,
+    /// Give this side only its best move, as in a repertoire: attackers or defenders
+    #[arg(long = "for", value_name = "SIDE")]
+    owner: Option<Side>,
+    /// Which moves come first
+    #[arg(long, value_enum, default_value_t = Order::Best)]
+    sort: Order,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Order {
+    Best,
+    /// The most played
+    #[value(alias = "games")]
+    Popularity,
+}
+
+impl TreeFlags {
+    fn selection(&self) -> Selection {
+        Selection {
+            lines: self.lines.into(),
+            plies: self.max_plies.into(),
+            side: self.owner,
+            by_popularity: self.sort == Order::Popularity,
+        }
+    }
 }

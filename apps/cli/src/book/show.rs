@@ -2,7 +2,7 @@
 
 use clap::Args;
 use serde_json::{Value, json};
-use tafl_books::{Listed, main_lines};
+use tafl_books::{Listed, Selection, main_lines};
 use tafl_console::Answer;
 use tafl_console::flags::{MovesFlags, OutputFlag};
 use tafl_formats::Branch;
@@ -53,14 +53,15 @@ impl Show {
     pub fn run(self) -> Result<Answer> {
         let book = self.book.open()?;
         let game = self.position.game(book.rules())?;
-        let (plies, lines) =
-            if self.tree { (self.shape.max_plies.into(), self.shape.lines.into()) } else { (1, usize::MAX) };
+        let whole = self.shape.selection();
+        let selection = if self.tree { whole } else { Selection { plies: 1, lines: usize::MAX, ..whole } };
+        let first = if selection.by_popularity { "most played" } else { "best" };
         let (position, name) = (game.position(), book.rules().name());
-        let (tree, side) = (main_lines(&book, position, plies, lines), position.side_to_move());
+        let (tree, side) = (main_lines(&book, position, selection), position.side_to_move());
         let text = match tree.is_empty() {
             true => format!("This position of {name} is not in the book."),
             false => format!(
-                "{name}, {side} to move, best first. Values and scores are the defenders'.\n{}",
+                "{name}, {side} to move, {first} first. Values and scores are the defenders'.\n{}",
                 tree_text(&tree, "")
             ),
         };

@@ -173,3 +173,38 @@ fn timed_runs_with_the_same_settings_are_different_games() {
     desk.write("two/run.toml", desk.read("one/run.toml"));
     assert_eq!(desk.json("book build one two one --out timed.book")["new_games"], 6);
 }
+
+#[test]
+fn a_repertoire_starts_from_a_built_in_book_and_deepens_one_line_for_one_side() {
+    let desk = Desk::new();
+    let size = desk.json("book build --from tablut --out my.book")["positions"].as_u64().unwrap();
+    let (line, before) = ("e3-a3 d1-a1 e4-b4 f1-i1", moves(&desk, "tablut").len());
+    assert!(moves(&desk, &format!("my.book --moves '{line}'")).is_empty());
+    let grow =
+        format!("book build --from tablut --for defenders --moves '{line}' --agent neural:nodes=500 --out my.book");
+    assert_eq!(desk.json(&format!("{grow} --positions {}", size + 12))["positions"], size + 12);
+    assert_eq!(moves(&desk, "my.book").len(), before);
+    let tree = moves(&desk, &format!("my.book --moves '{line}' --tree --for defenders --lines 3"));
+    assert_eq!((tree.len(), tree[0]["replies"].as_array().unwrap().len()), (1, 3));
+    // The new positions are reached from the start, so they outlive the next build.
+    assert_eq!(desk.json(&format!("{grow} --positions 1"))["positions"], size + 12);
+    desk.refuses("book build --from brandubh --variant tablut --out my.book", "did not start --from");
+}
+
+#[test]
+fn one_players_games_are_counted_once_and_sorted_by_popularity_and_their_poor_moves_are_listed() {
+    let desk = Desk::new();
+    let games = ["Al,Bo,d2-a2 c4-c1", "Al,Cy,d2-a2 c4-c2", "Al,Bo,d2-c2 e4-e2", "Bo,Al,d2-c2 e4-e3", "Bo,Cy,d1-c1"];
+    desk.write("games.csv", format!("attackers,defenders,moves,winner\n{},defenders\n", games.join(",defenders\n")));
+    desk.run("import games.csv --variant brandubh --out run");
+    desk.refuses("book build run --player Di --out my.book", "played none");
+    assert_eq!(desk.json("book build run --from brandubh --player al --for attackers --out my.book")["new_games"], 3);
+    let first = |flags: &str| moves(&desk, &format!("my.book {flags}"))[0]["move"].clone();
+    assert_eq!([first(""), first("--sort popularity")], ["d2-c2", "d2-a2"]);
+    let found = desk.json("book disagreements my.book --min-games 2 --min-loss 0.01");
+    let poor = &found["disagreements"][0];
+    assert_eq!([&poor["move"], &poor["best_move"]], ["d2-a2", "d2-c2"]);
+    assert_eq!([&found["moves_judged"], &poor["games"], &poor["best_games"]], [1, 2, 1]);
+    assert_eq!(desk.json("book build run --player Al --out my.book")["new_games"], 1);
+    assert_eq!(desk.json("book build run --out my.book")["new_games"], 1);
+}
