@@ -132,6 +132,8 @@ impl Archive {
         moves.iter().for_each(|&mv| game.play_unchecked(mv));
         let is_by_the_rules = game.ending().is_some_and(|ending| ending.winner == record.winner);
         let result = (!is_by_the_rules).then(|| ending_words(record.winner, record.reason, &self.rules));
-        Some(json!({ "moves": moves.iter().map(Move::to_string).collect::<Vec<_>>(), "result": result, "opening_plies": record.opening_plies }))
+        Some(
+            json!({ "moves": moves.iter().map(Move::to_string).collect::<Vec<_>>(), "result": result, "opening_plies": record.opening_plies }),
+        )
     }
 }

@@ -58,8 +58,11 @@ impl Shelf {
             true => Ok(chosen.rules.clone()),
             false => {
                 let known = self.variants().into_iter().find(|variant| variant.rules.name() == name);
-                let unknown =
-                    || Error::Input(format!("these puzzles are for {name}; first open one of the review's .otg files, which hold those rules"));
+                let unknown = || {
+                    Error::Input(format!(
+                        "these puzzles are for {name}; first open one of the review's .otg files, which hold those rules"
+                    ))
+                };
                 known.map(|variant| variant.rules.clone()).ok_or_else(unknown)
             }
         };
@@ -71,8 +74,10 @@ impl Shelf {
         let variant = self.add_variant(&report.rules)?;
         let id = format!("{:016x}-{}", xxhash_rust::xxh3::xxh3_64(bytes), variant.id);
         let archive = Archive::new(id, name, &variant, true, games.into_iter().map(Ok))?;
-        let skipped =
-            report.bad_games.first().map(|first| format!("bad games are left out: {}, starting with {first}", report.skipped));
+        let skipped = report
+            .bad_games
+            .first()
+            .map(|first| format!("bad games are left out: {}, starting with {first}", report.skipped));
         let warnings: Vec<String> = skipped.into_iter().chain(report.warnings).take(3).collect();
         let answer = json!({ "variant": variant.describe(), "archive": archive.describe(), "warnings": warnings });
         let mut archives = locked(&self.archives);

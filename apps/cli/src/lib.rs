@@ -78,7 +78,7 @@ impl Command {
             Command::Rebalance(command) => command.run(arguments, job),
             Command::Experiment(command) => command.run(typed, job),
             Command::Book(command) => command.run(job),
-            Command::Solve(command) => command.run(job),
+            Command::Solve(command) => command.run(arguments, job),
             Command::Selfplay(command) => command.run(job),
             Command::Analyze(command) => command.run(typed, job),
             Command::Match(command) => command.run(job),

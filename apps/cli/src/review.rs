@@ -114,7 +114,8 @@ impl Review {
             None => {
                 let report = self.reading.import(self.games.clone(), scratch, job)?;
                 let is_guessed = self.reading.variant.variant.is_none() && report.rules.name() == DEFAULT_VARIANT;
-                let guess = is_guessed.then(|| format!("the games are taken to be {DEFAULT_VARIANT}; --variant names other rules"));
+                let guess = is_guessed
+                    .then(|| format!("the games are taken to be {DEFAULT_VARIANT}; --variant names other rules"));
                 tafl_console::warn(&guess);
                 let skipped = report.bad_games.iter().map(|game| format!("skipped {game}"));
                 Ok((Run::open(scratch)?, skipped.chain(report.warnings).chain(guess).collect()))

@@ -28,14 +28,20 @@ impl SlurmFlags {
 
 /// The same command, for the job itself to run.
 pub fn without_slurm(arguments: &[OsString]) -> Result<Vec<String>> {
+    without_slurm_and(arguments, &[])
+}
+
+/// The same without these flags too, each of which takes a value.
+pub fn without_slurm_and(arguments: &[OsString], flags: &[&str]) -> Result<Vec<String>> {
     let (mut kept, mut words, mut are_flags) = (Vec::new(), arguments.iter(), true);
     while let Some(word) = words.next() {
         let word = word.to_str().ok_or_else(|| Error::input(word.display(), "this cannot be put in a job script"))?;
         are_flags &= word != "--";
-        match word.split('=').next() {
-            Some("--sbatch") if are_flags && word == "--sbatch" => drop(words.next()),
-            Some("--sbatch" | "--slurm") if are_flags => {}
-            _ => kept.push(word.to_owned()),
+        let flag = word.split('=').next().filter(|_| are_flags).unwrap_or_default();
+        match flag == "--sbatch" || flags.contains(&flag) {
+            true if word == flag => drop(words.next()),
+            false if flag != "--slurm" => kept.push(word.to_owned()),
+            _ => {}
         }
     }
     Ok(kept)

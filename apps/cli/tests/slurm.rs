@@ -52,5 +52,10 @@ fn slurm_gives_the_tables_of_a_local_run_and_skips_finished_cells() {
         wait_for_the_queue();
         assert!(desk.path(&format!("{out}/report.html")).exists());
     }
+    desk.write("five.toml", include_str!("../../../data/variants/five.toml"));
+    let solve = "solve --variant five.toml --nodes 50000 --seconds 20 --slurm --jobs 2 --sbatch=--time=5 --out proof";
+    assert_eq!(desk.json(solve)["jobs"].as_array().unwrap().len(), 3);
+    wait_for_the_queue();
+    assert_eq!(desk.json("solve --check proof")["winner"], "defenders");
     fails(desk.command("experiment grid.toml --slurm --sbatch=--partition=none --out other"), 1, "Slurm refused");
 }

@@ -14,6 +14,7 @@ mod play;
 mod proof;
 mod rebalance;
 mod slurm;
+mod slurm_stages;
 mod study;
 
 pub use comparison::{Comparison, Findings, StudiesCompared};
@@ -22,6 +23,7 @@ pub use learning::TrainingRun;
 pub use play::ladder_agents;
 pub use rebalance::{Aim, Proposals, Rebalance};
 pub use slurm::Slurm;
+pub use slurm_stages::Stage;
 pub use study::{Effort, StoredStudy, Study, Summary};
 use tafl_jobs::Job;
 use tafl_records::Result;

@@ -41,7 +41,7 @@ pub(crate) struct Ledger {
     pub jobs: Vec<Submitted>,
 }
 
-fn quoted(word: &str) -> Result<String> {
+pub(crate) fn quoted(word: &str) -> Result<String> {
     shlex::try_quote(word).map(String::from).map_err(|_| Error::input(word, "this cannot be put in a job script"))
 }
 

@@ -21,6 +21,7 @@ mod matches;
 mod ordeal;
 #[cfg(unix)]
 mod other_programs;
+mod proofs;
 #[cfg(unix)]
 mod queue;
 mod review;

@@ -1,0 +1,121 @@
+//! The forms of `tafl solve` that keep a proof on disk, check it, or estimate its size.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::time::Instant;
+
+use serde_json::json;
+use tafl_console::Answer;
+use tafl_jobs::Job;
+use tafl_lab::{Slurm, Stage};
+use tafl_proofs::{Checked, StoredProof};
+use tafl_records::{Error, Result};
+use tafl_solving::{Effort, Solving, Standing};
+
+use super::Solve;
+use crate::output::strings;
+use crate::slurm_flags::without_slurm_and;
+
+/// How long the first job on Slurm has, to find positions to share out.
+const SPLITTING_SECONDS: f64 = 120.0;
+const USUAL_SLURM_SECONDS: f64 = 3600.0;
+
+fn describe(standing: &Standing, out: &Path, is_shard: bool) -> String {
+    let Standing { claimed_winner: winner, parts, positions, open_positions, .. } = standing;
+    let (out, size) = (out.display(), format!("{parts} parts, with {positions} positions"));
+    let hardest = standing
+        .hardest_score
+        .map_or(String::new(), |score| format!(", and the hardest line left is {:.1}% won", 100.0 * score));
+    match standing.plies {
+        Some(plies) => format!(
+            "The {winner} win within {plies} plies. The proof has {size}.\n`tafl solve --check {out}` verifies it."
+        ),
+        None if is_shard => {
+            format!("This shard has stopped. The folder has {size}; the command without --shard gathers them.")
+        }
+        None if standing.is_stuck => format!(
+            "No win for the {winner} was found, and no line is left that looks like one. That proves nothing. --winner tries the other side, in another folder."
+        ),
+        None => format!(
+            "The {winner}' win is not proved yet. So far there are {size}.\n{open_positions} positions are open{hardest}; each may split into more. The same command carries on."
+        ),
+    }
+}
+
+impl Solve {
+    fn solving(&self) -> Result<Solving> {
+        let game = self.position.game()?;
+        Ok(Solving {
+            effort: Effort {
+                network: self.network(game.rules())?,
+                nodes: self.nodes,
+                megabytes: self.megabytes as usize,
+            },
+            game,
+            winner: self.winner,
+            max_plies: self.max_plies.map_or(tafl_agents::Solver::MAX_PLIES, usize::from),
+            seconds: self.seconds,
+            threads: self.work.threads(),
+            shard: self.shard,
+        })
+    }
+
+    pub(super) fn prove(&self, out: &Path, arguments: &[OsString], job: &Job) -> Result<Answer> {
+        let (solving, started) = (self.solving()?, Instant::now());
+        if let Some(slurm) = self.slurm.read(self.work.threads_given())? {
+            return self.submit(&slurm, &solving, out, arguments);
+        }
+        let standing = solving.run(out, job)?;
+        let line = standing.plies.map(|_| StoredProof::open(out)?.line()).transpose()?;
+        let mut json = json!(standing);
+        json["winner"] = json!(standing.plies.map(|_| standing.claimed_winner));
+        json["line"] = json!(line.map(strings));
+        json["is_shortest"] = json!(standing.plies.map(|_| false));
+        json["plies_ruled_out"] = json!(0);
+        json["seconds"] = json!(started.elapsed().as_secs_f64());
+        json["out"] = json!(out.display().to_string());
+        self.output.answer(json, describe(&standing, out, self.shard.is_some()))
+    }
+
+    /// One job splits the proof, an array works on the pieces, and a last job gathers them.
+    fn submit(&self, slurm: &Slurm, solving: &Solving, out: &Path, arguments: &[OsString]) -> Result<Answer> {
+        let seconds = self.seconds.unwrap_or(USUAL_SLURM_SECONDS);
+        let stage = |name, seconds, tasks| Stage { name, seconds, tasks };
+        let short = seconds.min(SPLITTING_SECONDS);
+        let stages = [
+            stage("split", short, None),
+            stage("shards", seconds, Some(self.jobs.into())),
+            stage("gather", short, None),
+        ];
+        let words = without_slurm_and(arguments, &["--seconds", "--jobs"])?;
+        let (json, text) =
+            slurm.submit_stages(&words, &stages, out, || solving.claim(&solving.folder(out)?).map(drop))?;
+        self.output.answer(json, text)
+    }
+
+    pub(super) fn check(&self, folder: &Path, job: &Job) -> Result<Answer> {
+        let Checked { winner, plies, positions, parts } = tafl_proofs::check(folder, self.work.threads(), job)?;
+        self.output.answer(
+            json!({ "winner": winner, "plies": plies, "positions": positions, "parts": parts }),
+            format_args!("The proof holds: the {winner} win within {plies} plies. Every reply was tried in {positions} positions."),
+        )
+    }
+
+    pub(super) fn estimate(&self, samples: u32, job: &Job) -> Result<Answer> {
+        let solving = self.solving()?;
+        if solving.game.ending().is_some() {
+            return Err(Error::Input("the game is over already".to_owned()));
+        }
+        let estimate = tafl_solving::estimate(&solving, samples.into(), self.work.seed, job)?;
+        let (winner, samples, unproved) = (estimate.claimed_winner, estimate.samples, estimate.unproved_samples);
+        let text = match (estimate.positions, estimate.median_positions, estimate.largest_share) {
+            (Some(mean), Some(median), share) => format!(
+                "A proof of the {winner}' win would have about {mean:.0e} positions, by {samples} random lines of it.\n\
+                 Their median is {median:.0e}, and the largest gives {:.0}% of the mean. {unproved} of them reached no proof, and are left out.",
+                100.0 * share.unwrap_or(0.0)
+            ),
+            _ => format!("None of {samples} random lines reached a proof of the {winner}' win."),
+        };
+        self.output.answer(json!(estimate), text)
+    }
+}

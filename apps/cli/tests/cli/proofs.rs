@@ -1,0 +1,156 @@
+//! Long proofs: `solve --out`, `--check` and `--estimate`, and playing from one.
+
+use std::io::{Read, Write};
+use std::process::Stdio;
+
+use crate::support::{Desk, wait_until};
+
+const SOLVE: &str = "solve --variant five.toml";
+
+/// With the samples, which have a proof of `five.toml`.
+fn desk() -> Desk {
+    let desk = Desk::with_samples();
+    desk.write("five.toml", include_str!("../../../../data/variants/five.toml"));
+    desk
+}
+
+fn proof_text(desk: &Desk) -> String {
+    let (file, mut text) = (std::fs::File::open(desk.path("format-1/proof/proof.txt.gz")).unwrap(), String::new());
+    flate2::read::MultiGzDecoder::new(file).read_to_string(&mut text).unwrap();
+    text
+}
+
+fn set_proof_text(desk: &Desk, text: &str) {
+    let mut packed = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+    packed.write_all(text.as_bytes()).unwrap();
+    desk.write("format-1/proof/proof.txt.gz", packed.finish().unwrap());
+}
+
+#[test]
+fn the_five_board_is_solved_from_its_start_and_is_no_short_win() {
+    let desk = desk();
+    let checked = desk.json("solve --check format-1/proof");
+    assert!(checked["winner"] == "defenders" && checked["positions"].as_u64().unwrap() > 1000);
+    assert_eq!(desk.json(&format!("{SOLVE} --max-plies 8 --seconds 600"))["plies_ruled_out"], 8);
+    assert_eq!(desk.json(&format!("{SOLVE} --out format-1/proof"))["plies"], checked["plies"]);
+}
+
+#[test]
+fn with_a_king_who_steps_it_takes_a_proof_of_many_parts() {
+    let desk = desk();
+    let solved = desk.json(&format!("{SOLVE} --set king.range=1 --nodes 100000 --out proof"));
+    let checked = desk.json("solve --check proof");
+    assert!(checked["winner"] == "defenders" && checked["parts"].as_u64().unwrap() > 20);
+    assert_eq!([&solved["plies"], &solved["positions"]], [&checked["plies"], &checked["positions"]]);
+}
+
+#[test]
+fn a_proof_with_any_flaw_is_rejected() {
+    let desk = desk();
+    let text = proof_text(&desk);
+    set_proof_text(&desk, &text);
+    desk.run("solve --check format-1/proof");
+    let lines: Vec<&str> = text.lines().collect();
+    let replies = lines[2].split_once(' ').unwrap();
+    let (first_part, last_part) = (text[1..].find('#').unwrap() + 1, text.rfind('#').unwrap());
+    let (heading, plies) = lines[0].rsplit_once(' ').unwrap();
+    let with_line =
+        |number: usize, line: &str| [&lines[..number], &[line], &lines[number + 1..]].concat().join("\n") + "\n";
+    let cited = text[last_part..].split_whitespace().find(|word| word.ends_with('*')).unwrap();
+    for (flawed, cause) in [
+        (format!("{}{}", &text[..last_part], text[last_part..].replacen(cited, "", 1)), "this reply has no answer"),
+        (with_line(2, replies.1), "does not hold"),
+        (with_line(1, "c3-a1"), "is not a move"),
+        (with_line(1, if lines[1] == "c4-b4" { "c4-d4" } else { "c4-b4" }), "does not hold"),
+        (with_line(0, &format!("{heading} {}", plies.parse::<u8>().unwrap() - 4)), "plies"),
+        (text[first_part..].to_owned(), "no earlier part"),
+        (format!("{}{}", &text[last_part..], &text[..last_part]), "no earlier part"),
+        (text[..last_part].to_owned(), "no part proves the position"),
+    ] {
+        set_proof_text(&desk, &flawed);
+        desk.refuses("solve --check format-1/proof", cause);
+    }
+    set_proof_text(&desk, &text);
+    let claim = desk.read("format-1/proof/solve.toml");
+    for (from, to, cause) in [
+        ("winner = \"defenders\"", "winner = \"attackers\"", "does not hold"),
+        ("quiet_limit = 0", "quiet_limit = 10", "the quiet limit"),
+        ("moves = \"\"", "moves = \"b1-b2 c2-d2\"", "no part proves the position"),
+    ] {
+        desk.write("format-1/proof/solve.toml", claim.replace(from, to));
+        desk.refuses("solve --check format-1/proof", cause);
+    }
+    desk.refuses("solve --check format-1/half-proof", "not finished");
+}
+
+#[test]
+fn play_that_goes_round_in_a_circle_is_no_proof() {
+    let desk = desk();
+    let rules = "format = 1\nwinner = \"defenders\"\nposition = \"/1t3/5/2K2/5/5/\"\nside_to_move = \"defenders\"\nmoves = \"\"\n";
+    let claim = desk.read("format-1/proof/solve.toml");
+    desk.write("format-1/proof/solve.toml", rules.to_owned() + &claim[claim.find("[rules").unwrap()..]);
+    set_proof_text(&desk, "# /1t3/5/2K2/5/5/ defenders 99\nc3-c4\nb1-b2:c4-c3\nb2-b1:c3-c4\n");
+    desk.refuses("solve --check format-1/proof", "round in a circle");
+}
+
+#[test]
+fn a_proof_is_a_book_that_never_loses_its_way() {
+    let desk = desk();
+    let plies = desk.json("solve --check format-1/proof")["plies"].as_u64().unwrap();
+    for (attackers, out) in [("random", "careless"), ("heuristic:nodes=2000,noise=0.05", "stubborn")] {
+        let play = format!(
+            "--attackers {attackers} --defenders random:book=format-1/proof --opening-plies 0 --max-plies {plies}"
+        );
+        assert_eq!(
+            desk.json(&format!("selfplay --variant five.toml {play} --games 200 --out {out}"))["defender_wins"],
+            200
+        );
+    }
+    desk.refuses("search --variant brandubh --agent random:book=format-1/proof", "it was made for five");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_proof_is_carried_on_after_a_kill_and_by_shards() {
+    let desk = desk();
+    let hard = "solve --variant brandubh --moves d2-c2 --nodes 20000 --threads 2 --out hard";
+    let mut running = desk.command(hard).stderr(Stdio::null()).spawn().unwrap();
+    wait_until("some work", || std::fs::metadata(desk.path("hard/work/main.jsonl")).is_ok_and(|file| file.len() > 0));
+    desk.refuses(hard, "another");
+    running.kill().unwrap();
+    running.wait().unwrap();
+    let before = desk.read("hard/work/main.jsonl");
+    desk.write("hard/work/main.jsonl", format!("{before}{{\"posi"));
+    let standing = desk.json(&format!("{hard} --seconds 0.2"));
+    assert!(standing["winner"].is_null() && standing["open_positions"] != 0);
+    assert!(desk.read("hard/work/main.jsonl").starts_with(&before[..before.rfind('\n').unwrap()]));
+    desk.refuses("solve --variant brandubh --out hard", "different --position or --moves");
+
+    let half = format!("{SOLVE} --nodes 50000 --out format-1/half-proof");
+    for shard in ["0/2", "1/2"] {
+        assert!(desk.json(&format!("{half} --shard {shard}"))["winner"].is_null());
+    }
+    let finished = desk.json(&half);
+    assert_eq!(finished["positions"], desk.json("solve --check format-1/half-proof")["positions"]);
+    let line: Vec<&str> = finished["line"].as_array().unwrap().iter().map(|mv| mv.as_str().unwrap()).collect();
+    assert_eq!(desk.json(&format!("show --variant five.toml --moves '{}'", line.join(" ")))["winner"], "defenders");
+}
+
+#[test]
+fn the_losers_win_is_given_up_and_a_past_that_matters_is_refused() {
+    let desk = desk();
+    let won = "solve --variant brandubh --position /7/7/2K4/7/5t1/5t1/7/ --side defenders";
+    let standing = desk.json(&format!("{won} --winner attackers --nodes 1000 --out wrong"));
+    assert!(standing["winner"].is_null() && standing["is_stuck"] == true);
+    desk.refuses("solve --variant brandubh --moves 'd2-c2 d5-c5 c2-d2 c5-d5 d2-c2' --out past", "one more repetition");
+    assert!(!desk.path("past").exists());
+}
+
+#[test]
+fn an_estimate_is_near_the_size_of_the_proof() {
+    let desk = desk();
+    let size =
+        |flags: &str| desk.json(&format!("{SOLVE} --nodes 100000 --threads 1 {flags}"))["positions"].as_f64().unwrap();
+    let ratio = size("--estimate 60") / size("--out proof");
+    assert!((0.25..4.0).contains(&ratio), "{ratio}");
+}

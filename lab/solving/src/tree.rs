@@ -1,0 +1,258 @@
+//! The hard positions, joined by their moves. Mirror images and transpositions are one position.
+//!
+//! A position's odds are the winner's log-odds, backed up by minimax over what is still open. The winner keeps to
+//! a move until another looks clearly better, and the loser's best reply is worked on first.
+
+use std::collections::{HashMap, HashSet};
+
+use tafl_engine::{Error, Move, Orientation, Position, Rules, Side};
+
+use crate::journal::{Entry, Fact, Stored};
+
+/// Of a position that cannot be won from here.
+const FAILED: f32 = f32::NEG_INFINITY;
+/// Below these odds, a proof is not looked for.
+pub(crate) const HOPELESS: f32 = -4.0;
+/// What each ply takes from the odds, so that a line which makes no progress is given up in the end.
+const PLY_COST: f32 = 0.03;
+/// What a move gains for having been begun. Leaving it wastes its work.
+const COMMITMENT: f32 = 1.0;
+
+pub(crate) struct Edge {
+    pub key: u64,
+    /// Folded.
+    pub mv: Move,
+    /// Until its position has been examined.
+    odds: f32,
+}
+
+pub(crate) enum Work {
+    Part(Stored),
+    Split { edges: Box<[Edge]>, is_whole: bool },
+}
+
+pub(crate) struct Node {
+    pub work: Work,
+    odds: f32,
+    /// The plies of its win, once it is proved.
+    pub plies: Option<usize>,
+    /// The edge by which the winner wins, or hopes to. With none, more moves are to be listed.
+    pub choice: Option<usize>,
+}
+
+/// A position to examine.
+pub(crate) struct Task {
+    pub position: Position,
+    /// Plies from the start of the descent.
+    pub ply: usize,
+    /// How many of the winner's moves are listed already.
+    pub listed: usize,
+}
+
+#[derive(Default)]
+pub(crate) struct Totals {
+    pub parts: u64,
+    pub positions: u64,
+    pub nodes: u64,
+    pub seconds: f64,
+    pub edges: usize,
+}
+
+pub(crate) struct Tree {
+    rules: Rules,
+    pub winner: Side,
+    pub nodes: HashMap<u64, Node>,
+    /// The positions that a thread is examining.
+    pub busy: HashSet<u64>,
+    pub totals: Totals,
+}
+
+pub(crate) fn after(position: &Position, edge: &Edge) -> Position {
+    let mut next = position.clone();
+    next.make(Orientation::of(position).unfold(edge.mv)[0]);
+    next
+}
+
+impl Tree {
+    pub fn new(rules: &Rules, winner: Side) -> Tree {
+        Tree { rules: rules.clone(), winner, nodes: HashMap::new(), busy: HashSet::new(), totals: Totals::default() }
+    }
+
+    pub fn learn(&mut self, entry: Entry) -> Result<(), Error> {
+        let position = Position::parse(&self.rules, &entry.position, entry.side)?;
+        let orientation = Orientation::of(&position);
+        self.totals.nodes += entry.nodes;
+        self.totals.seconds += f64::from(entry.seconds);
+        let known = self.nodes.get(&orientation.key());
+        let node = match entry.fact {
+            // Other positions may rest on the proof that it has.
+            _ if known.is_some_and(|known| known.plies.is_some()) => return Ok(()),
+            Fact::Proved(part) => {
+                self.totals.parts += 1;
+                self.totals.positions += part.positions;
+                Node { plies: Some(part.plies), work: Work::Part(part), odds: f32::INFINITY, choice: None }
+            }
+            Fact::Split { moves, mut is_whole } => {
+                let mut edges: Vec<Edge> = Vec::new();
+                if let Some(Node { work: Work::Split { edges: listed, is_whole: was_whole }, .. }) =
+                    self.nodes.remove(&orientation.key())
+                {
+                    self.totals.edges -= listed.len();
+                    is_whole |= was_whole;
+                    edges = listed.into();
+                }
+                for (text, odds) in moves {
+                    let (mv, mut next) = (text.parse()?, position.clone());
+                    next.play(mv)?;
+                    let odds = if next.ending().is_some() { FAILED } else { odds };
+                    let edge = Edge { key: next.canonical_hash(), mv: orientation.fold(mv), odds };
+                    edges.extend(edges.iter().all(|known| known.mv != edge.mv).then_some(edge));
+                }
+                self.totals.edges += edges.len();
+                Node { work: Work::Split { edges: edges.into(), is_whole }, odds: 0.0, plies: None, choice: None }
+            }
+        };
+        self.nodes.insert(orientation.key(), node);
+        self.back_up(orientation.key(), entry.side, &[]);
+        Ok(())
+    }
+
+    pub fn plies(&self, key: u64) -> Option<usize> {
+        self.nodes.get(&key)?.plies
+    }
+
+    pub fn odds(&self, key: u64) -> Option<f32> {
+        Some(self.nodes.get(&key)?.odds)
+    }
+
+    fn edges(&self, key: u64) -> &[Edge] {
+        match self.nodes.get(&key).map(|node| &node.work) {
+            Some(Work::Split { edges, .. }) => edges,
+            _ => &[],
+        }
+    }
+
+    /// A move back to a position on the `path` gets nowhere.
+    fn odds_after(&self, edge: &Edge, path: &[u64]) -> f32 {
+        if path.contains(&edge.key) { FAILED } else { self.odds(edge.key).unwrap_or(edge.odds) }
+    }
+
+    /// Brings a position up to date with those after it. A proof rests only on earlier proofs, so it has no cycle.
+    fn back_up(&mut self, key: u64, mover: Side, path: &[u64]) {
+        let Some(Node { work: Work::Split { edges, is_whole }, plies: None, .. }) = self.nodes.get(&key) else {
+            return;
+        };
+        let (odds, plies, choice) = if mover == self.winner {
+            let won = (0..edges.len()).filter_map(|index| Some((self.plies(edges[index].key)? + 1, index))).min();
+            let odds = |index: usize| self.odds_after(&edges[index], path);
+            let appeal =
+                |index: usize| odds(index) + if self.nodes.contains_key(&edges[index].key) { COMMITMENT } else { 0.0 };
+            let best = (0..edges.len()).rev().max_by(|&a, &b| appeal(a).total_cmp(&appeal(b)));
+            // The moves that are not listed seemed no better than the worst that is.
+            let listed = edges.iter().map(|edge| edge.odds).fold(f32::INFINITY, f32::min);
+            let rest = if *is_whole { FAILED } else { listed - COMMITMENT };
+            let best = best.filter(|&best| appeal(best) >= rest);
+            (best.map_or(rest, odds), won.map(|(plies, _)| plies), won.map(|(_, index)| index).or(best))
+        } else {
+            // A reply that is not listed loses at once.
+            let longest = edges.iter().try_fold(1, |longest, edge| Some(self.plies(edge.key)?.max(longest)));
+            (
+                edges.iter().map(|edge| self.odds_after(edge, path)).fold(f32::INFINITY, f32::min),
+                longest.map(|plies| plies + 1),
+                None,
+            )
+        };
+        if let Some(node) = self.nodes.get_mut(&key) {
+            node.odds = if plies.is_some() { f32::INFINITY } else { odds - PLY_COST };
+            node.plies = plies;
+            node.choice = choice;
+        }
+    }
+
+    /// Brings everything below a position up to date.
+    pub fn back_up_all(&mut self, position: &Position) {
+        fn visit(tree: &mut Tree, key: u64, mover: Side, path: &mut Vec<u64>, done: &mut HashSet<u64>) {
+            if tree.nodes.get(&key).is_some_and(|node| node.plies.is_none()) && path.len() < 256 && done.insert(key) {
+                path.push(key);
+                for index in 0..tree.edges(key).len() {
+                    visit(tree, tree.edges(key)[index].key, !mover, path, done);
+                }
+                tree.back_up(key, mover, path);
+                path.pop();
+            }
+        }
+        visit(self, position.canonical_hash(), position.side_to_move(), &mut Vec::new(), &mut HashSet::new());
+    }
+
+    /// The next position to examine below this one, unless all that matter are busy or nothing is left to try.
+    pub fn next_task(&mut self, position: &Position, max_plies: usize) -> Option<Task> {
+        self.descend(position, position.canonical_hash(), max_plies, &mut Vec::new(), &mut HashSet::new())
+    }
+
+    fn descend(
+        &mut self,
+        position: &Position,
+        key: u64,
+        max_plies: usize,
+        path: &mut Vec<u64>,
+        spent: &mut HashSet<u64>,
+    ) -> Option<Task> {
+        let (mover, ply) = (position.side_to_move(), path.len());
+        let task = |tree: &Tree| {
+            (!tree.busy.contains(&key)).then(|| Task { position: position.clone(), ply, listed: tree.edges(key).len() })
+        };
+        if !self.nodes.contains_key(&key) {
+            return task(self);
+        }
+        path.push(key);
+        let found = loop {
+            self.back_up(key, mover, path);
+            let node = self.nodes.get_mut(&key)?;
+            if ply + 2 > max_plies && node.plies.is_none() {
+                node.odds = FAILED;
+            }
+            if node.plies.is_some() || node.odds < HOPELESS {
+                break None;
+            }
+            let (choice, edges) = (node.choice, self.edges(key));
+            let is_open = |edge: &&Edge| self.plies(edge.key).is_none() && !spent.contains(&edge.key);
+            let edge = match choice {
+                Some(choice) => Some(&edges[choice]).filter(is_open),
+                None if mover == self.winner => break task(self),
+                None => edges
+                    .iter()
+                    .filter(is_open)
+                    .min_by(|a, b| self.odds_after(a, path).total_cmp(&self.odds_after(b, path))),
+            };
+            let Some(edge) = edge else { break None };
+            let (next, next_key) = (after(position, edge), edge.key);
+            match self.descend(&next, next_key, max_plies, path, spent) {
+                Some(task) => break Some(task),
+                None => _ = spent.insert(next_key),
+            }
+        };
+        self.back_up(key, mover, path);
+        path.pop();
+        found
+    }
+
+    /// The positions that the present plan still needs, in the order in which they would be examined.
+    pub fn open_positions(&self, position: &Position, limit: usize) -> Vec<Position> {
+        let (mut open, mut waiting, mut seen) = (Vec::new(), vec![position.clone()], HashSet::new());
+        while let Some(position) = waiting.pop().filter(|_| open.len() < limit) {
+            let key = position.canonical_hash();
+            match self.nodes.get(&key) {
+                _ if !seen.insert(key) => {}
+                Some(Node { plies: Some(_), .. }) => {}
+                Some(Node { choice: Some(choice), .. }) => waiting.push(after(&position, &self.edges(key)[*choice])),
+                Some(_) if position.side_to_move() != self.winner => {
+                    let mut edges: Vec<&Edge> = self.edges(key).iter().collect();
+                    edges.sort_by(|a, b| self.odds_after(b, &[]).total_cmp(&self.odds_after(a, &[])));
+                    waiting.extend(edges.into_iter().map(|edge| after(&position, edge)));
+                }
+                _ => open.push(position),
+            }
+        }
+        open
+    }
+}
