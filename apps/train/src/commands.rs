@@ -55,7 +55,7 @@ pub fn learn(flags: Learn, job: &Job) -> Result<Answer> {
     let Learn { fitting, out, .. } = &flags;
     let backend = backend(fitting.device)?;
     let rules = if flags.for_study { load_rules(&flags.variant.variant, &[])? } else { flags.variant.rules()? };
-    let recipe = fitting.recipe.as_deref().map(|path| Recipe::load(Some(path))).transpose()?;
+    let recipe = fitting.recipe.as_deref().map(|path| Recipe::usual(&rules).changed_by(path)).transpose()?;
     let start = fitting.from.as_ref().map(|from| start::carried(from, &rules, job)).transpose()?;
     let learning = Learning {
         recipe: recipe.or(start.as_ref().filter(|_| flags.polish).map(Recipe::polishing)),

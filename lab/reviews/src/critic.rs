@@ -190,12 +190,14 @@ impl Critic {
             let (next, defender_score) = (after(&game, played), f64::from(mover == Side::Defenders));
             puzzle = Puzzle::find(game.position(), win.plies, u64::MAX, &self.request.stop);
             best = Look { defender_score, plies_to_end: Some(win.plies), line: win.line };
-            if let Some(kept) = self.win(&next, mover, SLOWER_WIN.0, SLOWER_WIN.1) {
+            let (plies, nodes) =
+                if outcome.plies_to_win(mover).is_some() { (win.plies - 1, u64::MAX) } else { SLOWER_WIN };
+            if let Some(kept) = self.win(&next, mover, plies, nodes) {
                 outcome = Look { defender_score, plies_to_end: Some(kept.plies), line: kept.line };
                 if kept.plies < win.plies {
                     best = as_played(&outcome);
                 }
-            } else {
+            } else if outcome.plies_to_win(mover).is_none() {
                 outcome = self.look(ply + 1, SECOND_LOOKS.len(), searcher).clone();
                 missed_win = outcome.plies_to_win(mover).is_none().then_some(win.plies);
             }

@@ -93,11 +93,35 @@ impl Default for Recipe {
 }
 
 impl Recipe {
+    /// The defaults for learning these rules. Games of edge escape are short, and have no forts to drill.
+    pub fn usual(rules: &Rules) -> Recipe {
+        if !rules.escapes_by_edge() {
+            return Recipe::default();
+        }
+        Recipe {
+            restarts: 0.15,
+            drills: 0.0,
+            lambda: 0.85,
+            discount: 0.99,
+            window_share: 0.25,
+            learning_rate: 0.001,
+            weight_decay: 0.15,
+            ..Recipe::default()
+        }
+    }
+
     /// The default recipe, with the changes in `path` if there is one.
     pub fn load(path: Option<&Path>) -> Result<Recipe> {
-        let Some(path) = path else { return Ok(Recipe::default()) };
-        let recipe: Recipe = read_toml(path, FORMAT)?;
-        recipe.check().map_err(|cause| Error::input(path.display(), cause))?;
+        path.map_or(Ok(Recipe::default()), |path| Recipe::default().changed_by(path))
+    }
+
+    /// This recipe, with the keys that a file gives.
+    pub fn changed_by(self, path: &Path) -> Result<Recipe> {
+        let (given, keys): (Recipe, toml::Table) = (read_toml(path, FORMAT)?, read_toml(path, FORMAT)?);
+        given.check().map_err(|cause| Error::input(path.display(), cause))?;
+        let (given, mut changed) = (json!(given), json!(self));
+        keys.keys().for_each(|key| changed[key] = given[key].clone());
+        let recipe = serde_json::from_value(changed).map_err(|error| Error::input(path.display(), error))?;
         Ok(Recipe { format: FORMAT, ..recipe })
     }
 
@@ -130,8 +154,8 @@ impl Recipe {
 
     /// Whether `given` is the recipe that made this stored one, under the defaults of its day.
     pub(crate) fn was_made_by(&self, given: &Recipe, rules: &Rules) -> bool {
-        let now = Recipe::default().for_rules(rules);
-        let then = if self.format == 1 { Recipe::of_format_1() } else { now.clone() };
+        let now = Recipe::usual(rules).for_rules(rules);
+        let then = if self.format == 1 { Recipe::of_format_1() } else { Recipe::default().for_rules(rules) };
         let [stored, given, now, then] =
             [self, &given.clone().for_rules(rules), &now, &then].map(|recipe| json!(recipe));
         let agrees =
@@ -218,6 +242,16 @@ mod tests {
         let wanted = Recipe { views: Some(true), ..Recipe::default() };
         assert!(has_views(&wanted, &Rules::preset("tablut").unwrap()));
         assert!(!has_views(&wanted, &Rules::preset("copenhagen-lite").unwrap()));
+    }
+
+    #[test]
+    fn a_file_changes_only_its_own_keys_of_the_rules_defaults() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, "lambda = 0.8\nopening_plies = 3\n").unwrap();
+        let usual = Recipe::usual(&Rules::preset("tablut").unwrap());
+        assert_ne!(usual, Recipe::default());
+        let changed = Recipe { lambda: 0.8, opening_plies: Span::new(3, 3), ..usual.clone() };
+        assert_eq!(usual.changed_by(file.path()).unwrap(), changed);
     }
 
     #[test]
