@@ -76,7 +76,10 @@ pub fn check(folder: &Path, threads: usize, job: &Job) -> Result<Checked> {
         return Err(Error::input(folder.display(), "this proof is not finished; `tafl solve --out` carries it on"));
     }
     let fails = |line: u64, cause: &dyn std::fmt::Display| {
-        Error::input(format_args!("{}:{line}", path.display()), format_args!("the proof does not hold: {cause}"))
+        Error::input(
+            format_args!("{}:{line}", path.display()),
+            format_args!("the proof does not hold, in the part that starts here: {cause}"),
+        )
     };
     let reader = BufReader::new(MultiGzDecoder::new(File::open(&path).map_err(Error::io(&path))?));
     let (mut parts, mut headings) = (Parts { reader, lines: 0 }, Headings::new());
@@ -116,7 +119,9 @@ pub fn check(folder: &Path, threads: usize, job: &Job) -> Result<Checked> {
         )?;
     }
     let root = headings.get(&shared_key(claim.game()?.position()));
-    let &(line, plies) = root.ok_or_else(|| fails(parts.lines, &"no part proves the position of solve.toml"))?;
+    let &(line, plies) = root.ok_or_else(|| {
+        Error::input(path.display(), "the proof does not hold: no part proves the position of solve.toml")
+    })?;
     checked.plies = plies.into();
     if checked.plies > claim.max_plies()? {
         return Err(fails(line, &"the quiet limit could end the game first"));

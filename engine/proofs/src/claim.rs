@@ -66,3 +66,20 @@ impl Claim {
         Ok(self.rules.quiet_limit().map_or(usize::MAX, |limit| limit.saturating_sub(quiet)).min(u8::MAX.into()))
     }
 }
+
+/// Such as `the defenders win brandubh after d2-a2`.
+impl std::fmt::Display for Claim {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "the {} win {}", self.winner, self.rules.name())?;
+        if Rules::preset(self.rules.name()).is_ok_and(|preset| preset != self.rules) {
+            write!(f, " (with the altered rules of {})", Claim::FILE)?;
+        }
+        let start = Position::start(&self.rules);
+        if (start.record(), start.side_to_move()) != (self.position.clone(), self.side_to_move) {
+            write!(f, " from {} with the {} to move", self.position, self.side_to_move)?;
+        } else if self.moves.is_empty() {
+            write!(f, " from the start")?;
+        }
+        if self.moves.is_empty() { Ok(()) } else { write!(f, " after {}", self.moves) }
+    }
+}

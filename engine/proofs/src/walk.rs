@@ -139,11 +139,28 @@ impl<'a, S: Surroundings> Walk<'a, S> {
             return Err(Error::new("the game is over already"));
         }
         self.seen.insert(key.clone(), None);
-        let (mut unanswered, mut longest) = (self.position.legal_moves(), 0);
-        for word in self.next_line()?.split_ascii_whitespace() {
+        let listed = |word: &'a str| {
             let (reply, answer) =
                 word.split_once(':').ok_or_else(|| Error::new(format!("`{word:.20}` should be REPLY:ANSWER")))?;
-            let reply: Move = reply.parse()?;
+            Ok((reply.parse()?, answer))
+        };
+        let listed: Vec<(Move, &str)> =
+            self.next_line()?.split_ascii_whitespace().map(listed).collect::<Result<_, Error>>()?;
+        let mut longest = 0;
+        for reply in self.position.legal_moves().into_iter().filter(|&mv| listed.iter().all(|&(reply, _)| reply != mv))
+        {
+            let (made, has_won) = self.play(reply)?;
+            if !has_won {
+                let win = winning_move(&mut self.position, &self.last_wins);
+                let win = win.ok_or_else(|| Error::new("this reply has no answer, and does not lose at once"))?;
+                if win != self.last_wins[0] {
+                    self.last_wins = [win, self.last_wins[0]];
+                }
+                longest = 1;
+            }
+            self.take_back(&made);
+        }
+        for (reply, answer) in listed {
             let (made, _) = self.play(reply)?;
             let plies = match answer {
                 CITED => self
@@ -153,20 +170,7 @@ impl<'a, S: Surroundings> Walk<'a, S> {
                 answer => self.after_answer(answer.parse()?)?,
             };
             self.take_back(&made);
-            unanswered.retain(|&mv| mv != reply);
             longest = longest.max(plies);
-        }
-        for reply in unanswered {
-            let (made, has_won) = self.play(reply)?;
-            if !has_won {
-                let win = winning_move(&mut self.position, &self.last_wins);
-                let win = win.ok_or_else(|| Error::new("this reply has no answer, and does not lose at once"))?;
-                if win != self.last_wins[0] {
-                    self.last_wins = [win, self.last_wins[0]];
-                }
-                longest = longest.max(1);
-            }
-            self.take_back(&made);
         }
         let plies = Self::one_more(longest)?;
         self.seen.insert(key, Some(plies));

@@ -48,7 +48,10 @@ impl Build {
     pub fn run(&self, out: &Path, job: &Job) -> Result<(Book, u64)> {
         if let Some(run) = self.runs.iter().find(|run| run.manifest().rules != self.rules) {
             let keys = run.manifest().rules.differing_keys(&self.rules).join(", ");
-            let cause = format!("its rules differ from {} in {keys}; a book is for one variant", self.rules.name());
+            let cause = format!(
+                "its rules differ from {} in {keys}; a book is for one variant, so import with --variant",
+                self.rules.name()
+            );
             return Err(Error::input(run.folder().display(), cause));
         }
         let _lock = FileLock::claim(out)?;
@@ -59,6 +62,9 @@ impl Build {
             origin.seconds = seconds;
             Ok(write_atomically(out, tree.make_book(serde_json::json!(origin).to_string()).as_bytes())?)
         };
+        if let Some(growth) = &self.growth {
+            growth.why_idle(&tree, seconds).iter().for_each(|why| job.note(why));
+        }
         match &self.growth {
             // Time is left out of a book that is to be the same on every run.
             Some(growth) => growth.run(&mut tree, self.side, seconds, job, |tree, spent| {

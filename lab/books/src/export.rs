@@ -90,6 +90,7 @@ impl Export {
                 "it gives the defenders {} from the start, so a line is even only after a mistake, and a book follows good moves",
                 tafl_reports::percent(value)
             ),
+            None if start.is_none() => "it has no values from a search, and few of its lines have ten games".to_owned(),
             None => "it is small".to_owned(),
         };
         format!("few lines of the book are near even ({count}): {cause}; raise --even-within, or grow the book")

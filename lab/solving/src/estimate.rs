@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use tafl_engine::{Dice, Position, Side};
 use tafl_jobs::{Extent, Job, in_order};
+use tafl_proofs::Claim;
 use tafl_records::Result;
 
 use crate::Solving;
@@ -42,10 +43,17 @@ enum Sample {
 /// What has been found of each position, less its proof.
 type Findings = Mutex<HashMap<u64, Arc<Finding>>>;
 
-fn sample(solving: &Solving, winner: Side, examiner: &mut Examiner, findings: &Findings, mut dice: Dice) -> Sample {
+fn sample(
+    solving: &Solving,
+    winner: Side,
+    max_plies: usize,
+    examiner: &mut Examiner,
+    findings: &Findings,
+    mut dice: Dice,
+) -> Sample {
     let (mut position, mut weight, mut size, mut path) = (solving.game.position().clone(), 1.0, 0.0, Vec::new());
     let lock = || findings.lock().unwrap_or_else(PoisonError::into_inner);
-    while path.len() < solving.max_plies && position.ending().is_none() && !path.contains(&position.hash()) {
+    while path.len() < max_plies && position.ending().is_none() && !path.contains(&position.hash()) {
         let known = lock().get(&position.hash()).cloned();
         let without_proof = |finding| match finding {
             Finding::Proved { plies, positions, .. } => {
@@ -53,7 +61,7 @@ fn sample(solving: &Solving, winner: Side, examiner: &mut Examiner, findings: &F
             }
             split => Arc::new(split),
         };
-        let found = known.or_else(|| examiner.examine(&position, solving.max_plies - path.len(), 0).map(without_proof));
+        let found = known.or_else(|| examiner.examine(&position, max_plies - path.len(), 0).map(without_proof));
         let Some(finding) = found else { return Sample::OutOfTime };
         lock().insert(position.hash(), finding.clone());
         path.push(position.hash());
@@ -99,7 +107,9 @@ fn after(position: &Position, mv: tafl_engine::Move) -> Position {
 /// Takes so many samples, or as many as there is time for.
 pub fn estimate(solving: &Solving, samples: u64, seed: u64, job: &Job) -> Result<Estimate> {
     let Solving { game, effort, .. } = solving;
+    Claim::new(game, Side::Attackers).game()?;
     let winner = solving.winner.unwrap_or_else(|| effort.favourite(game));
+    let max_plies = solving.max_plies.min(Claim::new(game, winner).max_plies()?);
     let deadline = solving.seconds.map(|seconds| Instant::now() + Duration::from_secs_f64(seconds));
     let progress = job.begin("sampling", 0, Extent::Count(samples, "lines"));
     let (findings, mut sizes, mut unproved) = (Findings::default(), Vec::new(), 0);
@@ -107,7 +117,7 @@ pub fn estimate(solving: &Solving, samples: u64, seed: u64, job: &Job) -> Result
         0..samples,
         solving.threads,
         || Examiner::new(game.rules(), winner, effort, deadline, job),
-        |examiner, index| Ok(sample(solving, winner, examiner, &findings, Dice::stream(seed, index))),
+        |examiner, index| Ok(sample(solving, winner, max_plies, examiner, &findings, Dice::stream(seed, index))),
         |sample| {
             match sample {
                 Sample::Size(size) => sizes.push(size),

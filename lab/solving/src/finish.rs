@@ -1,8 +1,7 @@
 //! Writing a proved tree out as one file, without the parts that it did not need.
 
 use std::collections::HashSet;
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
 use tafl_engine::{Orientation, Position};
@@ -11,7 +10,6 @@ use tafl_jobs::Job;
 use tafl_proofs::{INDEX, IndexRow, PROOF, PartWriter};
 use tafl_records::Result;
 
-use crate::journal::pack_path;
 use crate::tree::{Edge, Tree, Work, after};
 
 struct Writer<'a> {
@@ -36,10 +34,9 @@ impl Writer<'_> {
         let node = &tree.nodes[&key];
         let bytes = match &node.work {
             Work::Part(part) => {
-                let mut pack = File::open(pack_path(self.folder, &part.pack))?;
-                pack.seek(SeekFrom::Start(part.offset))?;
+                let damaged = || io::Error::other("a part has just been damaged; give the command again");
                 self.positions += part.positions;
-                io::copy(&mut pack.take(part.bytes), self.out)?
+                self.out.write_all(&part.read(self.folder).ok_or_else(damaged)?).map(|()| part.bytes)?
             }
             Work::Split { edges, .. } => {
                 let mut part = PartWriter::new(position, node.plies.unwrap_or_default());

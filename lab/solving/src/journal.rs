@@ -1,13 +1,14 @@
 //! The work that a folder holds. Each process adds to a journal and a pack of its own, and reads them all.
 
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Seek, SeekFrom, Write};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use tafl_engine::{Position, Side};
 use tafl_files::FileLock;
 use tafl_records::{Error, Result};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::examiner::Finding;
 
@@ -20,6 +21,8 @@ pub(crate) struct Stored {
     pub pack: String,
     pub offset: u64,
     pub bytes: u64,
+    /// Of those bytes.
+    pub hash: u64,
     pub plies: usize,
     pub positions: u64,
 }
@@ -41,8 +44,17 @@ pub(crate) struct Entry {
     pub fact: Fact,
 }
 
-pub(crate) fn pack_path(folder: &Path, name: &str) -> PathBuf {
+fn pack_path(folder: &Path, name: &str) -> PathBuf {
     folder.join(WORK).join(format!("{name}.gz"))
+}
+
+impl Stored {
+    /// Its bytes, unless they are missing or damaged.
+    pub fn read(&self, folder: &Path) -> Option<Vec<u8>> {
+        let (mut pack, mut bytes) = (File::open(pack_path(folder, &self.pack)).ok()?, Vec::new());
+        pack.seek(SeekFrom::Start(self.offset)).and_then(|_| pack.take(self.bytes).read_to_end(&mut bytes)).ok()?;
+        (xxh3_64(&bytes) == self.hash).then_some(bytes)
+    }
 }
 
 /// Shows `each` a journal's entries, and gives the length of those that a kill or a power cut has left whole.
@@ -67,13 +79,17 @@ fn read(path: &Path, mut each: impl FnMut(Entry) -> Result<(), tafl_engine::Erro
     Ok(length)
 }
 
-/// Shows `each` the entries of every journal, in a fixed order.
+/// Shows `each` the entries of every journal, in a fixed order. One whose part is damaged is left out, to be done again.
 pub(crate) fn read_all(folder: &Path, mut each: impl FnMut(Entry) -> Result<(), tafl_engine::Error>) -> Result<()> {
     let paths = fs::read_dir(folder.join(WORK)).into_iter().flatten().flatten().map(|entry| entry.path());
     let mut paths: Vec<PathBuf> =
         paths.filter(|path| path.extension().is_some_and(|ending| ending == "jsonl")).collect();
     paths.sort();
-    paths.iter().try_for_each(|path| read(path, &mut each).map(drop))
+    let mut if_sound = |entry: Entry| match &entry.fact {
+        Fact::Proved(part) if part.read(folder).is_none() => Ok(()),
+        _ => each(entry),
+    };
+    paths.iter().try_for_each(|path| read(path, &mut if_sound).map(drop))
 }
 
 pub(crate) struct Journal {
@@ -105,7 +121,14 @@ impl Journal {
             Finding::Proved { plies, positions, part } => {
                 let offset = self.pack.seek(SeekFrom::End(0)).map_err(Error::io(&self.path))?;
                 self.pack.write_all(&part).map_err(Error::io(&self.path))?;
-                Fact::Proved(Stored { pack: self.name.clone(), offset, bytes: part.len() as u64, plies, positions })
+                Fact::Proved(Stored {
+                    pack: self.name.clone(),
+                    offset,
+                    bytes: part.len() as u64,
+                    hash: xxh3_64(&part),
+                    plies,
+                    positions,
+                })
             }
             Finding::Split { moves, is_whole } => {
                 let written = |(mv, odds): (tafl_engine::Move, f32)| (mv.to_string(), (odds * 100.0).round() / 100.0);

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use tafl_engine::{Game, Position, Side};
 use tafl_files::{Folder, Table, Text, read_text, to_csv};
 use tafl_jobs::{Extent, Job, Progress, in_order};
-use tafl_proofs::{Claim, PROOF};
+use tafl_proofs::{Checked, Claim, PROOF};
 use tafl_records::{Error, Result, Shard};
 
 use crate::Effort;
@@ -28,7 +28,7 @@ const SAVE_EVERY: Duration = Duration::from_secs(2);
 /// What to prove, and for how long.
 pub struct Solving {
     pub game: Game,
-    /// Without it, the folder's, or else the side that looks ahead.
+    /// Without it, the folder's, or else the side that the engine favours.
     pub winner: Option<Side>,
     pub effort: Effort,
     pub max_plies: usize,
@@ -172,16 +172,17 @@ impl Solving {
             return Ok(folder.write_toml(Claim::FILE, &claim).map(|()| claim)?);
         }
         let claim = Claim::read(folder.path())?;
-        folder.check_settings(self.agreements(&claim))?;
-        Ok(claim)
+        self.check_claim(&claim, folder.path()).map(|()| claim)
     }
 
-    fn agreements(&self, claim: &Claim) -> [(&'static str, bool); 3] {
-        [
-            ("rules", claim.rules == *self.game.rules()),
-            ("--position or --moves", *claim == Claim::new(&self.game, claim.winner)),
-            ("--winner", self.winner.is_none_or(|winner| winner == claim.winner)),
-        ]
+    fn check_claim(&self, claim: &Claim, folder: &Path) -> Result<()> {
+        if *claim == Claim::new(&self.game, self.winner.unwrap_or(claim.winner)) {
+            return Ok(());
+        }
+        let cause = format_args!(
+            "the earlier work here is to show that {claim}; repeat its settings to carry on, or choose another --out"
+        );
+        Err(Error::input(folder.display(), cause))
     }
 
     /// Locks the folder, once the position is known to be one that a stored proof can start from.
@@ -201,11 +202,13 @@ impl Solving {
     fn run_whole(&self, folder: &Folder, job: &Job) -> Result<Standing> {
         let (claim, root) = (self.claim(folder)?, self.game.position());
         if folder.file(PROOF).exists() {
-            return finished(folder.path());
+            tidy(folder);
+            return self.finished(folder.path(), job);
         }
-        let tree = self.work(folder.path(), &claim, "main", vec![root.clone()], job)?;
+        let (tree, has_time_left) = self.work(folder.path(), &claim, "main", vec![root.clone()], job)?;
         let open = tree.open_positions(root, MAX_OPEN_LISTED);
         let mut standing = standing(&tree, root, open.len());
+        standing.is_stuck |= standing.plies.is_none() && has_time_left;
         let save = |standing: &Standing| folder.write(STANDING, format!("{:#}\n", serde_json::json!(standing)));
         let row =
             |position: &Position| OpenRow { position: position.record(), side_to_move: Some(position.side_to_move()) };
@@ -221,26 +224,23 @@ impl Solving {
             }
             (standing.parts, standing.positions) = write_proof(&tree, root, folder, job)?;
             save(&standing)?;
-            let tidied =
-                std::fs::remove_file(folder.file(OPEN)).and_then(|()| std::fs::remove_dir_all(folder.file(WORK)));
-            tidied.map_err(Error::io(folder.path()))?;
+            tidy(folder);
         }
         Ok(standing)
     }
 
     fn run_shard(&self, out: &Path, shard: Shard, job: &Job) -> Result<Standing> {
-        let (claim, path) = (Claim::read(out)?, out.join(OPEN));
-        if let Some((setting, _)) = self.agreements(&claim).into_iter().find(|(_, is_same)| !is_same) {
-            return Err(Error::input(out.display(), format_args!("the earlier work here has different {setting}")));
-        }
-        if out.join(PROOF).exists() {
-            return finished(out);
-        }
-        if !path.exists() {
+        let path = out.join(OPEN);
+        if !path.exists() && !out.join(PROOF).exists() {
             return Err(Error::input(
                 "--shard",
                 "first give the command without this flag, which lists the open positions",
             ));
+        }
+        let claim = Claim::read(out)?;
+        self.check_claim(&claim, out)?;
+        if out.join(PROOF).exists() {
+            return self.finished(out, job);
         }
         let (mut table, mut roots, mut row) = (Table::new(&path, Text::open(&path)?)?, Vec::new(), 0);
         table.advance()?;
@@ -251,7 +251,7 @@ impl Solving {
         }
         // The hardest come first in the list, and would hold up all the others.
         roots.reverse();
-        let mut tree = self.work(out, &claim, &format!("shard-{}", shard.index()), roots, job)?;
+        let (mut tree, _) = self.work(out, &claim, &format!("shard-{}", shard.index()), roots, job)?;
         let root = self.game.position();
         tree.back_up_all(root);
         let standing = standing(&tree, root, tree.open_positions(root, MAX_OPEN_LISTED).len());
@@ -259,7 +259,8 @@ impl Solving {
         job.check().map(|()| Standing { plies: None, ..standing })
     }
 
-    fn work(&self, out: &Path, claim: &Claim, name: &str, roots: Vec<Position>, job: &Job) -> Result<Tree> {
+    /// It also says whether it stopped for want of anything to do.
+    fn work(&self, out: &Path, claim: &Claim, name: &str, roots: Vec<Position>, job: &Job) -> Result<(Tree, bool)> {
         let (journal, mut tree) = (Journal::open(out, name)?, Tree::new(&claim.rules, claim.winner));
         journal::read_all(out, |entry| tree.learn(entry))?;
         tree.back_up_all(self.game.position());
@@ -283,11 +284,24 @@ impl Solving {
         let Shared { mut tree, mut journal, .. } = team.shared.into_inner().unwrap_or_else(PoisonError::into_inner);
         journal.save().and(outcome)?;
         tree.back_up_all(self.game.position());
-        Ok(tree)
+        Ok((tree, job.check().is_ok() && deadline.is_none_or(|deadline| Instant::now() < deadline)))
+    }
+
+    /// Without the file that says how it stands, the proof is checked to find out.
+    fn finished(&self, folder: &Path, job: &Job) -> Result<Standing> {
+        let stored =
+            read_text(&folder.join(STANDING)).ok().and_then(|text| serde_json::from_str::<Standing>(&text).ok());
+        if let Some(standing) = stored.filter(|standing| standing.plies.is_some()) {
+            return Ok(standing);
+        }
+        let Checked { winner, plies, positions, parts } = tafl_proofs::check(folder, self.threads, job)?;
+        let tree = Tree::new(self.game.rules(), winner);
+        Ok(Standing { plies: Some(plies), parts, positions, ..standing(&tree, self.game.position(), 0) })
     }
 }
 
-fn finished(folder: &Path) -> Result<Standing> {
-    let path = folder.join(STANDING);
-    serde_json::from_str(&read_text(&path)?).map_err(|error| Error::input(path.display(), error))
+/// The proof needs none of this, so it does no harm if some stays.
+fn tidy(folder: &Folder) {
+    let _ = std::fs::remove_file(folder.file(OPEN));
+    let _ = std::fs::remove_dir_all(folder.file(WORK));
 }

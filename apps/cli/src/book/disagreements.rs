@@ -18,7 +18,7 @@ const PRINTED: usize = 20;
 
 /// List the moves of a book's games that the engine thinks are poor
 #[derive(Args)]
-#[command(after_help = "Example:\n  tafl book disagreements my.book --side defenders")]
+#[command(after_help = "Example:\n  tafl book disagreements my.book --for defenders")]
 pub struct Disagreements {
     #[command(flatten)]
     book: BookFlags,
@@ -26,13 +26,13 @@ pub struct Disagreements {
     #[arg(long, default_value = "", hide_default_value = true)]
     moves: String,
     /// Only this side's moves: attackers or defenders
-    #[arg(long)]
+    #[arg(long = "for", visible_alias = "side", value_name = "SIDE")]
     side: Option<Side>,
     /// How often a move must have been played
     #[arg(long, default_value_t = 3, value_name = "GAMES", value_parser = value_parser!(u64).range(1..))]
     min_games: u64,
     /// How much expected score it must lose
-    #[arg(long, default_value_t = 0.05, value_name = "SHARE", value_parser = positive)]
+    #[arg(long, default_value_t = 0.05, value_name = "SHARE", value_parser = share)]
     min_loss: f64,
     /// Who values the moves that the book has not [default: neural:nodes=200000, or the heuristic where no network is built in]
     #[arg(long)]
@@ -41,6 +41,10 @@ pub struct Disagreements {
     threads: ThreadsFlag,
     #[command(flatten)]
     output: OutputFlag,
+}
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    positive(text).ok().filter(|&share| share < 1.0).ok_or("give a number between 0 and 1, such as 0.05")
 }
 
 fn describe(found: &Disagreement) -> String {

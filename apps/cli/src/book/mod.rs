@@ -63,7 +63,7 @@ struct TreeFlags {
     /// How long its lines are at most
     #[arg(long, default_value_t = 6, value_parser = value_parser!(u8).range(1..=100))]
     max_plies: u8,
-    /// Give this side only its best move, as in a repertoire: attackers or defenders
+    /// Give this side only its best move in the tree, as in a repertoire: attackers or defenders
     #[arg(long = "for", value_name = "SIDE")]
     owner: Option<Side>,
     /// Which moves come first

@@ -48,13 +48,13 @@ pub struct Solve {
     /// Estimate the size of a long proof, from this many random lines of it
     #[arg(long, value_name = "LINES", value_parser = value_parser!(u32).range(1..=1_000_000))]
     estimate: Option<u32>,
-    /// Whose win a long proof is to show [default: the side that looks ahead]
+    /// Whose win a long proof is to show [default: the side that the engine favours]
     #[arg(long, value_name = "SIDE", requires = "long")]
     winner: Option<Side>,
     /// What a long proof spends on a position before it splits it
     #[arg(long, default_value_t = 2_000_000, requires = "long", value_parser = value_parser!(u64).range(100..=1_000_000_000))]
     nodes: u64,
-    /// Work on one share of a long proof's open positions, beside other processes
+    /// Work on one share of a long proof's open positions, beside other processes; I counts from 0
     #[arg(long, value_name = "I/N", requires = "out", conflicts_with = "slurm")]
     shard: Option<Shard>,
     /// How many Slurm jobs share the open positions
@@ -110,11 +110,12 @@ impl Solve {
         let text = match proof {
             Some(proof) if proof.plies == 0 => format!("The {} have already won.", proof.winner),
             Some(proof) => {
+                let length = format!("{} {}", proof.plies, if proof.plies == 1 { "ply" } else { "plies" });
                 let claim = match proof.is_shortest {
-                    true => format!("in {}, and no sooner", proof.plies),
-                    false => format!("within {}; time ran out with wins of up to {ruled_out} ruled out", proof.plies),
+                    true => format!("in {length}, and no sooner"),
+                    false => format!("within {length}; time ran out with wins of up to {ruled_out} ruled out"),
                 };
-                format!("The {} win. Plies: {claim}.\n{}", proof.winner, strings(&proof.line).join(" "))
+                format!("The {} win {claim}.\n{}", proof.winner, strings(&proof.line).join(" "))
             }
             None if ruled_out >= max_plies => {
                 format!("Neither side can force a win within {ruled_out} plies.")

@@ -8,8 +8,8 @@ use serde_json::json;
 use tafl_console::Answer;
 use tafl_jobs::Job;
 use tafl_lab::{Slurm, Stage};
-use tafl_proofs::{Checked, StoredProof};
-use tafl_records::{Error, Result};
+use tafl_proofs::{Checked, Claim, PROOF, StoredProof};
+use tafl_records::Result;
 use tafl_solving::{Effort, Solving, Standing};
 
 use super::Solve;
@@ -20,26 +20,29 @@ use crate::slurm_flags::without_slurm_and;
 const SPLITTING_SECONDS: f64 = 120.0;
 const USUAL_SLURM_SECONDS: f64 = 3600.0;
 
-fn describe(standing: &Standing, out: &Path, is_shard: bool) -> String {
-    let Standing { claimed_winner: winner, parts, positions, open_positions, .. } = standing;
-    let (out, size) = (out.display(), format!("{parts} parts, with {positions} positions"));
-    let hardest = standing
-        .hardest_score
-        .map_or(String::new(), |score| format!(", and the hardest line left is {:.1}% won", 100.0 * score));
-    match standing.plies {
-        Some(plies) => format!(
-            "The {winner} win within {plies} plies. The proof has {size}.\n`tafl solve --check {out}` verifies it."
-        ),
-        None if is_shard => {
-            format!("This shard has stopped. The folder has {size}; the command without --shard gathers them.")
+fn describe(standing: &Standing, claim: &Claim, solving: &Solving, out: &Path) -> Result<String> {
+    let Standing { parts, positions, open_positions, .. } = standing;
+    let (out, size) = (out.display(), format!("Parts proved: {parts}. Positions in them: {positions}."));
+    let other_side = format!("--winner {} tries the other side, in another folder.", !claim.winner);
+    Ok(match (standing.plies, standing.hardest_score.unwrap_or(1.0)) {
+        (Some(plies), _) => {
+            format!("Proved: {claim}, within {plies} plies.\n{size}\n`tafl solve --check {out}` verifies it.")
         }
-        None if standing.is_stuck => format!(
-            "No win for the {winner} was found, and no line is left that looks like one. That proves nothing. --winner tries the other side, in another folder."
+        _ if solving.shard.is_some() => {
+            format!("This shard has stopped. {size}\nThe command without --shard gathers them.")
+        }
+        _ if standing.is_stuck => format!(
+            "Not proved that {claim}, and nothing is left to try within {} plies. That disproves nothing.\n\
+             A larger --max-plies may help, up to any quiet limit, or more --nodes in another folder. {other_side}",
+            solving.max_plies.min(claim.max_plies()?)
         ),
-        None => format!(
-            "The {winner}' win is not proved yet. So far there are {size}.\n{open_positions} positions are open{hardest}; each may split into more. The same command carries on."
+        (_, score) => format!(
+            "Not yet proved that {claim}.\n{size} Open positions: {open_positions}.\n\
+             The hardest line left is {:.1}% won. The same command carries on. {}",
+            100.0 * score,
+            if score < 0.5 { &other_side } else { "" }
         ),
-    }
+    })
 }
 
 impl Solve {
@@ -62,11 +65,11 @@ impl Solve {
 
     pub(super) fn prove(&self, out: &Path, arguments: &[OsString], job: &Job) -> Result<Answer> {
         let (solving, started) = (self.solving()?, Instant::now());
-        if let Some(slurm) = self.slurm.read(self.work.threads_given())? {
+        if let Some(slurm) = self.slurm.read(self.work.threads_given())?.filter(|_| !out.join(PROOF).exists()) {
             return self.submit(&slurm, &solving, out, arguments);
         }
         let standing = solving.run(out, job)?;
-        let line = standing.plies.map(|_| StoredProof::open(out)?.line()).transpose()?;
+        let line = standing.plies.and_then(|_| StoredProof::open(out).and_then(|proof| proof.line()).ok());
         let mut json = json!(standing);
         json["winner"] = json!(standing.plies.map(|_| standing.claimed_winner));
         json["line"] = json!(line.map(strings));
@@ -74,7 +77,7 @@ impl Solve {
         json["plies_ruled_out"] = json!(0);
         json["seconds"] = json!(started.elapsed().as_secs_f64());
         json["out"] = json!(out.display().to_string());
-        self.output.answer(json, describe(&standing, out, self.shard.is_some()))
+        self.output.answer(json, describe(&standing, &Claim::read(out)?, &solving, out)?)
     }
 
     /// One job splits the proof, an array works on the pieces, and a last job gathers them.
@@ -94,24 +97,29 @@ impl Solve {
     }
 
     pub(super) fn check(&self, folder: &Path, job: &Job) -> Result<Answer> {
+        let claim = Claim::read(folder)?;
         let Checked { winner, plies, positions, parts } = tafl_proofs::check(folder, self.work.threads(), job)?;
         self.output.answer(
             json!({ "winner": winner, "plies": plies, "positions": positions, "parts": parts }),
-            format_args!("The proof holds: the {winner} win within {plies} plies. Every reply was tried in {positions} positions."),
+            format_args!(
+                "The proof holds: {claim}, within {plies} plies. Every reply was tried in {positions} positions."
+            ),
         )
     }
 
     pub(super) fn estimate(&self, samples: u32, job: &Job) -> Result<Answer> {
         let solving = self.solving()?;
-        if solving.game.ending().is_some() {
-            return Err(Error::Input("the game is over already".to_owned()));
-        }
         let estimate = tafl_solving::estimate(&solving, samples.into(), self.work.seed, job)?;
         let (winner, samples, unproved) = (estimate.claimed_winner, estimate.samples, estimate.unproved_samples);
+        let doubt = if unproved > 0 {
+            format!("\nBut {unproved} of them reached no proof, so there may be no such win.")
+        } else {
+            String::new()
+        };
         let text = match (estimate.positions, estimate.median_positions, estimate.largest_share) {
             (Some(mean), Some(median), share) => format!(
                 "A proof of the {winner}' win would have about {mean:.0e} positions, by {samples} random lines of it.\n\
-                 Their median is {median:.0e}, and the largest gives {:.0}% of the mean. {unproved} of them reached no proof, and are left out.",
+                 Their median is {median:.0e}, and the largest gives {:.0}% of the mean. {doubt}",
                 100.0 * share.unwrap_or(0.0)
             ),
             _ => format!("None of {samples} random lines reached a proof of the {winner}' win."),

@@ -59,7 +59,7 @@ fn a_proof_with_any_flaw_is_rejected() {
     let cited = text[last_part..].split_whitespace().find(|word| word.ends_with('*')).unwrap();
     for (flawed, cause) in [
         (format!("{}{}", &text[..last_part], text[last_part..].replacen(cited, "", 1)), "this reply has no answer"),
-        (with_line(2, replies.1), "does not hold"),
+        (with_line(2, replies.1), "this reply has no answer"),
         (with_line(1, "c3-a1"), "is not a move"),
         (with_line(1, if lines[1] == "c4-b4" { "c4-d4" } else { "c4-b4" }), "does not hold"),
         (with_line(0, &format!("{heading} {}", plies.parse::<u8>().unwrap() - 4)), "plies"),
@@ -86,10 +86,10 @@ fn a_proof_with_any_flaw_is_rejected() {
 #[test]
 fn play_that_goes_round_in_a_circle_is_no_proof() {
     let desk = desk();
-    let rules = "format = 1\nwinner = \"defenders\"\nposition = \"/1t3/5/2K2/5/5/\"\nside_to_move = \"defenders\"\nmoves = \"\"\n";
+    let rules = "format = 1\nwinner = \"defenders\"\nposition = \"/1tT2/T1T2/1T3/3K1/5/\"\nside_to_move = \"defenders\"\nmoves = \"\"\n";
     let claim = desk.read("format-1/proof/solve.toml");
     desk.write("format-1/proof/solve.toml", rules.to_owned() + &claim[claim.find("[rules").unwrap()..]);
-    set_proof_text(&desk, "# /1t3/5/2K2/5/5/ defenders 99\nc3-c4\nb1-b2:c4-c3\nb2-b1:c3-c4\n");
+    set_proof_text(&desk, "# /1tT2/T1T2/1T3/3K1/5/ defenders 99\nd4-d3\nb1-b2:d3-d4\nb2-b1:d4-d3\n");
     desk.refuses("solve --check format-1/proof", "round in a circle");
 }
 
@@ -124,12 +124,16 @@ fn a_proof_is_carried_on_after_a_kill_and_by_shards() {
     let standing = desk.json(&format!("{hard} --seconds 0.2"));
     assert!(standing["winner"].is_null() && standing["open_positions"] != 0);
     assert!(desk.read("hard/work/main.jsonl").starts_with(&before[..before.rfind('\n').unwrap()]));
-    desk.refuses("solve --variant brandubh --out hard", "different --position or --moves");
+    desk.refuses("solve --variant brandubh --out hard", "the defenders win brandubh after d2-c2");
 
     let half = format!("{SOLVE} --nodes 50000 --out format-1/half-proof");
     for shard in ["0/2", "1/2"] {
         assert!(desk.json(&format!("{half} --shard {shard}"))["winner"].is_null());
     }
+    // A damaged part is proved again.
+    let mut pack = std::fs::read(desk.path("format-1/half-proof/work/shard-0.gz")).unwrap();
+    pack[20] ^= 1;
+    desk.write("format-1/half-proof/work/shard-0.gz", pack);
     let finished = desk.json(&half);
     assert_eq!(finished["positions"], desk.json("solve --check format-1/half-proof")["positions"]);
     let line: Vec<&str> = finished["line"].as_array().unwrap().iter().map(|mv| mv.as_str().unwrap()).collect();
@@ -142,6 +146,8 @@ fn the_losers_win_is_given_up_and_a_past_that_matters_is_refused() {
     let won = "solve --variant brandubh --position /7/7/2K4/7/5t1/5t1/7/ --side defenders";
     let standing = desk.json(&format!("{won} --winner attackers --nodes 1000 --out wrong"));
     assert!(standing["winner"].is_null() && standing["is_stuck"] == true);
+    assert_eq!(desk.json(&format!("{SOLVE} --max-plies 6 --nodes 1000 --out short"))["is_stuck"], true);
+    assert_eq!(desk.json(&format!("{SOLVE} --set quiet_limit=3 --nodes 1000 --estimate 5"))["unproved_samples"], 5);
     desk.refuses("solve --variant brandubh --moves 'd2-c2 d5-c5 c2-d2 c5-d5 d2-c2' --out past", "one more repetition");
     assert!(!desk.path("past").exists());
 }
