@@ -3,10 +3,16 @@
 import argparse
 from pathlib import Path
 
-from jobs import advice, balance, brandubh, fidchell
+from jobs import advice, balance, brandubh, fidchell, proofs
 from jobs.common import Folders
 
-JOBS = {"balance": balance.run, "advice": advice.run, "fidchell": fidchell.run, "brandubh": brandubh.run}
+JOBS = {
+    "balance": balance.run,
+    "advice": advice.run,
+    "fidchell": fidchell.run,
+    "brandubh": brandubh.run,
+    "proofs": proofs.run,
+}
 
 
 def main() -> None:
