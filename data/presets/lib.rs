@@ -49,4 +49,8 @@ pub static PRESETS: &[Preset] = presets![
     "tawlbwrdd-bell",
     "brandubh",
     "brandubh-walker",
+    "ard-ri",
+    "magpie",
+    "berserk",
+    "alea-evangelii",
 ];

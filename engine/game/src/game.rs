@@ -110,11 +110,13 @@ impl Game {
     }
 
     /// Plays moves such as `"d1-d4 e5-e2"`, numbered or not. Captures may be left out, but must be right if given.
+    /// A berserker's [stop](Position::stop) may be left out too.
     pub fn play_written(&mut self, moves: &str) -> Result<(), Error> {
         let words = moves.split(|c: char| c.is_whitespace() || c == ',').map(without_number);
         for (ply, text) in (1..).zip(words.filter(|text| !text.is_empty())) {
             let mut play = || {
                 let written: WrittenMove = text.parse()?;
+                self.position.stop_before(written.mv).into_iter().try_for_each(|stop| self.play(stop))?;
                 self.play(written.mv)?;
                 match self.played.last() {
                     Some(last) if !written.captured.is_empty() => written.check_captures(last),

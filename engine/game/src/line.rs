@@ -76,6 +76,12 @@ impl Line {
         self.beside(if self.number() == 1 { 1 } else { -1 })
     }
 
+    /// The rim that lies beside this line, if one does.
+    #[inline]
+    pub(crate) const fn outward(self) -> Line {
+        self.beside(if self.number() == 2 { -1 } else { 1 })
+    }
+
     /// An index for tables that hold each square twice, once for each line through it.
     #[inline]
     pub(crate) const fn cell(self, place: u8) -> usize {

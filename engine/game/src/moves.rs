@@ -2,7 +2,7 @@
 
 use crate::{Line, Places, Square};
 
-/// A slide along a rank or a file.
+/// A slide or a jump along a rank or a file.
 ///
 /// ```
 /// let mv: tafl_engine::Move = "d1-d4".parse()?;
@@ -24,6 +24,19 @@ impl Move {
             (false, true) => Some(Move::along(Line::file(from.file()), from.rank(), to.rank())),
             _ => None,
         }
+    }
+
+    /// The move by which a berserker on this square ends his run. It is written like `e5-e5`.
+    #[inline]
+    pub const fn stop(square: Square) -> Move {
+        Move::along(Line::rank(square.rank()), square.file(), square.file())
+    }
+
+    /// Whether it is a [`Move::stop`].
+    #[inline]
+    pub const fn is_stop(self) -> bool {
+        let (_, from, to) = self.path();
+        from == to && from != 0
     }
 
     /// The move between two places on a line.

@@ -3,7 +3,7 @@
 use strum::VariantArray;
 
 use crate::error::excerpt;
-use crate::{Error, Piece, Reason, Side, Winner};
+use crate::{Error, Kind, Piece, Reason, Side, Winner};
 
 /// The value with this name, in any case. The error lists the names.
 pub(crate) fn parse<T: VariantArray + Copy + Into<&'static str>>(text: &str) -> Result<T, Error> {
@@ -36,4 +36,4 @@ macro_rules! public_names {
         }
     )*};
 }
-public_names!(Side, Piece, Winner, Reason);
+public_names!(Side, Piece, Kind, Winner, Reason);

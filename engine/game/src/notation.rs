@@ -5,10 +5,13 @@ use std::{fmt, str::FromStr};
 use crate::error::{excerpt, fail};
 use crate::{Error, Move, Piece, Square, Undo};
 
+/// What may stand between a move's squares.
+const MARKS: [&str; 6] = ["-", "–", "^=", "=^", "^", "="];
+
 /// A move with the captures that were written after it, such as `c1-c3xb3xc4`.
 ///
-/// Reading also takes `c1c3`, capitals, a piece's letter (`Kf3-f2`), captures joined by `/`, and
-/// closing marks such as `+`.
+/// Reading also takes `c1c3`, capitals, a piece's letter (`Kf3-f2`), OpenTafl's marks for a jump and a berserk
+/// move (`Ne6^=e8`), captures joined by `/`, and closing marks such as `+`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct WrittenMove {
@@ -31,7 +34,9 @@ impl WrittenMove {
 
     fn read(text: &[u8]) -> Option<WrittenMove> {
         let (from, rest) = take_piece(text)?;
-        let rest = [&b"-"[..], "–".as_bytes()].iter().find_map(|dash| rest.strip_prefix(*dash)).unwrap_or(rest);
+        let length = rest.len();
+        let rest = MARKS.iter().find_map(|mark| rest.strip_prefix(mark.as_bytes())).unwrap_or(rest);
+        let has_mark = rest.len() < length;
         let (to, mut rest) = Square::take(rest)?;
         let mut captured = Vec::new();
         while let [b'x' | b'X' | b'/', after @ ..] = rest {
@@ -42,7 +47,8 @@ impl WrittenMove {
             rest = after;
         }
         rest.iter().all(|mark| b"+-#!?".contains(mark)).then_some(())?;
-        Some(WrittenMove { mv: Move::new(from, to)?, captured })
+        let mv = Move::new(from, to).or((from == to && has_mark).then(|| Move::stop(from)))?;
+        Some(WrittenMove { mv, captured })
     }
 }
 
@@ -50,7 +56,9 @@ impl WrittenMove {
 #[inline]
 fn take_piece(text: &[u8]) -> Option<(Square, &[u8])> {
     match text {
-        [b'K' | b'k' | b'T' | b't', file, ..] if file.is_ascii_alphabetic() => Square::take(&text[1..]),
+        [letter, file, ..] if file.is_ascii_alphabetic() && b"tcnkmg".contains(&letter.to_ascii_lowercase()) => {
+            Square::take(&text[1..])
+        }
         _ => Square::take(text),
     }
 }
@@ -68,7 +76,9 @@ impl FromStr for WrittenMove {
 
     fn from_str(text: &str) -> Result<WrittenMove, Error> {
         WrittenMove::read(text.trim().as_bytes()).ok_or_else(|| {
-            Error::new(format!("`{}` is not a move along a rank or a file, such as d1-d4", excerpt(text)))
+            let is_chain = text.trim_end_matches('-').matches('-').count() > 1;
+            let advice = if is_chain { "; give each step of a run apart, as in d1-d4 d4-g4" } else { "" };
+            Error::new(format!("`{}` is not a move along a rank or a file, such as d1-d4{advice}", excerpt(text)))
         })
     }
 }

@@ -1,4 +1,4 @@
-//! The two sides and the three kinds of piece.
+//! The two sides and their pieces.
 
 use serde::{Deserialize, Serialize};
 use strum::{Display, IntoStaticStr, VariantArray};
@@ -51,7 +51,7 @@ impl std::ops::Not for Side {
     }
 }
 
-/// A kind of piece.
+/// A man of either side, or the king. [`Kind`](crate::Kind) tells special men apart.
 #[derive(
     Clone,
     Copy,

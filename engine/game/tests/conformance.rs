@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use tafl_engine::{Game, Position, Rules, RulesBuilder, Winner, WrittenMove};
+use tafl_engine::{Game, Move, Position, Rules, RulesBuilder, Square, Winner, WrittenMove};
 
 type Row = HashMap<String, String>;
 
@@ -50,13 +50,21 @@ fn each_case_shows_its_rule() {
     }
 }
 
+fn checksum(moves: &[Move]) -> u64 {
+    let number = |square: Square| u64::from(square.file()) * 20 + u64::from(square.rank());
+    moves.iter().map(|mv| (number(mv.from()) * 400 + number(mv.to())).pow(3) % 4093).sum::<u64>() % 4093
+}
+
 fn replay(file: &str, expected: usize) {
     for (rules, row) in rows(file, expected) {
-        let mut game = Game::new(&rules);
+        let (mut game, mut sums) = (Game::new(&rules), row.get("legal_sums").map(|sums| sums.split(' ')));
         assert_eq!(row["moves"].split(' ').count(), row["legal_counts"].split(' ').count());
         for (text, count) in row["moves"].split(' ').zip(row["legal_counts"].split(' ')) {
             let before = format!("{} {:?} {text}", rules.name(), game.position());
             assert_eq!(game.legal_moves().len().to_string(), count, "{before}");
+            if let Some(sums) = &mut sums {
+                assert_eq!(format!("{:x}", checksum(&game.legal_moves())), sums.next().unwrap(), "{before}");
+            }
             let written: WrittenMove = text.parse().unwrap();
             game.play(written.mv).unwrap();
             let captured = game.played().last().unwrap().captured().map(|(square, _)| square);
@@ -64,7 +72,9 @@ fn replay(file: &str, expected: usize) {
         }
         let end = format!("{} {:?}", rules.name(), game.position());
         assert_eq!(winner(&game), row["result"], "{end}");
-        assert_eq!(game.ending().map_or("", |ending| ending.reason.name()), row["reason"], "{end}");
+        if sums.is_none() {
+            assert_eq!(game.ending().map_or("", |ending| ending.reason.name()), row["reason"], "{end}");
+        }
     }
 }
 
@@ -76,6 +86,11 @@ fn the_presets_playouts_replay() {
 #[test]
 fn opentafls_playouts_replay() {
     replay("opentafl-playouts.csv", 769);
+}
+
+#[test]
+fn opentafls_playouts_with_special_rules_replay() {
+    replay("special-playouts.csv", 640);
 }
 
 fn count(file: &str, expected: usize) {
@@ -92,11 +107,13 @@ fn the_presets_perft_counts_hold() {
 #[test]
 fn opentafls_perft_counts_hold() {
     count("opentafl-perft.csv", 214);
+    count("special-perft.csv", 81);
 }
 
 #[test]
 fn opentafls_rules_strings_survive_being_written() {
-    for (rules, row) in rows("opentafl-perft.csv", 214).into_iter().filter(|(_, row)| row["depth"] == "1") {
+    let rows = rows("opentafl-perft.csv", 214).into_iter().chain(rows("special-perft.csv", 81));
+    for (rules, row) in rows.filter(|(_, row)| row["depth"] == "1") {
         let (text, warnings) = rules.to_opentafl().unwrap();
         assert_eq!(RulesBuilder::opentafl(&text).unwrap().build().unwrap(), rules, "{row:?}");
         assert_eq!(warnings, Vec::<String>::new());

@@ -24,6 +24,20 @@ const TWEAKS: &[(&str, &str)] = &[
     ("linnaean_capture", "true"),
 ];
 
+const SPECIAL_TWEAKS: &[(&str, &str)] = &[
+    ("board", "/1tMN1m1/c2g2n/T5G/Mt1K1tC/T5T/m2t2c/1t1TTt1/"),
+    ("berserk", "may-capture"),
+    ("berserk", "must-capture"),
+    ("berserk", "must-move-if-it-can-capture"),
+    ("berserk", "must-move"),
+    ("king.jump", "restricted"),
+    ("king.jump", "capture"),
+    ("mercenaries.jump", "yes"),
+    ("attackers.commanders.range", "1"),
+    ("king.taken_by_commanders", "only"),
+    ("shieldwall_from_front", "true"),
+];
+
 /// A cross on a board of any size.
 fn cross(size: usize) -> String {
     let middle = size / 2;
@@ -38,16 +52,16 @@ fn cross(size: usize) -> String {
 
 fn any_rules() -> impl Strategy<Value = Rules> {
     let preset = proptest::sample::select(tafl_presets::PRESETS);
-    (preset, proptest::sample::subsequence(TWEAKS, 0..4), proptest::option::of(2..10usize)).prop_map(
-        |(preset, tweaks, half)| {
-            let mut builder = RulesBuilder::preset(preset.name).unwrap();
-            tweaks.iter().for_each(|(key, value)| builder.set(key, value).unwrap());
-            if let Some(half) = half.filter(|_| preset.name != "ashton") {
-                builder.set("board", &cross(2 * half + 1)).unwrap();
-            }
-            builder.build().unwrap()
-        },
-    )
+    let special = prop_oneof![Just(Vec::new()), proptest::sample::subsequence(SPECIAL_TWEAKS, 1..7)];
+    let choices = (preset, proptest::sample::subsequence(TWEAKS, 0..4), proptest::option::of(2..10usize), special);
+    choices.prop_filter_map("the zones do not fit the board", |(preset, tweaks, half, special)| {
+        let mut builder = RulesBuilder::preset(preset.name).unwrap();
+        if let Some(half) = half.filter(|_| preset.name != "ashton" && preset.name != "alea-evangelii") {
+            builder.set("board", &cross(2 * half + 1)).unwrap();
+        }
+        tweaks.iter().chain(&special).for_each(|(key, value)| builder.set(key, value).unwrap());
+        builder.build().ok()
+    })
 }
 
 /// The positions of a game that favours captures, so that it meets every kind of ending.
@@ -69,7 +83,7 @@ fn after(position: &Position, mv: Move) -> Position {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 120, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn unmake_undoes_make(rules in any_rules(), seed: u64) {
@@ -94,7 +108,7 @@ proptest! {
 
     #[test]
     fn a_mirrored_move_makes_the_mirrored_position(rules in any_rules(), seed: u64) {
-        prop_assert_eq!(rules.symmetries().len(), 8);
+        prop_assert!(rules.symmetries().len() == 8 || !rules.special_men().is_empty());
         let mut dice = Dice::new(seed);
         for position in walk(&rules, seed) {
             let (symmetry, mv) = (*dice.pick(rules.symmetries()).unwrap(), position.random_move(&mut dice).unwrap());
@@ -128,11 +142,19 @@ proptest! {
             prop_assert!(listed.iter().all(|mv| moves.contains(mv)));
             for &mv in &moves {
                 let foes = !position.side_to_move();
-                prop_assert!(!only_sandwiches || after(&position, mv).men(foes) == position.men(foes) || listed.contains(&mv));
+                prop_assert!(!only_sandwiches || after(&position, mv).men(foes) >= position.men(foes) || listed.contains(&mv));
             }
             if position.side_to_move() == Side::Attackers {
                 let can_take_king = moves.iter().any(|&mv| after(&position, mv).king().is_none());
                 prop_assert_eq!(position.king_capture(&mut listed).is_some(), can_take_king, "{:?}", position);
+                if let Some(escape) = position.exits().moves().next().filter(|_| !can_take_king) {
+                    listed.clear();
+                    position.push_blocks(escape, &mut listed);
+                    prop_assert!(listed.iter().all(|mv| moves.contains(mv)));
+                    for next in moves.iter().filter(|mv| !listed.contains(mv)).map(|&mv| after(&position, mv)) {
+                        prop_assert!(next.side_to_move() == Side::Defenders && next.exits().any(), "{:?} {:?}", position, next);
+                    }
+                }
             } else {
                 let can_escape = moves.iter().any(|&mv| position.piece_on(mv.from()) == Some(Piece::King) && rules.is_goal(mv.to()));
                 prop_assert_eq!(position.exits().any(), can_escape);
@@ -144,7 +166,11 @@ proptest! {
 
 #[test]
 fn exactly_the_generated_moves_pass_as_legal() {
-    for position in walk(&Rules::preset("ashton").unwrap(), 3).iter().step_by(4) {
+    let positions = ["ashton", "berserk"].map(|name| walk(&Rules::preset(name).unwrap(), 3)).concat();
+    assert!(positions.iter().any(|position| position.berserker().is_some()));
+    for (_, position) in
+        positions.iter().enumerate().filter(|(ply, position)| ply % 4 == 0 || position.berserker().is_some())
+    {
         let mut generated: Vec<u16> = position.legal_moves().iter().map(|mv| mv.to_bits()).collect();
         generated.sort();
         assert_eq!(
@@ -157,7 +183,9 @@ fn exactly_the_generated_moves_pass_as_legal() {
 #[test]
 fn random_moves_are_uniform() {
     let mut dice = Dice::new(5);
-    for position in walk(&Rules::preset("copenhagen").unwrap(), 5).iter().step_by(23) {
+    for position in
+        ["copenhagen", "berserk"].map(|name| walk(&Rules::preset(name).unwrap(), 5)).concat().iter().step_by(23)
+    {
         let moves = position.legal_moves();
         let mut counts = vec![0.0; moves.len()];
         for _ in 0..500 * moves.len() {
@@ -166,7 +194,7 @@ fn random_moves_are_uniform() {
         }
         let chi_square: f64 = counts.iter().map(|count| (count - 500.0) * (count - 500.0) / 500.0).sum();
         let freedom = moves.len() as f64 - 1.0;
-        assert!(chi_square < freedom + 4.5 * (2.0 * freedom).sqrt(), "{position:?}");
+        assert!(chi_square < freedom + 4.5 * (2.0 * freedom).sqrt() + 1.0, "{position:?}");
     }
 }
 

@@ -117,7 +117,7 @@ fn moves_read_as_people_write_them() {
     for text in ["k3-k7xj7xk8", "K3K7XJ7/K8", "Kk3-k7xTj7/k8+", "k3–k7xj7xj7xk8--"] {
         assert_eq!(text.parse::<WrittenMove>().unwrap().to_string(), "k3-k7xj7xk8");
     }
-    for text in ["", "d1", "d1-d1", "d1-e2", "d0-d4", "d1-d20", "d1-d4x", "z1-z4"] {
+    for text in ["", "d1", "d1d1", "d1-e2", "d0-d4", "d1-d20", "d1-d4x", "z1-z4"] {
         assert!(text.parse::<WrittenMove>().is_err(), "{text}");
     }
 }
@@ -142,13 +142,6 @@ fn a_rules_string_is_exact_or_says_what_differs() {
     ] {
         assert!(written(name).unwrap_err().to_string().contains(key), "{name}");
     }
-}
-
-#[test]
-fn berserk_and_special_pieces_are_refused() {
-    let error = |text| RulesBuilder::opentafl(text).unwrap_err().to_string();
-    assert!(error("dim:7 ber:c start:/3t3/3t3/3T3/ttTKTtt/3T3/3t3/3t3/").contains("Berserk"));
-    assert!(error("dim:7 start:/3t3/3c3/3T3/ttTKTtt/3T3/3t3/3t3/").contains("special pieces"));
 }
 
 #[test]

@@ -6,31 +6,56 @@ use crate::{Line, Move, Piece, Places, Side, Square};
 /// The pieces that one move removes.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Captures {
-    /// Enemy men on the line of the move.
+    /// Enemy men on the line of the move; or just [`Captures::MOVER`].
     pub along: Places,
     /// Enemy men on the line that crosses it where it stops.
     pub across: Places,
+    /// Enemy men on the rims beside those two lines, in a shieldwall that it closed from the front.
+    pub fronted: [Places; 2],
     pub king: Square,
-    /// The piece that moved, by self-capture.
-    pub mover: bool,
     pub any: bool,
 }
 
 impl Captures {
-    pub const NONE: Captures =
-        Captures { along: Places::NONE, across: Places::NONE, king: Square::NONE, mover: false, any: false };
+    pub const NONE: Captures = Captures {
+        along: Places::NONE,
+        across: Places::NONE,
+        fronted: [Places::NONE; 2],
+        king: Square::NONE,
+        any: false,
+    };
+    /// No square has this place, so it stands for the piece that moved, lost to self-capture.
+    const MOVER: Places = Places::at(0);
 
-    /// Calls `each` with the pieces that `piece` took by playing `mv`.
+    #[inline(always)]
+    pub fn took_mover(self) -> bool {
+        self.along == Captures::MOVER
+    }
+
+    /// Calls `each` with the pieces that `piece` took by playing `mv`, but for those that it fronted.
     #[inline(always)]
     pub fn for_each(self, mv: Move, piece: Piece, mut each: impl FnMut(Square, Piece)) {
         let ((line, _, to), victim) = (mv.path(), (!piece.side()).man());
-        self.along.iter().for_each(|place| each(line.square(place), victim));
-        self.across.iter().for_each(|place| each(line.crossing(to).square(place), victim));
-        if self.mover {
+        if self.took_mover() {
             each(mv.to(), piece);
+        } else {
+            self.along.iter().for_each(|place| each(line.square(place), victim));
         }
+        self.across.iter().for_each(|place| each(line.crossing(to).square(place), victim));
         if self.king != Square::NONE {
             each(self.king, Piece::King);
+        }
+    }
+
+    #[inline(always)]
+    pub fn for_each_fronted(self, mv: Move, piece: Piece, mut each: impl FnMut(Square, Piece)) {
+        if self.fronted != [Places::NONE; 2] {
+            let squares = arrival(mv).into_iter().zip(self.fronted);
+            let squares =
+                squares.flat_map(|((line, _), men)| men.iter().map(move |place| line.outward().square(place)));
+            for square in squares {
+                each(square, (!piece.side()).man());
+            }
         }
     }
 }
@@ -45,44 +70,52 @@ fn trapped(to: Places, foes: Places, anvils: Places) -> Places {
 
 /// The two lines through the square where a move stops, each with that square as a set.
 #[inline]
-fn arrival(mv: Move) -> [(Line, Places); 2] {
+pub(super) fn arrival(mv: Move) -> [(Line, Places); 2] {
     let (line, _, to) = mv.path();
     [(line, Places::at(to)), (line.crossing(to), Places::at(line.number()))]
 }
 
 impl Position {
-    /// False for most moves that capture nothing, and for none that does. The move need not have
+    /// False for most slides that capture nothing, and for none that does. The move need not have
     /// been made: an enemy beside its end has on his far side neither its start nor its end.
     #[inline(always)]
     pub(super) fn may_capture(&self, mover: Side, mv: Move) -> bool {
+        self.may_capture_without(mover, mv, Places::NONE)
+    }
+
+    /// The same for a jump, whose `start` closes no sandwich.
+    #[inline(always)]
+    pub(super) fn may_capture_without(&self, mover: Side, mv: Move, start: Places) -> bool {
         let may_close = &self.rules.tables().may_close[!mover as usize];
-        let traps = |line: Line| {
-            let (foes, anvils) = (self.on_line(!mover, line), self.on_line(mover, line) | may_close[line]);
+        let traps = |line: Line, left: Places| {
+            let (foes, anvils) = (self.on_line(!mover, line), self.on_line(mover, line) & !left | may_close[line]);
             (foes & anvils.down()).down() | (foes & anvils.up()).up()
         };
         let (line, _, to) = mv.path();
-        traps(line).contains(to) | traps(line.crossing(to)).contains(line.number())
+        traps(line, start).contains(to) | traps(line.crossing(to), Places::NONE).contains(line.number())
     }
 
-    /// What `piece`, which now stands where `mv` stops, captures.
+    /// What `piece`, which now stands where `mv` stops, captures. `guards` are neither anvils nor victims.
     #[inline]
-    pub(super) fn captures_by(&self, mv: Move, piece: Piece) -> Captures {
+    pub(super) fn captures_by(&self, mv: Move, piece: Piece, guards: impl Fn(Line) -> Places + Copy) -> Captures {
         let tables = self.rules.tables();
         let arrival = arrival(mv);
         let is_king = piece == Piece::King;
         if tables.self_capture && !(is_king && tables.goals.contains(self.king)) {
-            let between_foes = |&(line, to): &(Line, Places)| self.armed(!self.side, line).flanked().meets(to);
+            let between_foes =
+                |&(line, to): &(Line, Places)| (self.armed(!self.side, line) & !guards(line)).flanked().meets(to);
             if arrival.iter().any(between_foes) {
-                return Captures { mover: true, any: true, ..Captures::NONE };
+                return Captures { along: Captures::MOVER, any: true, ..Captures::NONE };
             }
         }
         if is_king && !tables.king_is_hammer {
             return Captures::NONE;
         }
-        let (along, across) = (self.men_taken(arrival[0]), self.men_taken(arrival[1]));
-        let takes_king = self.side == Side::Attackers && arrival.iter().any(|&(line, to)| self.takes_king(line, to));
+        let (along, across) = (self.men_taken(arrival[0], guards), self.men_taken(arrival[1], guards));
+        let takes_king =
+            self.side == Side::Attackers && arrival.iter().any(|&(line, to)| self.takes_king(line, to, guards));
         let king = if takes_king { self.king } else { Square::NONE };
-        Captures { along, across, king, mover: false, any: takes_king || !(along | across).is_empty() }
+        Captures { along, across, king, any: takes_king || !(along | across).is_empty(), ..Captures::NONE }
     }
 
     /// A side's pieces that an enemy can be captured against.
@@ -103,10 +136,11 @@ impl Position {
     }
 
     #[inline]
-    fn men_taken(&self, (line, to): (Line, Places)) -> Places {
-        let tables = self.rules.tables();
-        let men = self.on_line(!self.side, line) & !self.king_set[line];
-        let mut taken = trapped(to, men, self.anvils((!self.side).man(), line));
+    fn men_taken(&self, (line, to): (Line, Places), guards: impl Fn(Line) -> Places) -> Places {
+        let (tables, guards) = (self.rules.tables(), guards(line));
+        let men = self.on_line(!self.side, line) & !self.king_set[line] & !guards;
+        let anvils = self.anvils((!self.side).man(), line) & !(guards & self.on_line(self.side, line));
+        let mut taken = trapped(to, men, anvils);
         if tables.shieldwall && tables.is_rim(line) {
             taken |= self.shieldwalls(line, to) & men;
         }
@@ -133,16 +167,17 @@ impl Position {
 
     /// Whether an attacker arriving on `to` takes the king from along this line.
     #[inline]
-    pub(super) fn takes_king(&self, line: Line, to: Places) -> bool {
+    pub(super) fn takes_king(&self, line: Line, to: Places, guards: impl Fn(Line) -> Places) -> bool {
         let king = self.king_set[line];
         if !king.meets(to.neighbours()) {
             return false;
         }
         let tables = self.rules.tables();
+        let anvils = |line| self.anvils(Piece::King, line) & !(guards(line) & self.on_line(Side::Attackers, line));
         if !tables.king_needs_four.contains(self.king) {
-            return !trapped(to, king, self.anvils(Piece::King, line)).is_empty();
+            return !trapped(to, king, anvils(line)).is_empty();
         }
-        let sides = |line| self.anvils(Piece::King, line) | tables.walls_against_king();
+        let sides = |line| anvils(line) | tables.walls_against_king();
         let across = line.crossing(king.lowest());
         !trapped(to, king, sides(line)).is_empty() && sides(across).flanked().meets(self.king_set[across])
     }

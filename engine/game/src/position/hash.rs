@@ -2,7 +2,7 @@
 
 use super::Position;
 use crate::line::CELLS;
-use crate::{Line, Piece, Side, Symmetry};
+use crate::{Kind, Line, Piece, Side, Square, Symmetry};
 
 /// The SplitMix64 finaliser.
 const fn mix(index: u64) -> u64 {
@@ -31,6 +31,17 @@ pub(super) fn piece(piece: Piece, line: Line, place: u8) -> u64 {
     KEYS[piece as usize][line.cell(place)]
 }
 
+/// What a special man adds to the key of an ordinary one.
+#[inline]
+pub(super) fn kind(kind: Kind, square: Square) -> u64 {
+    mix((2 << 20) + (kind as usize * Square::COUNT + square.index()) as u64)
+}
+
+#[inline]
+pub(super) fn berserker(square: Square) -> u64 {
+    mix((3 << 20) + square.index() as u64)
+}
+
 pub(super) fn side(side: Side) -> u64 {
     if side == Side::Defenders { TURN } else { 0 }
 }
@@ -51,6 +62,11 @@ impl Position {
                 *hash ^= piece(kind, Line::rank(image.rank()), image.file());
             }
         });
+        for (hash, symmetry) in hashes.iter_mut().zip(symmetries).filter(|_| self.special.is_some()) {
+            let image = |square| symmetry.square(square, self.rules.size());
+            self.special_men().for_each(|(square, _, of_man)| *hash ^= kind(of_man, image(square)));
+            *hash ^= self.berserker().map_or(0, |square| berserker(image(square)));
+        }
         hashes.into_iter().zip(symmetries.iter().copied())
     }
 }

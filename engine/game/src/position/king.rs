@@ -44,6 +44,7 @@ impl Position {
     fn goals_from(&self, line: Line, place: u8) -> Places {
         match self.rules.goals(line) {
             Places::NONE => Places::NONE,
+            goals if self.special.is_some() => goals & self.special_reach_of_king(line, place),
             goals => goals & self.reach(Piece::King, line, place),
         }
     }
@@ -56,7 +57,7 @@ impl Position {
     }
 
     /// Adds the king's moves to squares from which a goal is open across his path. The defenders
-    /// must be to move.
+    /// must be to move, with no [berserker](Position::berserker).
     #[inline(always)]
     pub fn push_exit_threats(&self, moves: &mut MoveList) {
         for (line, from) in self.king.lines() {
@@ -68,11 +69,17 @@ impl Position {
         }
     }
 
-    /// Adds the moves that stand in the way of the king's move `escape`.
+    /// Adds the moves that stand in the way of the king's move `escape`. Under
+    /// [special rules](crate::Rules::has_special_play) it adds every move that may stop him some other way too.
     #[inline(always)]
     pub fn push_blocks(&self, escape: Move, moves: &mut MoveList) {
+        if self.special.is_some() {
+            return self.push_special_blocks(escape, moves);
+        }
         for place in escape.places_entered().iter() {
-            self.push_moves_to(escape.path().0.square(place), moves);
+            for (line, to) in escape.path().0.square(place).lines() {
+                self.push_moves_along(line, to, moves);
+            }
         }
     }
 
@@ -80,7 +87,7 @@ impl Position {
     #[inline(always)]
     pub fn king_capture(&mut self, scratch: &mut MoveList) -> Option<Move> {
         let tables = self.rules.tables();
-        let in_triangle_site = tables.king_on[self.king.index()] & king_on::TRIANGLE_SITE != 0;
+        let has_other_ways = tables.king_on[self.king.index()] & (king_on::TRIANGLE_SITE | king_on::SPECIAL) != 0;
         let is_pressed = |(line, place): (Line, u8)| {
             (self.on_line(Side::Attackers, line) | tables.may_close[Side::Defenders as usize][line])
                 .neighbours()
@@ -90,19 +97,20 @@ impl Position {
         let needs_four = tables.king_needs_four.contains(self.king);
         let in_danger =
             if needs_four { is_pressed(rank) & is_pressed(file) } else { is_pressed(rank) | is_pressed(file) };
-        if in_danger || in_triangle_site { self.find_king_capture(in_triangle_site, scratch) } else { None }
+        if in_danger || has_other_ways { self.find_king_capture(scratch) } else { None }
     }
 
-    fn find_king_capture(&mut self, in_triangle_site: bool, candidates: &mut MoveList) -> Option<Move> {
+    fn find_king_capture(&mut self, candidates: &mut MoveList) -> Option<Move> {
         candidates.clear();
         for (line, place) in self.king.lines() {
             for to in (Places::at(place).neighbours() & self.rules.tables().on_board() & !self.occupied(line)).iter() {
-                if self.takes_king(line, Places::at(to)) {
+                let by_commander = self.special.is_some() && self.commander_takes_king(line, Places::at(to));
+                if by_commander || self.takes_king(line, Places::at(to), |_| Places::NONE) {
                     self.push_moves_to(line.square(to), candidates);
                 }
             }
         }
-        if in_triangle_site {
+        if self.rules.tables().king_on[self.king.index()] & king_on::TRIANGLE_SITE != 0 {
             for figure in self.triangles() {
                 let mut gaps = figure.into_iter().filter(|&square| self.piece_on(square) != Some(Piece::Attacker));
                 if let (Some(gap), None) = (gaps.next(), gaps.next())

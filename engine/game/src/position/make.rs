@@ -1,52 +1,10 @@
 //! Making and unmaking a move, and seeing whether it ends the game.
 
 use super::captures::Captures;
-use super::{Position, hash};
+use super::undo::Marks;
+use super::{Position, Undo, hash};
 use crate::rules::tables::king_on;
-use crate::{Ending, Error, Move, MoveList, Piece, Reason, Side, Square};
-
-/// What a move did, which is all that is needed to take it back.
-#[derive(Clone, Copy, Debug)]
-pub struct Undo {
-    hash: u64,
-    captures: Captures,
-    mv: Move,
-    piece: Piece,
-}
-
-impl Undo {
-    /// The move.
-    #[inline]
-    pub fn mv(&self) -> Move {
-        self.mv
-    }
-
-    /// The piece that moved.
-    #[inline]
-    pub fn piece(&self) -> Piece {
-        self.piece
-    }
-
-    /// Whether any piece left the board.
-    #[inline]
-    pub fn is_capture(&self) -> bool {
-        self.captures.any
-    }
-
-    /// The pieces that left the board, with their squares.
-    #[inline]
-    pub fn captured(&self) -> impl Iterator<Item = (Square, Piece)> + use<> {
-        let mut captured = Vec::new();
-        self.for_each_captured(|square, piece| captured.push((square, piece)));
-        captured.into_iter()
-    }
-
-    /// As [`Undo::captured`], without allocating.
-    #[inline(always)]
-    pub fn for_each_captured(&self, each: impl FnMut(Square, Piece)) {
-        self.captures.for_each(self.mv, self.piece, each);
-    }
-}
+use crate::{Ending, Error, Kind, Move, MoveList, Piece, Places, Reason, Side, Square};
 
 impl Position {
     /// Plays a move, or says why it is illegal and changes nothing.
@@ -59,6 +17,9 @@ impl Position {
     /// Plays a move that is known to be legal. Any other leaves the position meaningless.
     #[inline(always)]
     pub fn make(&mut self, mv: Move) -> Undo {
+        if self.special.is_some() {
+            return self.make_special(mv);
+        }
         // A copy for each kind of piece, in which the tests that cannot apply to it fall away.
         let (line, from, _) = mv.path();
         match self.side {
@@ -71,7 +32,8 @@ impl Position {
     #[inline(always)]
     fn make_with(&mut self, piece: Piece, mv: Move) -> Undo {
         let (mover, (line, from, to)) = (piece.side(), mv.path());
-        let mut undo = Undo { hash: self.hash, captures: Captures::NONE, mv, piece };
+        let mut undo =
+            Undo { hash: self.hash, captures: Captures::NONE, mv, piece, kind: Kind::Man, marks: Marks::empty() };
         let may_capture = self.may_capture(mover, mv);
         self.hash ^= hash::piece(piece, line, from) ^ hash::piece(piece, line, to) ^ hash::TURN;
         self.slide_piece(piece, mv, mv.to());
@@ -96,7 +58,7 @@ impl Position {
 
     /// Moves a piece from one end of `mv` to the other, which is `arrival`.
     #[inline(always)]
-    fn slide_piece(&mut self, piece: Piece, mv: Move, arrival: Square) {
+    pub(super) fn slide_piece(&mut self, piece: Piece, mv: Move, arrival: Square) {
         let (line, from, to) = mv.path();
         self.pieces[piece.side() as usize].slide(line, from, to);
         if piece == Piece::King {
@@ -108,6 +70,11 @@ impl Position {
     /// Takes back the last move made.
     #[inline(always)]
     pub fn unmake(&mut self, undo: &Undo) {
+        if undo.marks.is_empty() { self.unmake_ordinary(undo) } else { self.unmake_special(undo) }
+    }
+
+    #[inline(always)]
+    fn unmake_ordinary(&mut self, undo: &Undo) {
         if undo.is_capture() {
             self.restore(undo.captures, undo.mv, undo.piece);
         }
@@ -118,7 +85,7 @@ impl Position {
     }
 
     /// Hands the move to the other side, as a search does to see what it threatens. A second call
-    /// takes that back.
+    /// takes that back. It is not for a position with a [berserker](Position::berserker).
     #[inline]
     pub fn pass(&mut self) {
         self.side = !self.side;
@@ -133,12 +100,12 @@ impl Position {
     fn count_sequences(&mut self, lists: &mut [MoveList]) -> u64 {
         let Some((moves, deeper)) = lists.split_first_mut() else { return 1 };
         self.generate(moves);
-        if deeper.is_empty() {
+        if deeper.is_empty() && self.special.is_none() {
             return self.visit_leaves(moves);
         }
         let below = |&mv: &Move| {
             let undo = self.make(mv);
-            let count = self.count_sequences(deeper);
+            let count = if deeper.is_empty() { 1 } else { self.count_sequences(deeper) };
             self.unmake(&undo);
             count
         };
@@ -163,7 +130,7 @@ impl Position {
         let undo = self.make_with(piece, mv);
         // A leaf's board, hash and ending are unused here, and must not be optimised away.
         std::hint::black_box(&*self);
-        self.unmake(&undo);
+        self.unmake_ordinary(&undo);
     }
 
     #[inline(never)]
@@ -173,14 +140,14 @@ impl Position {
 
     #[inline(never)]
     fn capture(&mut self, mv: Move, piece: Piece) -> Captures {
-        let captures = self.captures_by(mv, piece);
+        let captures = self.captures_by(mv, piece, |_| Places::NONE);
         captures.for_each(mv, piece, |square, piece| self.remove(square, piece));
         captures
     }
 
     /// Ends the game if the king's square does, after a move that made these captures.
     #[inline(never)]
-    fn judge_king(&mut self, mut captures: Captures) -> Captures {
+    pub(super) fn judge_king(&mut self, mut captures: Captures) -> Captures {
         if self.rules.tables().king_on[self.king.index()] & king_on::TRIANGLE_SITE != 0 && self.king_is_in_triangle() {
             captures = Captures { king: self.king, any: true, ..captures };
             self.remove(self.king, Piece::King);
@@ -201,7 +168,11 @@ impl Position {
 
     /// The ending of a position that was set up, as if the other side had just moved.
     pub(super) fn standing_ending(&mut self) -> Option<Ending> {
-        let encircled = self.side == Side::Defenders && self.rules.tables().encirclement && self.is_encircled();
+        let encircled = self.rules.tables().encirclement
+            && match self.special {
+                Some(_) => self.is_encircled_despite_jumps(),
+                None => self.side == Side::Defenders && self.is_encircled(),
+            };
         self.king_ending()
             .or(encircled.then_some(Ending::win(Side::Attackers, Reason::Encircled)))
             .or_else(|| (!self.can_move(self.side)).then_some(Ending::win(!self.side, Reason::NoMoves)))

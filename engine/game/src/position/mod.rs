@@ -9,20 +9,24 @@ mod lanes;
 mod make;
 mod movegen;
 mod random;
+mod special;
 mod tactics;
+mod undo;
 
 use std::fmt;
 
 pub use king::Exits;
-pub use make::Undo;
 pub(crate) use random::Probes;
+use special::Special;
+pub use undo::Undo;
 
 use crate::Line;
 use crate::Places;
 use crate::error::fail;
+use crate::kind::Taflman;
 use crate::layout::Layout;
 use crate::square_set::SquareSet;
-use crate::{Ending, Error, Piece, Rules, Side, Square, Symmetry};
+use crate::{Ending, Error, Kind, Piece, Reason, Rules, Side, Square, Symmetry};
 
 /// Pieces on a board, and the side to move. It has no past: repetition and the quiet limit belong
 /// to [`crate::Game`].
@@ -52,6 +56,7 @@ pub struct Position {
     free_line: [Line; 2],
     /// A ring may stand that no attackers' move closed, so the local test for one is not enough.
     ring_may_stand: bool,
+    special: Option<Box<Special>>,
 }
 
 impl Position {
@@ -60,7 +65,8 @@ impl Position {
         Position::from_pieces(rules, rules.start().pieces(), rules.first())
     }
 
-    /// Reads an OpenTafl position record, or a diagram with the top rank first.
+    /// Reads an OpenTafl position record, or a diagram with the top rank first. A `!` after a piece makes it the
+    /// [berserker](Position::berserker).
     pub fn parse(rules: &Rules, record: &str, side_to_move: Side) -> Result<Position, Error> {
         let layout: Layout = record.parse()?;
         let (size, expected) = (layout.size(), rules.size());
@@ -71,16 +77,33 @@ impl Position {
             fail!("the position has {} kings", layout.count(Piece::King));
         }
         for (square, piece) in layout.pieces() {
-            if rules.start().piece_on(square) != Some(piece)
-                && !rules.tables().may_stand[piece as usize].contains(square)
-            {
+            let Some(may_stand) = rules.tables().may_stand_of(piece) else {
+                fail!(
+                    "the position has `{}` on {square}, but {} has no {}",
+                    piece.letter(),
+                    rules.name(),
+                    piece.title()
+                );
+            };
+            // A mercenary changes sides where he stands.
+            let has_turned = piece.kind == Kind::Mercenary;
+            if rules.start().piece_on(square) != Some(piece) && !may_stand.contains(square) && !has_turned {
                 fail!("the position has `{}` on {square}, where it may not stand", piece.letter());
             }
         }
-        Ok(Position::from_pieces(rules, layout.pieces(), side_to_move))
+        Position::from_pieces(rules, layout.pieces(), side_to_move).with_berserker(layout.berserker)
     }
 
-    fn from_pieces(rules: &Rules, pieces: impl Iterator<Item = (Square, Piece)>, side: Side) -> Position {
+    fn with_berserker(mut self, berserker: Option<Square>) -> Result<Position, Error> {
+        if let Some(square) = berserker {
+            self.set_berserker(square)?;
+            // Only the defenders' own move makes a fort, and the attackers have made the last.
+            self.ending = self.ending.filter(|ending| ending.reason != Reason::ExitFort);
+        }
+        Ok(self)
+    }
+
+    fn from_pieces(rules: &Rules, pieces: impl Iterator<Item = (Square, Taflman)>, side: Side) -> Position {
         let mut position = Position {
             pieces: [SquareSet::EMPTY; 2],
             king_set: SquareSet::EMPTY,
@@ -92,8 +115,14 @@ impl Position {
             ending: None,
             free_line: [Line::rank(1); 2],
             ring_may_stand: true,
+            special: rules.has_special_play().then(Special::new),
         };
-        pieces.for_each(|(square, piece)| position.put(square, piece));
+        pieces.for_each(|(square, man)| {
+            position.put(square, man.piece());
+            if man.kind.is_special() {
+                position.toggle_kind(square, man.kind);
+            }
+        });
         position.ending = position.standing_ending();
         position.ring_may_stand = rules.tables().self_capture || position.is_encircled();
         position
@@ -199,22 +228,32 @@ impl Position {
         men.chain(self.king().map(|king| (king, Piece::King)))
     }
 
-    /// The position turned or mirrored.
-    pub fn transformed(&self, symmetry: Symmetry) -> Position {
-        let pieces = self.pieces().map(|(square, piece)| (symmetry.square(square, self.rules.size()), piece));
-        Position::from_pieces(&self.rules, pieces, self.side)
+    fn taflman_on(&self, square: Square) -> Option<Taflman> {
+        Some(Taflman { side: self.piece_on(square)?.side(), kind: self.kind_on(square)? })
     }
 
-    /// The OpenTafl position record.
+    /// The position turned or mirrored.
+    pub fn transformed(&self, symmetry: Symmetry) -> Position {
+        let image = |square| symmetry.square(square, self.rules.size());
+        let pieces = self.pieces().filter_map(|(square, _)| Some((image(square), self.taflman_on(square)?)));
+        let mut position = Position::from_pieces(&self.rules, pieces, self.side);
+        // By a symmetry that the rules lack, a berserker may have no move to go on with.
+        if let Some(Ok(running)) = self.berserker().map(|square| position.clone().with_berserker(Some(image(square)))) {
+            position = running;
+        }
+        position
+    }
+
+    /// The OpenTafl position record. OpenTafl's own have no `!`, which follows a [berserker](Position::berserker).
     pub fn record(&self) -> String {
-        Layout::from_fn(self.rules.size(), |square| self.piece_on(square)).to_string()
+        Layout::from_fn(self.rules.size(), |square| self.taflman_on(square), self.berserker()).to_string()
     }
 }
 
 impl PartialEq for Position {
     fn eq(&self, other: &Position) -> bool {
         let state = |p: &Position| (p.pieces, p.king_set, p.hash, p.king, p.men, p.side, p.ending);
-        state(self) == state(other) && self.rules == other.rules
+        state(self) == state(other) && self.special == other.special && self.rules == other.rules
     }
 }
 
@@ -232,7 +271,7 @@ impl fmt::Display for Position {
             write!(f, "{rank:>2} ")?;
             for square in (1..=size).map(|file| Square::new(file, rank)) {
                 let empty = if self.rules.is_special(square) { '+' } else { '.' };
-                write!(f, " {}", self.piece_on(square).map_or(empty, Piece::letter))?;
+                write!(f, " {}", self.taflman_on(square).map_or(empty, Taflman::letter))?;
             }
             writeln!(f)?;
         }

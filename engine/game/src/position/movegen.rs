@@ -13,23 +13,35 @@ fn span(from: u8, blocked: Places) -> (u8, u8) {
     ((blocked & Places::below(from)).highest() + 1, (blocked & Places::above(from)).lowest())
 }
 
+/// The places that a piece on `from` can slide to.
+#[inline(always)]
+pub(super) fn stops(slide: Slide, from: u8, occupied: Places) -> Places {
+    let (low, high) = span(from, occupied | slide.barred);
+    Places::range(low, high) & !Places::at(from) & !slide.no_stop
+}
+
+/// The first piece on each side of an empty place, or the place past the line's end.
+#[inline(always)]
+pub(super) fn nearest_pieces(to: u8, occupied: Places) -> Places {
+    let (low, high) = span(to, occupied | Places::at(31));
+    Places::at(low - 1) | Places::at(high)
+}
+
 impl Position {
     #[inline(always)]
     fn slide(&self, piece: Piece, line: Line, from: u8) -> Slide {
         self.rules.tables().slides[piece as usize][line.cell(from)]
     }
 
-    /// The places that `piece` could stop on if it stood on this place of a line.
+    /// The places that `piece` could slide to if it stood on this place of a line.
     #[inline(always)]
     pub fn reach(&self, piece: Piece, line: Line, from: u8) -> Places {
-        let slide = self.slide(piece, line, from);
-        let (low, high) = span(from, self.occupied(line) | slide.barred);
-        Places::range(low, high) & !Places::at(from) & !slide.no_stop
+        stops(self.slide(piece, line, from), from, self.occupied(line))
     }
 
     /// The piece of the side to move that stands on this place.
     #[inline(always)]
-    fn mover_on(&self, line: Line, place: u8) -> Piece {
+    pub(super) fn mover_on(&self, line: Line, place: u8) -> Piece {
         if self.king_set[line].contains(place) { Piece::King } else { self.side.man() }
     }
 
@@ -39,7 +51,10 @@ impl Position {
         let (line, from, to) = mv.path();
         self.ending.is_none()
             && self.on_line(self.side, line).contains(from)
-            && self.reach(self.mover_on(line, from), line, from).contains(to)
+            && match self.special {
+                None => self.reach(self.mover_on(line, from), line, from).contains(to),
+                Some(_) => self.is_special_legal(mv),
+            }
     }
 
     /// Whether zones and ranges allow a move that no piece is in the way of.
@@ -66,11 +81,27 @@ impl Position {
         if !mv.from().fits(size) || !mv.to().fits(size) {
             fail!("it is off the {size}x{size} board");
         }
+        self.explain_run(mv)?;
+        if mv.from() == mv.to() {
+            let has_runs = self.rules.has_berserk_moves();
+            fail!(
+                "it goes nowhere{}",
+                if has_runs {
+                    ", and there is no run to stop: a turn ends by itself when nothing more can be taken"
+                } else {
+                    ""
+                }
+            );
+        }
         if self.piece_on(mv.from()).map(Piece::side) != Some(self.side) {
             fail!("the {} are to move, and have no piece on {}", self.side, mv.from());
         }
+        self.explain_jump(mv)?;
         let path = mv.places_entered();
-        let slide = self.slide(self.mover_on(line, from), line, from);
+        let slide = match self.special {
+            None => self.slide(self.mover_on(line, from), line, from),
+            Some(_) => self.special_slide(line, from),
+        };
         let nearest = |places: Places| places.iter().min_by_key(|place| place.abs_diff(from));
         match (nearest(path & self.occupied(line)), nearest(path & slide.barred)) {
             (Some(place), _) => fail!("the piece on {} is in the way", line.square(place)),
@@ -93,6 +124,9 @@ impl Position {
     pub fn generate(&self, moves: &mut MoveList) {
         if self.ending.is_some() {
             return moves.clear();
+        }
+        if self.special.is_some() {
+            return self.generate_special(moves);
         }
         moves.refill(
             #[inline(always)]
@@ -123,6 +157,9 @@ impl Position {
     /// Adds the legal moves that stop on `target`, which is empty.
     #[inline(always)]
     pub fn push_moves_to(&self, target: Square, moves: &mut MoveList) {
+        if self.special.is_some() {
+            return self.push_special_moves_to(target, moves);
+        }
         for (line, to) in target.lines() {
             self.push_moves_along(line, to, moves);
         }
@@ -131,8 +168,7 @@ impl Position {
     /// Adds the legal moves along one line that stop on its empty place `to`.
     #[inline(always)]
     pub(super) fn push_moves_along(&self, line: Line, to: u8, moves: &mut MoveList) {
-        let (low, high) = span(to, self.occupied(line) | Places::at(31));
-        for from in ((Places::at(low - 1) | Places::at(high)) & self.on_line(self.side, line)).iter() {
+        for from in (nearest_pieces(to, self.occupied(line)) & self.on_line(self.side, line)).iter() {
             if self.zones_allow(Move::along(line, from, to)) {
                 moves.push(Move::along(line, from, to));
             }
@@ -156,6 +192,9 @@ impl Position {
         if let Some(line) = Line::all(size).find(|&line| self.can_step_along(self.side, line)) {
             self.free_line[self.side as usize] = line;
             return true;
+        }
+        if self.special.is_some() {
+            return self.has_special_move();
         }
         Line::all(size).any(|line| {
             self.on_line(self.side, line)

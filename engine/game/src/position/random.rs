@@ -53,6 +53,9 @@ impl Position {
     /// A legal move, each as likely as any other; none if the game is over.
     #[inline]
     pub fn random_move(&self, dice: &mut Dice) -> Option<Move> {
+        if self.special.is_some() {
+            return self.random_special_move(dice);
+        }
         let probes = &self.rules.probes().0;
         let (width, mask) = (probes.len().trailing_zeros(), probes.len() - 1);
         let (own, foes) = (&self.pieces[self.side as usize], &self.pieces[!self.side as usize]);
@@ -69,6 +72,21 @@ impl Position {
                 if self.zones_allow(mv) {
                     return Some(mv);
                 }
+            }
+        }
+        self.pick_from_list(dice)
+    }
+
+    /// The nearest piece of the side to move may be one that jumps, so each probe is asked for legality.
+    #[inline(never)]
+    fn random_special_move(&self, dice: &mut Dice) -> Option<Move> {
+        let probes = &self.rules.probes().0;
+        for _ in (0..PATIENCE * PROBES_PER_WORD as usize).take_while(|_| self.berserker().is_none()) {
+            let Probe { ray, line, to, from_above } = probes[dice.bits() as usize % probes.len()];
+            let behind = self.on_line(self.side, line) & ray;
+            let mv = Move::along(line, if from_above { behind.lowest() } else { behind.highest() }, to);
+            if !behind.is_empty() && self.is_legal(mv) {
+                return Some(mv);
             }
         }
         self.pick_from_list(dice)

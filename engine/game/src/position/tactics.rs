@@ -41,10 +41,21 @@ impl Position {
         stops
     }
 
-    /// Adds the legal moves that close a sandwich on a man. Shieldwalls and Linnaean captures are
+    /// Adds the legal moves that close a sandwich on a man, or capture one by a jump. Shieldwalls and Linnaean captures are
     /// left out, and a move may be listed whose piece is unarmed or lost to self-capture.
     #[inline(always)]
     pub fn push_sandwiches(&self, moves: &mut MoveList) {
+        if self.special.is_some() {
+            return self.push_special_sandwiches(moves);
+        }
+        self.for_each_sandwich_stop(
+            #[inline(always)]
+            |line, to| self.push_moves_along(line, to, moves),
+        );
+    }
+
+    #[inline(always)]
+    pub(super) fn for_each_sandwich_stop(&self, mut each: impl FnMut(Line, u8)) {
         let stops = self.sandwich_stops();
         let lines_with_stops =
             |first: usize| (0..24).fold(0, |lines, n| lines | u32::from(!stops.0[first + n].is_empty()) << n);
@@ -53,7 +64,7 @@ impl Position {
             let line = Line::from_index(lines.trailing_zeros() as usize);
             lines &= lines - 1;
             for to in stops[line].iter() {
-                self.push_moves_along(line, to, moves);
+                each(line, to);
             }
         }
     }

@@ -9,8 +9,8 @@ use super::{Rules, opentafl};
 use crate::Error;
 use crate::error::{excerpt, fail};
 
-/// The version of the rules file that this program writes, and the newest that it reads.
-pub(super) const FORMAT: u32 = 1;
+/// The newest version of the rules file.
+pub(super) const FORMAT: u32 = 2;
 
 /// A rules file that is valid TOML; [`RulesBuilder::apply`] checks its keys.
 #[derive(Debug)]

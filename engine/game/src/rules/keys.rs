@@ -4,10 +4,11 @@ use std::str::FromStr;
 
 use toml::Value;
 
-use super::spec::{Armed, Escape, Pieces, RepetitionResult, Spec, Zone};
+use super::spec::{Armed, Berserk, ByCommanders, Escape, Jump, Pieces, RepetitionResult, Spec, Zone};
 use crate::error::{excerpt, fail};
+use crate::kind::Taflman;
 use crate::layout::Layout;
-use crate::{Error, Piece, Side, Square};
+use crate::{Error, Kind, Piece, Side, Square};
 
 const MAX_ZONES: usize = 64;
 
@@ -62,7 +63,7 @@ macro_rules! word_settings {
         }
     )*};
 }
-word_settings!(Side, Escape, Armed, RepetitionResult);
+word_settings!(Side, Escape, Armed, RepetitionResult, Jump, Berserk, ByCommanders);
 
 /// A whole number, the values that it may take, and those in words.
 struct Number<'a>(&'a mut u16, fn(u16) -> bool, &'static str);
@@ -80,6 +81,24 @@ impl Setting for Number<'_> {
 
     fn write(&self) -> Option<String> {
         Some(self.0.to_string())
+    }
+}
+
+fn range(number: &mut u16) -> Number<'_> {
+    Number(number, |n| n <= 18, "a number of squares up to 18, or 0 for no limit")
+}
+
+/// The range of a kind of special man.
+impl Setting for &mut Option<u16> {
+    fn read(&mut self, value: &Value) -> Result<(), Error> {
+        let mut number = 0;
+        range(&mut number).read(value)?;
+        **self = Some(number);
+        Ok(())
+    }
+
+    fn write(&self) -> Option<String> {
+        self.map(|number| number.to_string())
     }
 }
 
@@ -111,15 +130,53 @@ impl Setting for &mut Option<Layout> {
     }
 }
 
+/// In a list of pieces: a side's men of every kind, the king, or one kind such as `attackers.guards`.
+impl FromStr for Pieces {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Pieces, Error> {
+        match Taflman::all().find(|man| man.key().eq_ignore_ascii_case(name)) {
+            Some(named) => Ok(Pieces::from_fn(|man| man == named)),
+            None if name.contains('.') || Kind::ALL.iter().any(|kind| kind.plural() == name) => {
+                let keys: Vec<String> = Taflman::all().map(Taflman::key).collect();
+                let error =
+                    Error::new(format!("`{}` is not a side and a kind, such as attackers.guards", excerpt(name)));
+                Err(error.suggesting(name, keys.iter().map(String::as_str)))
+            }
+            None => name.parse().map(|piece: Piece| Pieces::from_fn(|man| man.piece() == piece)),
+        }
+    }
+}
+
 impl Setting for &mut Pieces {
     fn read(&mut self, value: &Value) -> Result<(), Error> {
-        let named: Vec<Piece> = list(value)?;
-        self.0 = std::array::from_fn(|index| named.contains(&Piece::ALL[index]));
+        let named: Vec<Pieces> = list(value)?;
+        **self = Pieces::from_fn(|man| named.iter().any(|pieces| pieces.has(man)));
         Ok(())
     }
 
     fn write(&self) -> Option<String> {
-        write_list(Piece::ALL.iter().filter(|&&piece| self.has(piece)))
+        let name = |man: Taflman| if self.is_whole(man.piece()) { man.piece().to_string() } else { man.key() };
+        let mut listed: Vec<Taflman> = Taflman::all().filter(|&man| self.has(man)).collect();
+        listed.sort_by_key(|man| man.piece());
+        let mut names: Vec<String> = listed.into_iter().map(name).collect();
+        names.dedup();
+        write_list(names.iter())
+    }
+}
+
+/// Whom a square is hostile to.
+struct Victims<'a>(&'a mut Pieces);
+
+impl Setting for Victims<'_> {
+    fn read(&mut self, value: &Value) -> Result<(), Error> {
+        let named: Vec<Piece> = list(value)?;
+        *self.0 = Pieces::from_fn(|man| named.contains(&man.piece()));
+        Ok(())
+    }
+
+    fn write(&self) -> Option<String> {
+        write_list(Piece::ALL.iter().filter(|&&piece| self.0.has(piece)))
     }
 }
 
@@ -149,15 +206,26 @@ fn zone_keys<'a>(name: &str, zone: &'a mut Zone) -> [Keyed<'a>; 6] {
         key(format!("{name}.crossed_by"), &mut zone.crossed_by),
         key(format!("{name}.stopped_on_by"), &mut zone.stopped_on_by),
         key(format!("{name}.reentered_by"), &mut zone.reentered_by),
-        key(format!("{name}.hostile_to"), &mut zone.hostile_to),
-        key(format!("{name}.hostile_when_occupied_to"), &mut zone.hostile_when_occupied_to),
+        key(format!("{name}.hostile_to"), Victims(&mut zone.hostile_to)),
+        key(format!("{name}.hostile_when_occupied_to"), Victims(&mut zone.hostile_when_occupied_to)),
     ]
 }
 
+/// A range is set for one side's men of a kind, and a jump for both sides'. It is easy to mix the two up.
+fn meant_for_kind(key: &str) -> Option<String> {
+    let kind =
+        Kind::ALL.iter().filter(|kind| kind.is_special()).map(|kind| kind.plural()).find(|kind| key.contains(kind))?;
+    match key.split_once(kind)? {
+        ("", ".range") => Some(format!("`attackers.{kind}.range` or `defenders.{kind}.range`")),
+        (_, ".jump") => Some(format!("`{kind}.jump`")),
+        _ => None,
+    }
+}
+
 impl Spec {
-    fn keys(&mut self) -> Vec<Keyed<'_>> {
+    /// The keys of format 1, and those that format 2 adds.
+    fn keys(&mut self) -> [Vec<Keyed<'_>>; 2] {
         let two_or_four = |number| Number(number, |n| n == 2 || n == 4, "2 or 4");
-        let range = |number| Number(number, |n| n <= 18, "a number of squares up to 18, or 0 for no limit");
         let [attackers_range, defenders_range, king_range] = &mut self.range;
         let mut keys = vec![
             key("name", &mut self.name),
@@ -196,7 +264,20 @@ impl Spec {
         keys.extend(zone_keys("throne", &mut self.throne));
         keys.extend(zone_keys("corners", &mut self.corners));
         keys.extend(self.zones.iter_mut().flat_map(|(name, zone)| zone_keys(&format!("zones.{name}"), zone)));
-        keys
+
+        let mut added = vec![
+            key("berserk", &mut self.berserk),
+            key("king.taken_by_commanders", &mut self.taken_by_commanders),
+            key("shieldwall_from_front", &mut self.shieldwall_from_front),
+        ];
+        let jumps = Kind::ALL.iter().zip(&mut self.jump).filter(|(kind, _)| **kind != Kind::Man);
+        added.extend(jumps.map(|(kind, jump)| key(format!("{}.jump", kind.plural()), jump)));
+        for (index, range) in self.special_range.iter_mut().enumerate() {
+            if let Some(man) = Taflman::all().find(|man| man.index() == index && man.kind.is_special()) {
+                added.push(key(format!("{}.range", man.key()), range));
+            }
+        }
+        [keys, added]
     }
 
     pub fn set(&mut self, key: &str, value: &Value) -> Result<(), Error> {
@@ -209,19 +290,36 @@ impl Spec {
                 fail!("there are more than {MAX_ZONES} zones");
             }
         }
-        let mut keys = self.keys();
+        let mut keys: Vec<Keyed> = self.keys().into_iter().flatten().collect();
         match keys.iter_mut().find(|(name, _)| name.eq_ignore_ascii_case(key)) {
             Some((name, setting)) => setting.read(value).map_err(|error| error.at(format_args!("`{name}`"))),
             None => {
+                if let Some(meant) = meant_for_kind(key) {
+                    fail!("unknown key `{}`\n  did you mean {meant}?", excerpt(key));
+                }
                 let error = Error::new(format!("unknown key `{}`", excerpt(key)));
                 Err(error.suggesting(key, keys.iter().map(|(name, _)| name.as_str())))
             }
         }
     }
 
-    /// Every key that is set, with its value in TOML.
+    fn entries_by_format(&self) -> [Vec<(String, String)>; 2] {
+        let written =
+            |keys: Vec<Keyed>| keys.into_iter().filter_map(|(name, key)| Some((name, key.write()?))).collect();
+        self.clone().keys().map(written)
+    }
+
+    /// Every key that is set, with its value in TOML. Those of format 2 are left out while they have their defaults.
     pub fn entries(&self) -> Vec<(String, String)> {
-        let mut copy = self.clone();
-        copy.keys().into_iter().filter_map(|(name, setting)| Some((name, setting.write()?))).collect()
+        let ([first, added], [_, defaults]) = (self.entries_by_format(), Spec::default().entries_by_format());
+        first.into_iter().chain(added.into_iter().filter(|entry| !defaults.contains(entry))).collect()
+    }
+
+    pub fn fits_format_1(&self) -> bool {
+        let zones = [&self.throne, &self.corners].into_iter().chain(self.zones.values());
+        let mut lists = zones.flat_map(|zone| [zone.crossed_by, zone.stopped_on_by, zone.reentered_by]);
+        self.special_men().is_empty()
+            && self.entries_by_format()[1] == Spec::default().entries_by_format()[1]
+            && lists.all(|list| Piece::ALL.iter().all(|&piece| list.is_whole(piece)))
     }
 }

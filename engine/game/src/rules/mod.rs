@@ -5,6 +5,7 @@ mod keys;
 mod opentafl;
 mod prose;
 pub(crate) mod spec;
+pub(crate) mod special;
 pub(crate) mod tables;
 mod warnings;
 
@@ -18,7 +19,7 @@ use tables::Tables;
 use crate::error::fail;
 use crate::layout::Layout;
 use crate::position::Probes;
-use crate::{Error, Piece, Position, Side, Square, Symmetry, Winner};
+use crate::{Error, Kind, Piece, Position, Side, Square, Symmetry, Winner};
 use crate::{Line, Places};
 
 /// Rules that can be played. Clones are cheap and share one copy.
@@ -60,6 +61,9 @@ impl Rules {
         if start.count(Piece::Attacker) == 0 {
             fail!("the board has no attackers (t)");
         }
+        if start.berserker.is_some() {
+            fail!("a game cannot start in the middle of a berserker's run; take the `!` out of the board");
+        }
         for (key, _, squares) in spec.placed_zones(size) {
             if let Some(square) = squares.iter().find(|square| !square.fits(size)) {
                 fail!("`{key}.squares` has {square}, which is off the {size}x{size} board");
@@ -86,10 +90,10 @@ impl Rules {
         RulesBuilder(Spec { given: Default::default(), ..self.0.spec.clone() })
     }
 
-    /// A rules file that sets every key.
+    /// A rules file that needs no `base`. It is in the oldest format that can hold these rules.
     pub fn to_toml(&self) -> String {
         let lines: String = self.0.spec.entries().iter().map(|(key, value)| format!("{key} = {value}\n")).collect();
-        format!("format = {}\n{lines}", builder::FORMAT)
+        format!("format = {}\n{lines}", if self.0.spec.fits_format_1() { 1 } else { builder::FORMAT })
     }
 
     /// The OpenTafl rules string for these rules, with a warning for each way in which its
@@ -138,6 +142,22 @@ impl Rules {
     /// Whether the king wins anywhere on the rim.
     pub fn escapes_by_edge(&self) -> bool {
         self.0.spec.escape == Escape::Edge
+    }
+
+    /// Whether it has special men, jumps, berserk moves, or shieldwalls closed from the front.
+    #[inline]
+    pub fn has_special_play(&self) -> bool {
+        self.0.tables.special.is_some()
+    }
+
+    /// Whether a piece that captures can move again, so that a side may move twice running.
+    pub fn has_berserk_moves(&self) -> bool {
+        self.0.spec.berserk != spec::Berserk::No
+    }
+
+    /// The commanders, knights, mercenaries and guards that its games can have.
+    pub fn special_men(&self) -> Vec<(Side, Kind)> {
+        self.0.tables.special.iter().flat_map(|special| &special.men).map(|man| (man.side, man.kind)).collect()
     }
 
     /// Whether this square is the throne.

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use strum::{Display, IntoStaticStr, VariantArray};
 
+use crate::kind::Taflman;
 use crate::layout::Layout;
-use crate::{Piece, Side, Square};
+use crate::{Kind, Piece, Side, Square};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
@@ -33,18 +34,57 @@ pub(crate) enum RepetitionResult {
     MoverLoses,
 }
 
-/// Some of the three kinds of piece.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum Jump {
+    No,
+    /// Only from or onto a special square.
+    Restricted,
+    Yes,
+    Capture,
+}
+
+/// What a piece does after it has captured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum Berserk {
+    No,
+    MayCapture,
+    MustCapture,
+    MustMoveIfItCanCapture,
+    MustMove,
+}
+
+/// Whether two commanders take the king, and whether anything else then does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum ByCommanders {
+    No,
+    Yes,
+    Only,
+}
+
+/// Some kinds of piece: a bit for each [`Taflman::index`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Pieces(pub [bool; 3]);
+pub(crate) struct Pieces(u16);
 
 impl Pieces {
-    pub const NONE: Pieces = Pieces([false; 3]);
-    pub const ALL: Pieces = Pieces([true; 3]);
-    pub const MEN: Pieces = Pieces([true, true, false]);
-    pub const KING: Pieces = Pieces([false, false, true]);
+    pub const NONE: Pieces = Pieces(0);
+    pub const ALL: Pieces = Pieces(Pieces::MEN.0 | Pieces::KING.0);
+    pub const MEN: Pieces = Pieces(0b110111_110111);
+    pub const KING: Pieces = Pieces(0b001000_000000);
 
-    pub fn has(self, piece: Piece) -> bool {
-        self.0[piece as usize]
+    pub fn from_fn(is_in: impl Fn(Taflman) -> bool) -> Pieces {
+        Pieces(Taflman::all().filter(|&man| is_in(man)).map(|man| 1 << man.index()).sum())
+    }
+
+    pub fn has(self, man: impl Into<Taflman>) -> bool {
+        self.0 >> man.into().index() & 1 != 0
+    }
+
+    /// Whether it treats every kind of this piece as it does the ordinary one.
+    pub fn is_whole(self, piece: Piece) -> bool {
+        Taflman::all().filter(|man| man.piece() == piece).all(|man| self.has(man) == self.has(piece))
     }
 }
 
@@ -86,6 +126,13 @@ pub(crate) struct Spec {
     pub taken_on_edge: bool,
     /// By piece; 0 is no limit.
     pub range: [u16; 3],
+    /// By [`Taflman::index`], for special men. Unset, it is that of the side's other men.
+    pub special_range: [Option<u16>; Taflman::COUNT],
+    /// By kind.
+    pub jump: [Jump; 6],
+    pub berserk: Berserk,
+    pub taken_by_commanders: ByCommanders,
+    pub shieldwall_from_front: bool,
     pub throne_exists: bool,
     pub throne: Zone,
     pub corners: Zone,
@@ -117,6 +164,11 @@ impl Default for Spec {
             taken_on_throne_by: 4,
             taken_on_edge: false,
             range: [0; 3],
+            special_range: [None; Taflman::COUNT],
+            jump: [Jump::No, Jump::Yes, Jump::Capture, Jump::No, Jump::No, Jump::No],
+            berserk: Berserk::No,
+            taken_by_commanders: ByCommanders::Yes,
+            shieldwall_from_front: false,
             throne_exists: true,
             throne: Zone { stopped_on_by: Pieces::KING, hostile_to: Pieces::MEN, ..Zone::default() },
             corners: Zone {
@@ -150,6 +202,21 @@ pub(crate) fn board_corners(size: u8) -> Vec<Square> {
 }
 
 impl Spec {
+    /// Every kind of piece that a game can have. A mercenary can be on either side.
+    pub fn taflmen(&self) -> Vec<Taflman> {
+        let set_up: Vec<Taflman> = self.board.iter().flat_map(Layout::pieces).map(|(_, man)| man).collect();
+        let is_like = |man: Taflman, other: &Taflman| man == *other || [man.kind, other.kind] == [Kind::Mercenary; 2];
+        Taflman::all().filter(|&man| !man.kind.is_special() || set_up.iter().any(|other| is_like(man, other))).collect()
+    }
+
+    pub fn special_men(&self) -> Vec<Taflman> {
+        self.taflmen().into_iter().filter(|man| man.kind.is_special()).collect()
+    }
+
+    pub fn range_of(&self, man: Taflman) -> u16 {
+        self.special_range[man.index()].unwrap_or(self.range[man.piece() as usize])
+    }
+
     pub fn throne_squares(&self, size: u8) -> Vec<Square> {
         if !self.throne_exists {
             return Vec::new();

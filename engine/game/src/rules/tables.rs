@@ -1,9 +1,11 @@
 //! Rules compiled to look-up tables. Two specs that play alike compile to equal tables.
 
 use super::spec::{Armed, Escape, Spec, Zone};
+use super::special::SpecialTables;
+use crate::kind::Taflman;
 use crate::line::CELLS;
 use crate::square_set::SquareSet;
-use crate::{Line, Piece, Places, Side, Square, Symmetry};
+use crate::{Kind, Line, Piece, Places, Side, Square, Symmetry};
 
 /// What limits one piece that starts on one place of a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,12 +16,18 @@ pub(crate) struct Slide {
     pub no_stop: Places,
 }
 
+impl Slide {
+    pub const NOWHERE: Slide = Slide { barred: Places::ALL, no_stop: Places::NONE };
+}
+
 /// What it means for the king to stand on a square.
 pub(crate) mod king_on {
     pub const GOAL: u8 = 1;
     pub const NO_SQUARE: u8 = 2;
     pub const FORT_SITE: u8 = 4;
     pub const TRIANGLE_SITE: u8 = 8;
+    /// Under special rules, any square but a goal.
+    pub const SPECIAL: u8 = 16;
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,20 +58,29 @@ pub(crate) struct Tables {
     pub encirclement: bool,
     pub self_capture: bool,
     pub linnaean_capture: bool,
+    pub special: Option<Box<SpecialTables>>,
 }
 
-struct Zones<'a>(Vec<(&'a Zone, SquareSet)>);
+pub(super) struct Zones<'a>(Vec<(&'a Zone, SquareSet)>);
 
 impl Zones<'_> {
-    fn any(&self, square: Square, test: impl Fn(&Zone) -> bool) -> bool {
+    pub fn any(&self, square: Square, test: impl Fn(&Zone) -> bool) -> bool {
         self.0.iter().any(|(zone, squares)| squares.contains(square) && test(zone))
     }
 
-    fn may_stand(&self, piece: Piece, square: Square) -> bool {
+    pub fn may_stand(&self, piece: impl Into<Taflman> + Copy, square: Square) -> bool {
         !self.any(square, |zone| !zone.crossed_by.has(piece) || !zone.stopped_on_by.has(piece))
     }
 
-    fn slide(&self, piece: Piece, line: Line, from: u8, range: u16, size: u8) -> Slide {
+    /// Whether a jump may end on a square. Nothing is asked of the square that it passes over.
+    pub fn may_land(&self, piece: Taflman, from: Square, to: Square) -> bool {
+        let bars = |(zone, squares): &(&Zone, SquareSet)| {
+            squares.contains(to) && !squares.contains(from) && !zone.reentered_by.has(piece)
+        };
+        self.may_stand(piece, to) && !self.0.iter().any(bars)
+    }
+
+    pub fn slide(&self, piece: Taflman, line: Line, from: u8, range: u16, size: u8) -> Slide {
         let range = if range == 0 { size } else { range as u8 };
         let in_range = Places::range(from.saturating_sub(range).max(1), (from + range).min(size) + 1);
         let mut slide = Slide { barred: !in_range, no_stop: Places::NONE };
@@ -90,6 +107,7 @@ impl Tables {
             std::array::from_fn(|index| squares(&|square| test(Piece::ALL[index], square)))
         };
 
+        let (taflmen, special) = (spec.taflmen(), SpecialTables::compile(spec, &zones, size));
         let (throne, corners) = (zones.0[0].1, zones.0[1].1);
         let beside_throne =
             |square: Square| !throne.contains(square) && square.neighbours().iter().any(|&next| throne.contains(next));
@@ -101,7 +119,7 @@ impl Tables {
             _ => zones.any(square, |zone| zone.hostile_to.has(victim)),
         });
         let hostile_occupied = by_piece(&|victim, square| {
-            let kings_alone = !zones.may_stand(Piece::Attacker, square) && !zones.may_stand(Piece::Defender, square);
+            let kings_alone = taflmen.iter().all(|&man| man.kind == Kind::King || !zones.may_stand(man, square));
             let makes_no_difference =
                 goals.contains(square) || victim == Piece::King || (victim == Piece::Attacker && king_is_anvil);
             !(kings_alone && makes_no_difference) && zones.any(square, |zone| zone.hostile_when_occupied_to.has(victim))
@@ -115,28 +133,30 @@ impl Tables {
             } else {
                 (u8::from(spec.exit_fort && square.is_on_rim(size)) * king_on::FORT_SITE)
                     | (u8::from(spec.throne_triangle && beside_throne(square)) * king_on::TRIANGLE_SITE)
+                    | (u8::from(special.is_some()) * king_on::SPECIAL)
             };
         }
 
-        let mut slides = [[Slide { barred: Places::ALL, no_stop: Places::NONE }; CELLS]; 3];
+        let mut slides = [[Slide::NOWHERE; CELLS]; 3];
         for &piece in Piece::ALL {
             for (line, from) in Square::all(size).flat_map(Square::lines) {
                 slides[piece as usize][line.cell(from)] =
-                    zones.slide(piece, line, from, spec.range[piece as usize], size);
+                    zones.slide(piece.into(), line, from, spec.range[piece as usize], size);
             }
         }
 
-        let may_enter =
-            |piece, square| zones.may_stand(piece, square) && !zones.any(square, |zone| !zone.reentered_by.has(piece));
+        let may_enter = |piece: Taflman, square| {
+            zones.may_stand(piece, square) && !zones.any(square, |zone| !zone.reentered_by.has(piece))
+        };
         let mut tables = Tables {
             size,
             slides,
             king_on,
             goals,
             throne,
-            ordinary: squares(&|square| Piece::ALL.iter().all(|&piece| may_enter(piece, square))),
+            ordinary: squares(&|square| taflmen.iter().all(|&man| may_enter(man, square))),
             may_stand: by_piece(&|piece, square| zones.may_stand(piece, square)),
-            king_may_enter: squares(&|square| may_enter(Piece::King, square)),
+            king_may_enter: squares(&|square| may_enter(Piece::King.into(), square)),
             hostile_empty,
             hostile_occupied,
             may_close: [SquareSet::EMPTY; 2],
@@ -153,6 +173,7 @@ impl Tables {
             encirclement: spec.encirclement,
             self_capture: spec.self_capture,
             linnaean_capture: spec.linnaean_capture,
+            special,
         };
         tables.may_close = [Side::Attackers, Side::Defenders]
             .map(|victims| SquareSet(std::array::from_fn(|index| tables.closers(victims, Line::from_index(index)))));
@@ -165,13 +186,24 @@ impl Tables {
         }
         let hostile =
             |piece: Piece| self.hostile_empty[piece as usize][line] | self.hostile_occupied[piece as usize][line];
+        let is_fronted = self.special.as_ref().is_some_and(|special| special.shieldwall_from_front);
+        let past_rim = if is_fronted { !self.on_board() } else { Places::NONE };
         match victims {
-            Side::Attackers => hostile(Piece::Attacker),
+            Side::Attackers => hostile(Piece::Attacker) | past_rim,
             Side::Defenders => {
                 let throne = if self.linnaean_capture { self.throne[line] } else { Places::NONE };
-                hostile(Piece::Defender) | hostile(Piece::King) | self.walls_against_king() | throne
+                hostile(Piece::Defender) | hostile(Piece::King) | self.walls_against_king() | throne | past_rim
             }
         }
+    }
+
+    /// The squares that a piece may be found on; none if the game has no such piece.
+    pub fn may_stand_of(&self, man: Taflman) -> Option<&SquareSet> {
+        if !man.kind.is_special() {
+            return Some(&self.may_stand[man.piece() as usize]);
+        }
+        let special = self.special.as_ref().filter(|special| special.men.contains(&man))?;
+        Some(&special.movers[man.index()].may_stand)
     }
 
     /// The places of a line that are squares.
@@ -201,11 +233,14 @@ impl Tables {
             let slide = slides[line.cell(from)];
             (slide.barred.contains(to), slide.no_stop.contains(to))
         };
-        let mut moves = Square::all(self.size).flat_map(Square::lines).flat_map(|(line, from)| {
-            (1..=self.size).filter(move |&to| to != from).map(move |to| crate::Move::along(line, from, to))
-        });
+        let moves = || {
+            Square::all(self.size).flat_map(Square::lines).flat_map(|(line, from)| {
+                (1..=self.size).filter(move |&to| to != from).map(move |to| crate::Move::along(line, from, to))
+            })
+        };
         sets.all(|set| Square::all(self.size).all(|square| set.contains(square) == set.contains(image(square))))
-            && moves.all(|mv| {
+            && self.special.iter().all(|special| special.has_symmetry(symmetry, self.size, moves()))
+            && moves().all(|mv| {
                 self.slides.iter().all(|slides| limits(slides, mv) == limits(slides, symmetry.mv(mv, self.size)))
             })
     }

@@ -2,7 +2,8 @@
 
 use super::Rules;
 use super::spec::{Escape, Pieces, RepetitionResult, Spec};
-use crate::Piece;
+use crate::kind::Taflman;
+use crate::{Piece, Side};
 
 impl Spec {
     /// Why a key makes no difference to the game, if it makes none.
@@ -27,8 +28,18 @@ impl Spec {
             "king.range" if reaches_across(Piece::King) => Some("no move is longer"),
             "attackers.range" if reaches_across(Piece::Attacker) => Some("no move is longer"),
             "defenders.range" if reaches_across(Piece::Defender) => Some("no move is longer"),
-            _ => self.why_idle_in_zone(key, size),
+            "shieldwall_from_front" if self.shieldwall_from_front && !self.shieldwall => Some("`shieldwall` is false"),
+            _ => self.why_idle_for_special_men(key).or_else(|| self.why_idle_in_zone(key, size)),
         }
+    }
+
+    fn why_idle_for_special_men(&self, key: &str) -> Option<&'static str> {
+        let is_about = |man: &Taflman| match key {
+            "king.taken_by_commanders" => man.side == Side::Attackers && man.kind.is_officer(),
+            _ => key == format!("{}.jump", man.kind.plural()) || key == format!("{}.range", man.key()),
+        };
+        let is_idle = Taflman::all().any(|man| is_about(&man)) && !self.taflmen().iter().any(is_about);
+        is_idle.then_some("the board has no such piece")
     }
 
     fn why_idle_in_zone(&self, key: &str, size: u8) -> Option<&'static str> {

@@ -1,10 +1,13 @@
 //! The rules in force, in words for a player.
 
+mod special;
+
 use super::Rules;
-use super::spec::{Armed, Escape, Pieces, RepetitionResult, Spec, Zone};
+use super::spec::{Armed, ByCommanders, Escape, Pieces, RepetitionResult, Spec, Zone};
 use super::tables::Tables;
+use crate::kind::Taflman;
 use crate::square_set::SquareSet;
-use crate::{Piece, Square};
+use crate::{Kind, Piece, Square};
 
 fn list(items: Vec<String>) -> String {
     match items.split_last() {
@@ -26,7 +29,14 @@ impl Prose<'_> {
     }
 
     fn names(&self, pieces: Pieces) -> String {
-        list(Piece::ALL.iter().filter(|&&piece| pieces.has(piece)).map(|&piece| self.name(piece)).collect())
+        let mut listed: Vec<Taflman> = self.spec.taflmen().into_iter().filter(|&man| pieces.has(man)).collect();
+        listed.sort_by_key(|man| man.piece());
+        let is_whole = |piece| self.spec.taflmen().iter().all(|man| man.piece() != piece || listed.contains(man));
+        let name =
+            |man: &Taflman| if is_whole(man.piece()) { self.name(man.piece()) } else { format!("the {}", man.title()) };
+        let mut names: Vec<String> = listed.iter().map(name).collect();
+        names.dedup();
+        list(names)
     }
 
     fn aim(&self) -> Vec<Option<String>> {
@@ -68,6 +78,7 @@ impl Prose<'_> {
                 Armed::Anvil => format!("The {king} can be the piece that stands behind, but captures nothing by moving."),
             }),
             spec.shieldwall.then(|| format!("Two or more men in a row on the edge, each faced by an enemy, all fall when both ends of the row are closed{}.", if spec.shieldwall_against_corner { ", by a piece or a corner" } else { "" })),
+            (spec.shieldwall && spec.shieldwall_from_front).then(|| "The last piece of such a trap may be one that faces the row.".to_owned()),
             spec.linnaean_capture.then(|| format!("With three attackers around the {king} on the throne, a defender on the fourth side can be captured against the {king}.")),
         ]
     }
@@ -83,14 +94,22 @@ impl Prose<'_> {
         };
         let edge = if spec.taken_on_edge {
             "The edge counts as a side.".to_owned()
+        } else if self.tables.special.as_ref().is_some_and(|special| special.by_commanders == ByCommanders::Yes) {
+            format!("On the edge, ordinary men cannot capture the {king}.")
         } else {
             format!("On the edge, the {king} cannot be captured.")
         };
+        let by_commanders = self.tables.special.as_ref().map_or(ByCommanders::No, |special| special.by_commanders);
+        let commanders = "two commanders or knights on opposite sides, or one against a corner; not on the throne, and not against it";
+        if by_commanders == ByCommanders::Only {
+            return vec![Some(format!("It takes {commanders}. Other men never take the {king}."))];
+        }
         vec![
             Some(format!("In the open, it takes {}.", by(spec.taken_by))),
             (has_throne && spec.taken_beside_throne_by != spec.taken_by).then_some(beside),
             (has_throne && spec.taken_on_throne_by != spec.taken_by).then(|| format!("On the throne it takes {}.", by(spec.taken_on_throne_by))),
             (spec.taken_by == 4).then_some(edge),
+            (by_commanders == ByCommanders::Yes).then(|| format!("The {king} also falls to {commanders}.")),
             spec.throne_triangle.then(|| format!("Beside the throne, the {king} is also lost when one attacker stands behind and two flank the throne, whoever moved last.")),
         ]
     }
@@ -100,18 +119,25 @@ impl Prose<'_> {
         let tables = self.tables;
         square.neighbours().into_iter().any(|king| {
             let is_safe = tables.king_needs_four.contains(king) && king.is_on_rim(tables.size) && !tables.taken_on_edge;
-            tables.may_stand[Piece::King as usize].contains(king) && !tables.goals.contains(king) && !is_safe
+            let falls_to_commander = tables
+                .special
+                .iter()
+                .any(|special| special.by_commanders != ByCommanders::No && special.corners.contains(square));
+            tables.may_stand[Piece::King as usize].contains(king)
+                && !tables.goals.contains(king)
+                && (!is_safe || falls_to_commander)
         })
     }
 
     /// Whom these squares help to capture, by a table of hostile squares.
     fn victims(&self, hostile: &[SquareSet; 3], squares: &[Square]) -> Pieces {
-        Pieces(std::array::from_fn(|piece| {
+        Pieces::from_fn(|man| {
             let helps = |&square: &Square| {
-                hostile[piece].contains(square) && (piece != Piece::King as usize || self.can_take_king_beside(square))
+                hostile[man.piece() as usize].contains(square)
+                    && (man.kind != Kind::King || self.can_take_king_beside(square))
             };
             squares.iter().any(helps)
-        }))
+        })
     }
 
     fn zone(&self, key: &str, zone: &Zone, squares: &[Square]) -> Option<String> {
@@ -120,7 +146,7 @@ impl Prose<'_> {
             "corners" => "The corners".to_owned(),
             _ => format!("The marked squares {}", list(squares.iter().map(Square::to_string).collect())),
         };
-        let may_stop = Pieces(std::array::from_fn(|piece| zone.stopped_on_by.0[piece] && zone.crossed_by.0[piece]));
+        let may_stop = Pieces::from_fn(|man| zone.stopped_on_by.has(man) && zone.crossed_by.has(man));
         let limit = |pieces: Pieces, action: &str| match pieces {
             Pieces::ALL => None,
             Pieces::NONE => Some(format!("nobody may {action}")),
@@ -176,6 +202,8 @@ impl Rules {
             ("Moving".to_owned(), prose.moving()),
             ("Capturing".to_owned(), prose.capturing()),
             (format!("Capturing the {}", prose.king), prose.taking_the_king()),
+            ("Special pieces".to_owned(), prose.special_pieces()),
+            ("Going berserk".to_owned(), prose.berserk()),
             ("Special squares".to_owned(), zones.collect()),
             ("Long games".to_owned(), prose.long_games()),
         ];
