@@ -42,7 +42,7 @@ impl Form for NetworkInputs {
     type Number = u8;
 
     fn new(rules: &Rules) -> NetworkInputs {
-        NetworkInputs(Inputs::new(InputSet::default(), rules.size()))
+        NetworkInputs(Inputs::new(InputSet::default(), rules))
     }
 
     fn shape(&self) -> Vec<usize> {
@@ -111,6 +111,7 @@ fn of_many<'py, F: Form>(py: Python<'py>, games: Listed) -> PyResult<Bound<'py, 
 ///
 /// The planes are: the attackers; the defenders; the king; all ones if the defenders are to move; all ones
 /// if the position has occurred before; the throne, corners and other special squares; the king's goals.
+/// A variant with special men has one more for each side's kinds, and one with berserk moves a last for the berserker.
 ///
 /// >>> planes([Game("brandubh")]).sum(axis=(2, 3)).tolist()
 /// [[8, 4, 1, 0, 0, 5, 4]]

@@ -35,10 +35,22 @@ impl LineEnds {
 
     pub fn reset(&mut self, position: &Position) {
         self.top = 0;
-        Line::all(self.size).for_each(|line| self.stack[0][line.index()] = sights(position, line, self.size));
+        self.fill(position);
     }
 
-    /// Calls `changed` with the old and new sights of each line that the last move touched.
+    /// Follows a move that [`LineEnds::push`] cannot.
+    pub fn push_afresh(&mut self, position: &Position) {
+        self.top += 1;
+        self.fill(position);
+    }
+
+    fn fill(&mut self, position: &Position) {
+        let ends = &mut self.stack[self.top % LineEnds::PLIES];
+        Line::all(self.size).for_each(|line| ends[line.index()] = sights(position, line, self.size));
+    }
+
+    /// Calls `changed` with the old and new sights of each line that the last move touched. It was no
+    /// [unusual capture](Undo::is_unusual_capture).
     #[inline(always)]
     pub fn push(&mut self, position: &Position, made: &Undo, mut changed: impl FnMut(Line, [Sight; 2], [Sight; 2])) {
         self.stack[(self.top + 1) % LineEnds::PLIES] = self.stack[self.top % LineEnds::PLIES];

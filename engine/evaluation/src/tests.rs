@@ -15,7 +15,7 @@ fn random_network(rules: &Rules, king_radius: u8, width: usize) -> Arc<Weights> 
     let normal = |(dimensions, spread): (Vec<usize>, f64)| {
         (0..dimensions.into_iter().product()).map(|_: usize| (spread * dice.normal()) as f32).collect()
     };
-    Arc::new(Weights::quantise(rules, shape, &shape.dimensions(rules.size()).zip(spreads).map(normal)).unwrap())
+    Arc::new(Weights::quantise(rules, shape, &shape.dimensions(rules).zip(spreads).map(normal)).unwrap())
 }
 
 /// Follows games move by move, and checks every child against a fresh start.
@@ -60,7 +60,9 @@ impl<E: Evaluator> WithIsa for Follow<'_, E> {
 
 #[test]
 fn following_the_moves_gives_what_starting_afresh_does() {
-    for (rules, king_radius) in Rules::presets().zip([18, 3, 0, 1].into_iter().cycle()) {
+    let every_kind = "dim:7 ks:w kj:j sw:s swf:n ber:m start:/1tMN1m1/c2g2n/T5G/Mt1K1tC/T5T/m2t2t/1t1TTt1/";
+    let every_kind = tafl_engine::RulesBuilder::opentafl(every_kind).unwrap().build().unwrap();
+    for (rules, king_radius) in Rules::presets().chain([every_kind]).zip([18, 3, 0, 1].into_iter().cycle()) {
         InstructionSet::best().dispatch(Follow(Heuristic::new(&rules), &rules));
         InstructionSet::best().dispatch(Follow(Accumulator::new(random_network(&rules, king_radius, 64)), &rules));
     }
@@ -68,11 +70,14 @@ fn following_the_moves_gives_what_starting_afresh_does() {
 
 #[test]
 fn permuting_the_inputs_is_turning_the_board() {
-    let rules = Rules::preset("tablut").unwrap();
+    ["tablut", "berserk"].into_iter().for_each(|name| check_permutations(Rules::preset(name).unwrap()));
+}
+
+fn check_permutations(rules: Rules) {
     let (mut position, mut dice) = (Position::start(&rules), Dice::new(4));
     while let Some(mv) = position.random_move(&mut dice) {
         for (symmetry, king_radius) in Symmetry::all().zip([18, 2, 4].into_iter().cycle()) {
-            let inputs = Inputs::new(InputSet { king_radius, ..InputSet::default() }, rules.size());
+            let inputs = Inputs::new(InputSet { king_radius, ..InputSet::default() }, &rules);
             let (permutation, mut permuted, mut turned) = (inputs.permutation(symmetry), Vec::new(), Vec::new());
             inputs.for_each_active(&position, |input| permuted.push(permutation[input]));
             inputs.for_each_active(&position.transformed(symmetry), |input| turned.push(input));

@@ -1,5 +1,6 @@
 //! What learning asks of a library of tensors.
 
+use tafl_engine::Rules;
 use tafl_evaluation::{Parameters, Shape, Weights};
 use tafl_records::Result;
 
@@ -9,8 +10,9 @@ pub trait Backend {
     /// Where it works, such as `cpu`.
     fn device_name(&self) -> &'static str;
 
-    /// A model of this shape for a board of this size, which is fitted on so many threads.
-    fn model(&self, shape: Shape, size: u8, state: &ModelState, recipe: &Recipe, threads: usize) -> Box<dyn Model>;
+    /// A model of this shape for these rules, which is fitted on so many threads.
+    fn model(&self, shape: Shape, rules: &Rules, state: &ModelState, recipe: &Recipe, threads: usize)
+    -> Box<dyn Model>;
 }
 
 /// All that a model needs to carry on as if it had never stopped.

@@ -36,7 +36,7 @@ impl Fitter {
         let (rules, shape) = (like.rules().clone(), like.shape());
         Ok(Fitter {
             encoder: Encoder::new(&rules, shape),
-            model: backend.model(shape, rules.size(), state, recipe, threads),
+            model: backend.model(shape, &rules, state, recipe, threads),
             pool: thread_pool(threads)?,
             rules,
             shape,

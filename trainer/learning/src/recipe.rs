@@ -238,7 +238,10 @@ mod tests {
     fn views_go_to_the_rules_whose_games_can_stall() {
         let has_views = |recipe: &Recipe, rules: &Rules| recipe.clone().for_rules(rules).shape().views;
         let stalling: Vec<Rules> = Rules::presets().filter(|rules| has_views(&Recipe::default(), rules)).collect();
-        assert_eq!(Vec::from_iter(stalling.iter().map(Rules::name)), ["copenhagen", "fetlar", "old-hnefatafl"]);
+        assert_eq!(
+            Vec::from_iter(stalling.iter().map(Rules::name)),
+            ["copenhagen", "fetlar", "old-hnefatafl", "berserk", "alea-evangelii"]
+        );
         let wanted = Recipe { views: Some(true), ..Recipe::default() };
         assert!(has_views(&wanted, &Rules::preset("tablut").unwrap()));
         assert!(!has_views(&wanted, &Rules::preset("copenhagen-lite").unwrap()));

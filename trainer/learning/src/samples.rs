@@ -75,14 +75,14 @@ pub struct Encoder {
 
 impl Encoder {
     pub fn new(rules: &Rules, shape: Shape) -> Encoder {
-        let inputs = Inputs::new(shape.inputs, rules.size());
+        let inputs = Inputs::new(shape.inputs, rules);
         let permutation = |symmetry| inputs.permutation(symmetry).into_iter().map(|input| input as i32).collect();
         Encoder {
             views: 1 + usize::from(shape.views),
             size: rules.size(),
-            inputs,
             policy: shape.policy.then(|| PolicyOutputs::new(rules.size())),
             symmetries: rules.symmetries().iter().map(|&symmetry| (symmetry, permutation(symmetry))).collect(),
+            inputs,
         }
     }
 

@@ -30,6 +30,18 @@ pub struct ScoredGame {
 }
 
 impl ScoredGame {
+    /// Who made each move. Only a berserker starts from where the last move ended.
+    fn movers(&self) -> Vec<Side> {
+        let (mut mover, mut last_end) = (!self.start.side_to_move(), None);
+        let next = |ply: &Ply| {
+            if last_end.replace(ply.played.to()) != Some(ply.played.from()) {
+                mover = !mover;
+            }
+            mover
+        };
+        self.plies.iter().map(next).collect()
+    }
+
     /// The defenders' target for the position before each ply, in one side's view or else in an onlooker's.
     fn targets(&self, recipe: &Recipe, view: Option<Side>) -> Vec<Option<f64>> {
         // What a game is worth to the defenders if nobody ever wins it.
@@ -42,8 +54,7 @@ impl ScoredGame {
             (winner, _) => winner.and_then(|winner| winner.score(Side::Defenders)),
         };
         let mut targets = vec![None; self.plies.len()];
-        for (index, (ply, target)) in self.plies.iter().zip(&mut targets).enumerate().rev() {
-            let mover = if index % 2 == 0 { self.start.side_to_move() } else { !self.start.side_to_move() };
+        for ((ply, target), mover) in self.plies.iter().zip(&mut targets).zip(self.movers()).rev() {
             let score = ply.score.filter(|_| view.is_none_or(|side| side == mover));
             // Drawn toward a stall, so that a quick win is worth more than a slow one.
             let outcome =
@@ -74,9 +85,11 @@ impl ScoredGame {
 }
 
 /// Whether the search ever asks for this position's value. It never does when the king is about to
-/// escape or to be taken.
+/// escape or to be taken, or inside a berserker's run.
 pub fn is_evaluated(position: &mut Position, scratch: &mut MoveList) -> bool {
-    !position.exits().any() && (position.side_to_move() == Side::Defenders || position.king_capture(scratch).is_none())
+    position.berserker().is_none()
+        && !position.exits().any()
+        && (position.side_to_move() == Side::Defenders || position.king_capture(scratch).is_none())
 }
 
 #[cfg(test)]
@@ -85,11 +98,9 @@ mod tests {
 
     /// Each ply is a score, and whether its move was random. The attackers move first.
     fn of(plies: &[(Option<u16>, bool)], winner: Winner, discount: f64, view: Option<Side>) -> Vec<Option<f64>> {
-        let ply = |&(score, is_random): &(Option<u16>, bool)| Ply {
-            played: Move::NONE,
-            best: (!is_random).then_some(Move::NONE),
-            score,
-        };
+        let played: Move = "d1-d2".parse().unwrap();
+        let ply =
+            |&(score, is_random): &(Option<u16>, bool)| Ply { played, best: (!is_random).then_some(played), score };
         let start = Position::start(&tafl_engine::Rules::preset("brandubh").unwrap());
         let game = ScoredGame { start, plies: plies.iter().map(ply).collect(), winner: Some(winner) };
         game.targets(&Recipe { lambda: 0.5, discount, ..Recipe::default() }, view)
@@ -123,6 +134,22 @@ mod tests {
         assert_eq!(of(&plies, Winner::Defenders, 0.5, Some(Side::Defenders)), [Some(0.25), Some(0.5)]);
         assert_eq!(of(&plies, Winner::Attackers, 0.5, Some(Side::Attackers)), [Some(0.75), Some(0.5)]);
         assert_eq!(of(&plies, Winner::Draw, 1.0, Some(Side::Attackers)), [Some(1.0 - DRAW_IN_A_VIEW); 2]);
+    }
+
+    #[test]
+    fn a_berserkers_moves_are_all_his_own_sides() {
+        let mut game = tafl_engine::Game::new(&tafl_engine::Rules::preset("berserk").unwrap());
+        let mut dice = tafl_engine::Dice::new(0);
+        while game.played().iter().filter(|made| made.keeps_turn()).count() < 3 {
+            game = if game.played().len() < 200 {
+                game.after_random_plies(50, &mut dice)
+            } else {
+                tafl_engine::Game::from_position(game.start())
+            };
+        }
+        let plies = game.played().iter().map(|made| Ply { played: made.mv(), best: None, score: None }).collect();
+        let sides: Vec<Side> = game.played().iter().map(|made| made.piece().side()).collect();
+        assert_eq!(ScoredGame { start: game.start(), plies, winner: None }.movers(), sides);
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! Where libtorch works.
 
+use tafl_engine::Rules;
 use tafl_evaluation::Shape;
 use tafl_trainer::{Backend, Model, ModelState, Recipe};
 use tch::{Cuda, Device, Kind, Tensor};
@@ -51,8 +52,15 @@ impl Backend for Libtorch {
         }
     }
 
-    fn model(&self, shape: Shape, size: u8, state: &ModelState, recipe: &Recipe, threads: usize) -> Box<dyn Model> {
+    fn model(
+        &self,
+        shape: Shape,
+        rules: &Rules,
+        state: &ModelState,
+        recipe: &Recipe,
+        threads: usize,
+    ) -> Box<dyn Model> {
         tch::set_num_threads(threads as i32);
-        Box::new(TorchModel::new(shape, size, state, recipe, self.0))
+        Box::new(TorchModel::new(shape, rules, state, recipe, self.0))
     }
 }

@@ -1,5 +1,6 @@
 //! The network in libtorch, and one step of fitting it.
 
+use tafl_engine::Rules;
 use tafl_evaluation::{PARAMETER_LIMIT, Parameters, Shape, Tensors};
 use tafl_records::{Error, Result};
 use tafl_trainer::{Batch, CANDIDATES, Model, ModelState, Predictions, Recipe, Sparse};
@@ -30,9 +31,9 @@ fn side_counts(batch: &Batch) -> [i64; 2] {
 }
 
 impl TorchModel {
-    pub fn new(shape: Shape, size: u8, state: &ModelState, recipe: &Recipe, device: Device) -> TorchModel {
+    pub fn new(shape: Shape, rules: &Rules, state: &ModelState, recipe: &Recipe, device: Device) -> TorchModel {
         let tensors = |set: &Parameters| {
-            set.each_ref().zip(shape.dimensions(size)).map(|(values, dimensions)| {
+            set.each_ref().zip(shape.dimensions(rules)).map(|(values, dimensions)| {
                 let dimensions: Vec<i64> = dimensions.into_iter().map(|length| length as i64).collect();
                 Tensor::from_slice(values).reshape(dimensions).to(device)
             })
@@ -174,7 +175,7 @@ mod tests {
         let recipe = Recipe { views: Some(false), ..Recipe::default() };
         let (mut dice, rules) = (Dice::new(1), lopsided());
         let state = ModelState::of(&tafl_trainer::start::blank(&rules, &recipe, 1).unwrap());
-        let mut model = TorchModel::new(recipe.shape(), rules.size(), &state, &recipe, Device::Cpu);
+        let mut model = TorchModel::new(recipe.shape(), &rules, &state, &recipe, Device::Cpu);
         let encoder = Encoder::new(&rules, recipe.shape());
         let mut draw = || {
             let position = |_| Game::new(&rules).after_random_plies(dice.below(150), &mut dice).position().clone();

@@ -4,7 +4,7 @@
 
 pub mod terms;
 
-use tafl_engine::{Position, Rules, Side, Square, Undo};
+use tafl_engine::{Kind, Position, Rules, Side, Square, Undo};
 use terms::{Tally, Terms, WHOLE_RING};
 
 use crate::evaluator::{Evaluator, MAX_EVAL};
@@ -13,6 +13,15 @@ use crate::vector::Isa;
 
 /// Weights are in quarters of a point, for the defenders.
 pub const WEIGHT_PER_LOGIT: i32 = 4 * crate::evaluator::PER_LOGIT;
+
+/// What a commander or a knight is worth beyond a man. It is a guess, where the other weights are fitted.
+const OFFICER: i64 = WEIGHT_PER_LOGIT as i64 / 2;
+
+/// How many more commanders and knights the defenders have than the attackers.
+fn officers(position: &Position) -> i64 {
+    let officers = position.special_men().filter(|(_, _, kind)| matches!(kind, Kind::Commander | Kind::Knight));
+    officers.map(|(_, side, _)| if side == Side::Defenders { 1 } else { -1 }).sum()
+}
 
 /// The columns of `weights.csv`.
 pub const FAMILIES: [&str; 4] = ["corner_strong_king", "corner_weak_king", "edge_strong_king", "edge_weak_king"];
@@ -66,6 +75,7 @@ pub struct Heuristic {
     terms: Terms,
     weights: Weights,
     ends: LineEnds,
+    officers_at_start: i64,
     /// The sum of the board terms, now and at each position above.
     board: i64,
     above: Vec<i64>,
@@ -83,7 +93,22 @@ impl Heuristic {
             fields.into_iter().rev().fold(0, |word, field| (word << FIELD_BITS) + i64::from(field))
         };
         let weights = std::array::from_fn(|term| if term < terms::COUNT { pack(term) } else { 0 });
-        Heuristic { terms: Terms::new(rules), weights, ends: LineEnds::new(rules.size()), board: 0, above: Vec::new() }
+        let (terms, ends) = (Terms::new(rules), LineEnds::new(rules.size()));
+        Heuristic {
+            terms,
+            weights,
+            ends,
+            officers_at_start: officers(&Position::start(rules)),
+            board: 0,
+            above: Vec::new(),
+        }
+    }
+
+    #[inline(never)]
+    fn fill(&mut self, position: &Position) {
+        let mut sum = Sum(&self.weights, OFFICER * (officers(position) - self.officers_at_start));
+        self.terms.board(position, &mut sum);
+        self.board = sum.1;
     }
 }
 
@@ -91,14 +116,16 @@ impl Evaluator for Heuristic {
     fn reset(&mut self, position: &Position) {
         self.above.clear();
         self.ends.reset(position);
-        let mut sum = Sum(&self.weights, 0);
-        self.terms.board(position, &mut sum);
-        self.board = sum.1;
+        self.fill(position);
     }
 
     #[inline(always)]
     fn push(&mut self, position: &Position, made: &Undo) {
         self.above.push(self.board);
+        if made.is_unusual_capture() {
+            self.ends.push_afresh(position);
+            return self.fill(position);
+        }
         let mut sum = Sum(&self.weights, self.board);
         self.terms.board_change(position, made, &mut self.ends, &mut sum);
         self.board = sum.1;

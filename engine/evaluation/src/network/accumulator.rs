@@ -114,6 +114,26 @@ impl Accumulator {
         }
     }
 
+    /// Works out the present layer from nothing.
+    fn fill(&mut self, position: &Position) {
+        self.sights.push(self.king_sights(position));
+        let units = &mut self.stack[self.top..][..self.blocks];
+        units.copy_from_slice(&self.network.hidden_bias);
+        self.network.inputs.for_each_active(position, |input| {
+            let row = &self.network.hidden_weights[input * self.blocks..];
+            units.iter_mut().zip(row).for_each(|(units, weights)| units.add(weights));
+        });
+    }
+
+    #[cold]
+    fn push_afresh(&mut self, position: &Position) {
+        self.top += self.blocks;
+        if self.network.inputs.set().line_ends {
+            self.ends.push_afresh(position);
+        }
+        self.fill(position);
+    }
+
     /// Writes the next layer, `N` blocks at a time so that they stay in registers.
     #[inline(always)]
     fn apply<const N: usize>(&mut self) {
@@ -141,17 +161,14 @@ impl Evaluator for Accumulator {
         self.top = 0;
         self.ends.reset(position);
         self.sights.clear();
-        self.sights.push(self.king_sights(position));
-        let units = &mut self.stack[..self.blocks];
-        units.copy_from_slice(&self.network.hidden_bias);
-        self.network.inputs.for_each_active(position, |input| {
-            let row = &self.network.hidden_weights[input * self.blocks..];
-            units.iter_mut().zip(row).for_each(|(units, weights)| units.add(weights));
-        });
+        self.fill(position);
     }
 
     #[inline(always)]
     fn push(&mut self, position: &Position, made: &Undo) {
+        if made.is_unusual_capture() {
+            return self.push_afresh(position);
+        }
         (self.changes.on.len, self.changes.off.len) = (0, 0);
         self.network.inputs.changes(position, made, &mut self.ends, &mut self.changes);
         let (old, new) = (self.sights[self.sights.len() - 1], self.king_sights(position));

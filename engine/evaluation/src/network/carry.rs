@@ -58,13 +58,14 @@ fn mean_sums(rules: &Rules, inputs: &Inputs, parameters: &Parameters) -> Vec<f32
 
 impl Weights {
     /// The same knowledge, marked as being for `rules`. On a board of another size, each input takes
-    /// the weights of its counterpart, scaled so that the hidden units work over the same range.
+    /// the weights of its counterpart, scaled so that the hidden units work over the same range. A
+    /// kind of special man that is new to it starts as an ordinary man.
     pub fn carried_to(&self, rules: &Rules) -> Result<Weights, Error> {
-        if rules.size() == self.rules.size() {
+        if rules.size() == self.rules.size() && rules.special_men() == self.rules.special_men() {
             return Ok(Weights { rules: rules.clone(), origin: String::new(), ..self.clone() });
         }
         let (old, width) = (self.parameters(), self.shape.width);
-        let inputs = Inputs::new(self.shape.inputs, rules.size());
+        let inputs = Inputs::new(self.shape.inputs, rules);
         let men = |rules: &Rules, side| Position::start(rules).men(side).max(1) as f32;
         let scale_of = |family| match family {
             Family::Men(side) => men(&self.rules, side) / men(rules, side),

@@ -96,7 +96,7 @@ impl Weights {
             ("hidden_scale", (1 << UNIT_BITS).to_string()),
             ("output_scale", (1 << OUTPUT_BITS).to_string()),
         ];
-        let views = self.shape.dimensions(self.rules.size()).zip(tensors.each_ref()).map(|(dimensions, bytes)| {
+        let views = self.shape.dimensions(&self.rules).zip(tensors.each_ref()).map(|(dimensions, bytes)| {
             TensorView::new(Dtype::I16, dimensions, bytes).expect("the dimensions were checked")
         });
         let views = TENSOR_NAMES.zip(views).into_array().into_iter().filter(|(_, view)| !view.data().is_empty());

@@ -9,7 +9,7 @@ impl Weights {
     /// moves alike, new views are copies of the one value, and one value is the mean of the views.
     pub fn with_heads(&self, policy: bool, views: bool) -> Result<Weights, Error> {
         let (shape, old) = (Shape { policy, views, ..self.shape }, self.parameters());
-        let counts = shape.dimensions(self.rules.size()).map(|dimensions| dimensions.into_iter().product());
+        let counts = shape.dimensions(&self.rules).map(|dimensions| dimensions.into_iter().product());
         let outputs = |old: Vec<f32>| match (self.shape.views, views) {
             (false, true) => old.repeat(2),
             (true, false) => old.iter().zip(&old[old.len() / 2..]).map(|(one, other)| (one + other) / 2.0).collect(),

@@ -1,10 +1,11 @@
 //! The network's inputs, defined once for the search and the trainer.
 
 use serde::{Deserialize, Serialize};
-use tafl_engine::{Line, Piece, Places, Position, Side, Square, Symmetry, Undo};
+use tafl_engine::{Line, Piece, Places, Position, Rules, Side, Square, Symmetry, Undo};
 
 use super::carry::{Family, Resizing};
 use super::king_sights::KingSights;
+use super::special_men::SpecialMen;
 use crate::line_ends::{LineEnds, sights};
 
 /// Which inputs a network has, besides each piece on its square.
@@ -26,8 +27,8 @@ impl Default for InputSet {
     }
 }
 
-/// An input set numbered for one board size. Every input is 0 or 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// An input set numbered for one board size and its kinds of special men. Every input is 0 or 1.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Inputs {
     set: InputSet,
     size: u8,
@@ -36,6 +37,7 @@ pub struct Inputs {
     /// By line.
     first_ends: [u16; Line::COUNT],
     pub(super) king_sights: Option<KingSights>,
+    special_men: SpecialMen,
     count: usize,
 }
 
@@ -55,19 +57,22 @@ pub(super) fn turn_line(line: Line, symmetry: Symmetry, size: u8) -> (Line, bool
 }
 
 impl Inputs {
-    /// Numbers the inputs for a board of this size.
-    pub fn new(set: InputSet, size: u8) -> Inputs {
+    /// Numbers the inputs for these rules.
+    pub fn new(set: InputSet, rules: &Rules) -> Inputs {
+        let size = rules.size();
         let (side, radius) = (usize::from(size), usize::from(set.king_radius.min(size - 1)));
         let first_offset = 3 * side * side;
         let first_end = first_offset + if radius > 0 { 2 * (2 * radius + 1).pow(2) } else { 0 };
         let first_sight = first_end + if set.line_ends { 4 * side * (3 * side + 1) } else { 0 };
         let king_sights = set.king_sights.then_some(KingSights { first: first_sight, size });
-        let count = first_sight + king_sights.map_or(0, KingSights::count);
+        let first_special = first_sight + king_sights.map_or(0, KingSights::count);
+        let special_men = SpecialMen::new(rules, first_special);
+        let count = first_special + special_men.count();
         let mut first_ends = [0; Line::COUNT];
         for (index, line) in Line::all(size).enumerate() {
             first_ends[line.index()] = (first_end + 2 * index * (3 * side + 1)) as u16;
         }
-        Inputs { set, size, radius, first_offset, first_ends, king_sights, count }
+        Inputs { set, size, radius, first_offset, first_ends, king_sights, special_men, count }
     }
 
     /// Which inputs these are.
@@ -87,6 +92,7 @@ impl Inputs {
         if let Some(king) = position.king() {
             self.for_each_offset(position, king, &mut on);
             self.king_sights.iter().flat_map(|sights| sights.active(position, king)).for_each(|input| on(input.into()));
+            self.special_men.for_each_active(position, king, &mut on);
         }
         if self.set.line_ends {
             for line in Line::all(self.size) {
@@ -121,6 +127,7 @@ impl Inputs {
             }
         }
         self.king_sights.iter().for_each(|sights| sights.permute(symmetry, &mut images));
+        self.special_men.permute(symmetry, &mut images);
         images
     }
 
@@ -156,9 +163,11 @@ impl Inputs {
         if let Some((ours, theirs)) = self.king_sights.zip(other.king_sights) {
             ours.for_each_counterpart(theirs, |ours, theirs| each(ours, theirs, Family::King));
         }
+        self.special_men.for_each_counterpart(&other.special_men, |ours, theirs| each(ours, theirs, Family::King));
     }
 
-    /// Reports how the move just made in `position` changed the inputs, but for the king's sights.
+    /// Reports how the move just made in `position` changed the inputs, but for the king's sights. It was no
+    /// [unusual capture](Undo::is_unusual_capture).
     #[inline(always)]
     pub(super) fn changes(&self, position: &Position, made: &Undo, ends: &mut LineEnds, switch: &mut impl Switch) {
         let (piece, from, to) = (made.piece(), made.mv().from(), made.mv().to());
@@ -171,6 +180,9 @@ impl Inputs {
         } else {
             self.offset(piece.side(), from, king).into_iter().for_each(|input| switch.off(input));
             self.offset(piece.side(), to, king).into_iter().for_each(|input| switch.on(input));
+        }
+        if !self.special_men.is_empty() {
+            self.special_men.changes(position, made, king, switch);
         }
         if made.is_capture() {
             made.for_each_captured(

@@ -9,6 +9,7 @@ mod inputs;
 mod king_sights;
 mod policy;
 mod shape;
+mod special_men;
 
 use std::sync::Arc;
 
@@ -67,7 +68,7 @@ impl Weights {
     /// A network that knows nothing. Its units start on the slope of their curve, and its outputs near 0.
     pub fn untrained(rules: &Rules, shape: Shape, seed: u64) -> Result<Weights, Error> {
         shape.check()?;
-        let counts = shape.dimensions(rules.size()).map(|dimensions| dimensions.into_iter().product());
+        let counts = shape.dimensions(rules).map(|dimensions| dimensions.into_iter().product());
         let mut dice = Dice::new(seed);
         let mut normal =
             |count: usize, spread: f64| -> Vec<f32> { (0..count).map(|_| (spread * dice.normal()) as f32).collect() };
@@ -84,7 +85,7 @@ impl Weights {
 
     fn from_tensors(rules: Rules, shape: Shape, tensors: Tensors<Vec<i16>>) -> Result<Weights, Error> {
         shape.check()?;
-        let counts = shape.dimensions(rules.size()).map(|dimensions| dimensions.into_iter().product());
+        let counts = shape.dimensions(&rules).map(|dimensions| dimensions.into_iter().product());
         if tensors.each_ref().map(Vec::len) != counts {
             return Err(Error::new("its tensors do not fit its shape"));
         }
@@ -93,7 +94,7 @@ impl Weights {
             origin: String::new(),
             thrift: 0.0,
             shape,
-            inputs: Inputs::new(shape.inputs, rules.size()),
+            inputs: Inputs::new(shape.inputs, &rules),
             hidden_weights: blocks(&tensors.hidden_weights),
             hidden_bias: blocks(&tensors.hidden_bias),
             output_weights: blocks(&tensors.output_weights),

@@ -66,7 +66,7 @@ impl PolicyOutputs {
             let (from, to) = (self.number(line, from_place), self.number(line, to_place));
             let arrival = if from == king {
                 let direction = 2 * usize::from(line.is_file()) + usize::from(to_place > from_place);
-                OFFSETS + 4 * usize::from(to_place.abs_diff(from_place).min(REACH) - 1) + direction
+                OFFSETS + 4 * usize::from(to_place.abs_diff(from_place).clamp(1, REACH) - 1) + direction
             } else {
                 offsets[to].into()
             };

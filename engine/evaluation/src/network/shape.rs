@@ -1,7 +1,7 @@
 //! What a network is made of, and the tensors that follow from that.
 
 use serde::{Deserialize, Serialize};
-use tafl_engine::Error;
+use tafl_engine::{Error, Rules};
 
 use super::{InputSet, Inputs, PolicyOutputs};
 use crate::vector::LANES;
@@ -41,11 +41,11 @@ impl Shape {
     }
 
     /// Those of each tensor. The policy's are empty if it has none.
-    pub fn dimensions(&self, size: u8) -> Tensors<Vec<usize>> {
-        let policy_outputs = if self.policy { PolicyOutputs::count(size) } else { 0 };
+    pub fn dimensions(&self, rules: &Rules) -> Tensors<Vec<usize>> {
+        let policy_outputs = if self.policy { PolicyOutputs::count(rules.size()) } else { 0 };
         let rows = if self.views { 4 } else { 2 };
         Tensors {
-            hidden_weights: vec![Inputs::new(self.inputs, size).count(), self.width],
+            hidden_weights: vec![Inputs::new(self.inputs, rules).count(), self.width],
             hidden_bias: vec![self.width],
             output_weights: vec![rows, self.width],
             output_bias: vec![rows],

@@ -7,7 +7,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tafl_engine::{Dice, Piece, Position, Reason, Rules, Side, Square};
+use tafl_engine::{Dice, Kind, Piece, Position, Reason, Rules, Side, Square};
 
 use crate::shuffled;
 
@@ -19,15 +19,21 @@ const MOST_SCATTERING_MOVES: usize = 10;
 struct Board<'a> {
     rules: &'a Rules,
     pieces: BTreeMap<Square, Piece>,
+    /// A special man keeps his kind for as long as he is not moved.
+    kinds: BTreeMap<(Square, Piece), Kind>,
 }
 
 impl<'a> Board<'a> {
     fn of(position: &'a Position) -> Board<'a> {
-        Board { rules: position.rules(), pieces: position.pieces().collect() }
+        let kinds = position.special_men().map(|(square, side, kind)| ((square, side.man()), kind)).collect();
+        Board { rules: position.rules(), pieces: position.pieces().collect(), kinds }
     }
 
     fn position(&self, side_to_move: Side) -> Option<Position> {
-        let letter = |square| self.pieces.get(&square).map_or('.', |piece| piece.letter());
+        let letter = |square| match self.pieces.get(&square) {
+            Some(&piece) => self.kinds.get(&(square, piece)).map_or(piece.letter(), |kind| kind.letter(piece.side())),
+            None => '.',
+        };
         let ranks = (1..=self.rules.size()).rev().map(|rank| {
             (1..=self.rules.size()).map(|file| letter(Square::new(file, rank))).chain(['\n']).collect::<String>()
         });
@@ -42,7 +48,9 @@ impl<'a> Board<'a> {
     fn drop(&mut self, piece: Piece, allowed: impl Fn(Square) -> bool, dice: &mut Dice) -> Option<()> {
         let is_free = |square: &Square| !self.pieces.contains_key(square) && !self.rules.is_special(*square);
         let free = Vec::from_iter(Square::all(self.rules.size()).filter(is_free).filter(|&square| allowed(square)));
-        self.pieces.insert(*dice.pick(&free)?, piece);
+        let square = *dice.pick(&free)?;
+        self.pieces.insert(square, piece);
+        self.kinds.remove(&(square, piece));
         Some(())
     }
 
