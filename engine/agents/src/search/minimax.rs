@@ -46,6 +46,9 @@ impl<I: Isa> Minimax<I> {
             }
             _ => {}
         }
+        if game.position().berserker().is_some() {
+            return self.of_each_move(game, depth + 1).into_iter().max().unwrap();
+        }
         if can_finish(game) {
             return WIN - ply as i32 - 1;
         }
@@ -60,7 +63,8 @@ impl<I: Isa> Minimax<I> {
         let moves = game.legal_moves();
         let score = |mv| {
             game.play_unchecked(mv);
-            let score = -self.score(game, depth.saturating_sub(1));
+            let sign = if game.position().berserker().is_some() { 1 } else { -1 };
+            let score = sign * self.score(game, depth.saturating_sub(1));
             game.take_back();
             score
         };
@@ -81,8 +85,12 @@ impl WithIsa for EachMove {
 
 /// Few enough moves for plain minimax, and every way to end.
 fn small_rules() -> impl Strategy<Value = Rules> {
-    let choices: [(&str, &[&str]); 11] = [
-        ("board", &["/2t2/5/t1K1t/5/2t2/", "/1t3/t1T2/2K2/4t/3t1/", "/7/3t3/3T3/1t1K1t1/7/3t3/7/"]),
+    let boards =
+        &["/2t2/5/t1K1t/5/2t2/", "/1t3/t1T2/2K2/4t/3t1/", "/7/3t3/3T3/1t1K1t1/7/3t3/7/", "/1c3/t1Nm1/1tK2/1M2c/3t1/"];
+    let choices: [(&str, &[&str]); 13] = [
+        ("board", boards),
+        ("berserk", &["no", "no", "no", "may-capture", "must-capture", "must-move"]),
+        ("king.jump", &["no", "no", "no", "restricted"]),
         ("escape", &["corner", "corner", "edge"]),
         ("attackers.range", &["1", "2"]),
         ("king.range", &["1", "2"]),
@@ -102,7 +110,7 @@ fn small_rules() -> impl Strategy<Value = Rules> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 800, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     /// Past four plies the table may rightly give a deeper score than was asked for.
     #[test]

@@ -8,6 +8,7 @@ mod move_picker;
 mod path;
 mod quiescence;
 mod root;
+mod run;
 #[cfg(test)]
 mod tests;
 mod thrift;

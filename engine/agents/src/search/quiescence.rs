@@ -12,6 +12,9 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
     /// Scores a position `past` plies beyond the horizon.
     #[inline(always)]
     pub(super) fn quiescence(&mut self, ply: usize, past: i32, alpha: i32, beta: i32) -> i32 {
+        if self.position.berserker().is_some() {
+            return self.run(ply, 0, past, alpha, beta);
+        }
         let (wanted, floor) = match self.threat(ply) {
             Threat::Decided(score) => return score,
             _ if ply >= MAX_PLY => return self.evaluate(),

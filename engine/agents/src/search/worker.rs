@@ -174,14 +174,15 @@ impl<'a, E: Evaluator, I: Isa> Worker<'a, E, I> {
             return if is_draw { 0 } else { (score - bend).clamp(1 - MAX_EVAL, MAX_EVAL - 1) };
         };
         let made = self.position.make(mv);
-        let mut score = -score;
+        let sign = if made.keeps_turn() { 1 } else { -1 };
+        let mut score = sign * score;
         if self.position.ending().is_none() {
             self.data.evaluator.push(&self.position, &made);
             score = self.unbent(rest, score);
             self.data.evaluator.pop();
         }
         self.position.unmake(&made);
-        -score
+        sign * score
     }
 
     #[inline(always)]
@@ -213,7 +214,7 @@ impl<'a, E: Evaluator, I: Isa> Worker<'a, E, I> {
                 self.rests_on = self.rests_on.min(self.data.path.before_last_capture(ply));
                 Threat::Decided(0)
             }
-            Some(escape) if exits.count() == 1 => Threat::Escape(escape),
+            Some(escape) if exits.count() == 1 || self.position.rules().has_special_play() => Threat::Escape(escape),
             _ => Threat::Decided(-win_in(2)),
         }
     }
