@@ -27,8 +27,10 @@ fn minimax(game: &Game, max_plies: usize) -> Option<(Side, usize)> {
 
 /// Slow pieces on five squares: few enough moves for plain minimax, and many repetitions.
 fn small_rules() -> impl Strategy<Value = Rules> {
-    let choices: [(&str, &[&str]); 9] = [
-        ("board", &["/2t2/5/t1K1t/5/2t2/", "/1t3/t1T2/2K2/4t/3t1/", "/5/1t1t1/2K2/5/5/"]),
+    let choices: [(&str, &[&str]); 11] = [
+        ("board", &["/2t2/5/t1K1t/5/2t2/", "/1t3/t1T2/2K2/4t/3t1/", "/5/1t1t1/2K2/5/5/", "/1c3/2Nm1/1tK2/4c/5/"]),
+        ("berserk", &["no", "no", "no", "may-capture", "must-move"]),
+        ("king.jump", &["no", "no", "no", "restricted"]),
         ("attackers.range", &["1", "1", "2"]),
         ("king.range", &["1"]),
         ("defenders.range", &["1"]),

@@ -13,7 +13,7 @@ mod walk;
 
 pub use check::{Checked, check};
 pub use claim::Claim;
-pub use part::{IndexRow, PartWriter};
+pub use part::{IndexRow, PartWriter, Sequel};
 pub use player::StoredProof;
 
 /// The file of a finished proof.

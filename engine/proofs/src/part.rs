@@ -10,6 +10,8 @@ use tafl_engine::{Error, Move, Position, Rules, Side};
 
 /// In place of an answer: an earlier part proves this position.
 pub(crate) const CITED: &str = "*";
+/// In place of an answer: the loser is berserk, and moves again.
+pub(crate) const AGAIN: &str = "+";
 pub(crate) const MAX_PART_BYTES: u64 = 1 << 30;
 
 /// A part's first line: the position is won within so many plies.
@@ -38,6 +40,27 @@ pub struct IndexRow {
     pub offset: u64,
 }
 
+/// How a win goes on from a position.
+#[derive(Clone, Copy)]
+pub enum Sequel {
+    /// By this move of the winner's.
+    Move(Move),
+    /// As an earlier part shows.
+    Cited,
+    /// The loser moves again, and the position has a line of its own.
+    Again,
+}
+
+impl std::fmt::Display for Sequel {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Sequel::Move(mv) => write!(f, "{mv}"),
+            Sequel::Cited => f.write_str(CITED),
+            Sequel::Again => f.write_str(AGAIN),
+        }
+    }
+}
+
 pub struct PartWriter {
     packed: GzEncoder<Vec<u8>>,
     /// What is yet to be packed.
@@ -52,19 +75,16 @@ impl PartWriter {
         PartWriter { packed: GzEncoder::new(Vec::new(), Compression::new(3)), text, positions: 0 }
     }
 
-    /// If the winner is to move, this comes first.
-    pub fn first_move(&mut self, mv: Move) {
-        let _ = writeln!(self.text, "{mv}");
+    /// The line of a position with the winner to move: the first of a part, or one inside his run.
+    pub fn winners_turn(&mut self, sequel: Sequel) {
+        let _ = writeln!(self.text, "{sequel}");
     }
 
-    /// The line of the next position with the loser to move: each reply with its answer, or with none to cite a part.
-    pub fn answers(&mut self, answers: impl Iterator<Item = (Move, Option<Move>)>) {
-        for (index, (reply, answer)) in answers.enumerate() {
+    /// The line of the next position with the loser to move: each reply, with what follows it.
+    pub fn answers(&mut self, answers: impl Iterator<Item = (Move, Sequel)>) {
+        for (index, (reply, sequel)) in answers.enumerate() {
             let space = if index == 0 { "" } else { " " };
-            let _ = match answer {
-                Some(answer) => write!(self.text, "{space}{reply}:{answer}"),
-                None => write!(self.text, "{space}{reply}:{CITED}"),
-            };
+            let _ = write!(self.text, "{space}{reply}:{sequel}");
         }
         self.text.push('\n');
         self.positions += 1;

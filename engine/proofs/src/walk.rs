@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use tafl_engine::{Error, Line, Move, Position, Rules, Side, Undo};
 
-use crate::part::{CITED, Heading};
+use crate::part::{AGAIN, CITED, Heading};
 
 /// The whole of a position, so that no collision can pass for a proof.
 pub(crate) type Key = Box<[u32]>;
@@ -13,7 +13,9 @@ fn key(position: &Position) -> Key {
     let ranks = (1..=position.rules().size()).map(Line::rank);
     let men = ranks.flat_map(|rank| [Side::Attackers, Side::Defenders].map(|side| position.on_line(side, rank).bits()));
     let king = position.king().map_or(0, |king| king.index() as u32);
-    men.chain([king << 1 | position.side_to_move() as u32]).collect()
+    let berserker = position.berserker().map_or(0, |square| square.index() as u32);
+    let special = position.special_men().map(|(square, _, kind)| (square.index() as u32) << 8 | kind as u32);
+    men.chain([berserker << 16 | king << 1 | position.side_to_move() as u32]).chain(special).collect()
 }
 
 /// The same for a position and its mirror images.
@@ -75,10 +77,7 @@ pub(crate) fn walk(
         last_wins: [Move::NONE; 2],
         surroundings,
     };
-    let shown = match walk.position.side_to_move() == winner {
-        true => walk.next_line().and_then(str::parse).and_then(|mv| walk.after_answer(mv)),
-        false => walk.every_reply(),
-    };
+    let shown = walk.next_position();
     let moves: Vec<String> = walk.path.iter().map(Move::to_string).collect();
     match shown {
         Err(error) if moves.is_empty() => Err(error),
@@ -120,10 +119,32 @@ impl<'a, S: Surroundings> Walk<'a, S> {
         plies.checked_add(1).ok_or_else(|| Error::new("the win is longer than 255 plies"))
     }
 
+    /// The plies within which the present position is won, by the line that comes next.
+    fn next_position(&mut self) -> Result<u8, Error> {
+        if self.position.side_to_move() != self.winner {
+            return self.every_reply();
+        }
+        let line = self.next_line()?;
+        self.follow(line.trim())
+    }
+
+    /// The same, by a word that says how the win goes on.
+    fn follow(&mut self, sequel: &str) -> Result<u8, Error> {
+        match (sequel, self.position.side_to_move() == self.winner) {
+            (CITED, _) => self
+                .surroundings
+                .cited(&self.position)
+                .ok_or_else(|| Error::new("no earlier part proves this position")),
+            (AGAIN, false) => self.every_reply(),
+            (_, false) => Err(Error::new(format!("it gives a move of the {}, who are not to move", self.winner))),
+            (answer, true) => self.after_answer(answer.parse()?),
+        }
+    }
+
     /// The plies within which the winner's move wins, itself included.
     fn after_answer(&mut self, mv: Move) -> Result<u8, Error> {
         let (made, has_won) = self.play(mv)?;
-        let plies = Self::one_more(if has_won { 0 } else { self.every_reply()? })?;
+        let plies = Self::one_more(if has_won { 0 } else { self.next_position()? })?;
         self.take_back(&made);
         self.surroundings.answered(&self.position, mv, plies);
         Ok(plies)
@@ -151,7 +172,7 @@ impl<'a, S: Surroundings> Walk<'a, S> {
         {
             let (made, has_won) = self.play(reply)?;
             if !has_won {
-                let win = winning_move(&mut self.position, &self.last_wins);
+                let win = winning_move(&mut self.position, &self.last_wins).filter(|_| !made.keeps_turn());
                 let win = win.ok_or_else(|| Error::new("this reply has no answer, and does not lose at once"))?;
                 if win != self.last_wins[0] {
                     self.last_wins = [win, self.last_wins[0]];
@@ -162,13 +183,7 @@ impl<'a, S: Surroundings> Walk<'a, S> {
         }
         for (reply, answer) in listed {
             let (made, _) = self.play(reply)?;
-            let plies = match answer {
-                CITED => self
-                    .surroundings
-                    .cited(&self.position)
-                    .ok_or_else(|| Error::new("no earlier part proves this position"))?,
-                answer => self.after_answer(answer.parse()?)?,
-            };
+            let plies = self.follow(answer)?;
             self.take_back(&made);
             longest = longest.max(plies);
         }

@@ -263,8 +263,8 @@ impl Prover {
         self.referee.sensible_moves(&mut self.moves);
         for &mv in self.moves.iter().filter(|&&mv| node.edges.iter().all(|edge| edge.mv != mv)) {
             let (made, has_won) = self.referee.make(mv);
-            if has_won.is_none() && left > 1 && self.referee.finishing_move().is_none() {
-                if self.referee.is_threat() { threats.push(mv) } else { quiet.push(mv) }
+            if has_won.is_none() && left > 1 && (made.keeps_turn() || self.referee.finishing_move().is_none()) {
+                if made.keeps_turn() || self.referee.is_threat() { threats.push(mv) } else { quiet.push(mv) }
             }
             self.referee.unmake(&made);
             if has_won == Some(true) {
@@ -306,6 +306,7 @@ impl Prover {
         for &mv in self.moves.iter() {
             let (made, has_won) = self.referee.make(mv);
             match has_won {
+                None if made.keeps_turn() => replies.push(mv),
                 None if self.referee.finishing_move().is_some() => node.plies = node.plies.max(1),
                 None if is_menace => match self.forcing.shortest_win(&mut self.referee, left - 1) {
                     Some((_, plies)) => node.plies = node.plies.max(plies),

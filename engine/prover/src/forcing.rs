@@ -20,6 +20,9 @@ pub(crate) struct Forcing {
 fn threats(referee: &Referee, moves: &mut MoveList) {
     let position = &referee.position;
     moves.clear();
+    if position.berserker().is_some() {
+        return;
+    }
     if referee.winner == Side::Defenders {
         return position.push_exit_threats(moves);
     }
@@ -70,6 +73,9 @@ impl Forcing {
 
     /// Whether the winner, who has just moved, would have such a win if the loser passed.
     pub fn is_menace(&mut self, referee: &mut Referee, plies_left: u8) -> bool {
+        if referee.position.berserker().is_some() {
+            return false;
+        }
         referee.position.pass();
         let win = self.shortest_win(referee, plies_left.saturating_sub(1));
         referee.position.pass();
@@ -101,8 +107,9 @@ impl Forcing {
         let defence = moves.iter().copied().find(|&mv| {
             let (made, has_won) = referee.make(mv);
             let loses = has_won.unwrap_or_else(|| {
-                if referee.finishing_move().is_some() {
-                    return true;
+                // A berserker's run is left to the main search.
+                if made.keeps_turn() || referee.finishing_move().is_some() {
+                    return !made.keeps_turn();
                 }
                 self.has_met_horizon |= left < 4;
                 left >= 4 && self.winning_threat(referee, deeper, ply + 1, left - 1).is_some()

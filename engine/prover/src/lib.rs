@@ -17,4 +17,4 @@ mod tuning;
 
 pub use best_first::{Budget, Prover};
 pub use guide::Guide;
-pub use strategy::Answer;
+pub use strategy::{Answer, Step};

@@ -65,9 +65,12 @@ impl Referee {
         }
     }
 
-    /// Whether the side that has just moved would have one if the other passed.
+    /// Whether the side that has just moved would have one if the other passed. Inside a run, nobody can.
     #[inline]
     pub fn is_threat(&mut self) -> bool {
+        if self.position.berserker().is_some() {
+            return false;
+        }
         self.position.pass();
         let is_threat = self.finishing_move().is_some();
         self.position.pass();
@@ -82,8 +85,8 @@ impl Referee {
             return self.position.generate(moves);
         }
         moves.clear();
-        if exits.count() == 1 {
-            exits.moves().for_each(|escape| self.position.push_blocks(escape, moves));
+        if exits.count() == 1 || self.position.rules().has_special_play() {
+            exits.moves().take(1).for_each(|escape| self.position.push_blocks(escape, moves));
         }
     }
 }

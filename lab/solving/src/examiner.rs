@@ -6,8 +6,8 @@ use std::time::Instant;
 use tafl_agents::{Limit, Network, Request, Score, Searcher};
 use tafl_engine::{Dice, Game, Move, Position, Rules, Side};
 use tafl_jobs::Job;
-use tafl_proofs::PartWriter;
-use tafl_prover::{Budget, Guide, Prover};
+use tafl_proofs::{PartWriter, Sequel};
+use tafl_prover::{Budget, Guide, Prover, Step};
 
 /// The log-odds of a win that the search has seen, before its plies count against it.
 const SEEN: f32 = 20.0;
@@ -121,8 +121,12 @@ impl<'a> Examiner<'a> {
             prover.run(Budget { nodes: self.effort.nodes, deadline: self.deadline, stop: &self.job.stop_flag() });
         self.nodes += prover.nodes();
         let (plies, mut part) = (plies?, PartWriter::new(game.position(), plies?));
-        part.first_move(prover.first_move());
-        prover.walk(|answers| part.answers(answers.iter().map(|answer| (answer.reply, Some(answer.answer)))));
+        prover.walk(|step| match step {
+            Step::Move(mv) => part.winners_turn(Sequel::Move(mv)),
+            Step::Replies(answers) => {
+                part.answers(answers.iter().map(|each| (each.reply, each.answer.map_or(Sequel::Again, Sequel::Move))))
+            }
+        });
         let (part, positions) = part.finish();
         Some(Finding::Proved { plies, positions, part })
     }
@@ -150,13 +154,15 @@ impl<'a> Examiner<'a> {
         replies.retain(|&reply| game.mirror_images(reply)[0] == reply);
         for reply in replies {
             game.play_unchecked(reply);
+            let is_winners_turn = game.position().side_to_move() == self.winner;
             match game.position().ending() {
                 Some(ending) if ending.winner == self.winner.into() => {}
                 Some(_) => moves.push((reply, -SEEN)),
-                None if wins_at_once(game.position()) => {}
+                None if is_winners_turn && wins_at_once(game.position()) => {}
                 None => {
                     let next = Game::from_position(game.position().clone());
-                    moves.push((reply, self.search(&next, self.effort.nodes / 500, 1)[0].1));
+                    let odds = self.search(&next, self.effort.nodes / 500, 1)[0].1;
+                    moves.push((reply, if is_winners_turn { odds } else { -odds }));
                 }
             }
             game.take_back();

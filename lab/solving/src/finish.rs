@@ -7,7 +7,7 @@ use std::path::Path;
 use tafl_engine::{Orientation, Position};
 use tafl_files::{Folder, to_csv, write_atomically_by};
 use tafl_jobs::Job;
-use tafl_proofs::{INDEX, IndexRow, PROOF, PartWriter};
+use tafl_proofs::{INDEX, IndexRow, PROOF, PartWriter, Sequel};
 use tafl_records::Result;
 
 use crate::tree::{Edge, Tree, Work, after};
@@ -42,11 +42,17 @@ impl Writer<'_> {
                 let mut part = PartWriter::new(position, node.plies.unwrap_or_default());
                 match node.choice.map(|choice| &edges[choice]) {
                     Some(edge) => {
-                        part.first_move(Orientation::of(position).unfold(edge.mv)[0]);
-                        let Work::Split { edges, .. } = &tree.nodes[&edge.key].work else {
-                            unreachable!("the loser's positions are split")
-                        };
-                        self.cite(&after(position, edge), edges, &mut part)?;
+                        part.winners_turn(Sequel::Move(Orientation::of(position).unfold(edge.mv)[0]));
+                        let next = after(position, edge);
+                        match &tree.nodes[&edge.key].work {
+                            Work::Split { edges, .. } if next.side_to_move() != tree.winner => {
+                                self.cite(&next, edges, &mut part)?
+                            }
+                            _ => {
+                                part.winners_turn(Sequel::Cited);
+                                self.write(&next)?;
+                            }
+                        }
                     }
                     None => self.cite(position, edges, &mut part)?,
                 }
@@ -66,7 +72,7 @@ impl Writer<'_> {
 
     fn cite(&mut self, position: &Position, replies: &[Edge], part: &mut PartWriter) -> io::Result<()> {
         let orientation = Orientation::of(position);
-        part.answers(replies.iter().flat_map(|edge| orientation.unfold(edge.mv)).map(|reply| (reply, None)));
+        part.answers(replies.iter().flat_map(|edge| orientation.unfold(edge.mv)).map(|reply| (reply, Sequel::Cited)));
         replies.iter().try_for_each(|edge| self.write(&after(position, edge)))
     }
 }

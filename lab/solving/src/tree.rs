@@ -33,6 +33,7 @@ pub(crate) enum Work {
 
 pub(crate) struct Node {
     pub work: Work,
+    mover: Side,
     odds: f32,
     /// The plies of its win, once it is proved.
     pub plies: Option<usize>,
@@ -90,7 +91,13 @@ impl Tree {
             Fact::Proved(part) => {
                 self.totals.parts += 1;
                 self.totals.positions += part.positions;
-                Node { plies: Some(part.plies), work: Work::Part(part), odds: f32::INFINITY, choice: None }
+                Node {
+                    mover: entry.side,
+                    plies: Some(part.plies),
+                    work: Work::Part(part),
+                    odds: f32::INFINITY,
+                    choice: None,
+                }
             }
             Fact::Split { moves, mut is_whole } => {
                 let mut edges: Vec<Edge> = Vec::new();
@@ -109,11 +116,17 @@ impl Tree {
                     edges.extend(edges.iter().all(|known| known.mv != edge.mv).then_some(edge));
                 }
                 self.totals.edges += edges.len();
-                Node { work: Work::Split { edges: edges.into(), is_whole }, odds: 0.0, plies: None, choice: None }
+                Node {
+                    mover: entry.side,
+                    work: Work::Split { edges: edges.into(), is_whole },
+                    odds: 0.0,
+                    plies: None,
+                    choice: None,
+                }
             }
         };
         self.nodes.insert(orientation.key(), node);
-        self.back_up(orientation.key(), entry.side, &[]);
+        self.back_up(orientation.key(), &[]);
         Ok(())
     }
 
@@ -138,11 +151,11 @@ impl Tree {
     }
 
     /// Brings a position up to date with those after it. A proof rests only on earlier proofs, so it has no cycle.
-    fn back_up(&mut self, key: u64, mover: Side, path: &[u64]) {
-        let Some(Node { work: Work::Split { edges, is_whole }, plies: None, .. }) = self.nodes.get(&key) else {
+    fn back_up(&mut self, key: u64, path: &[u64]) {
+        let Some(Node { work: Work::Split { edges, is_whole }, plies: None, mover, .. }) = self.nodes.get(&key) else {
             return;
         };
-        let (odds, plies, choice) = if mover == self.winner {
+        let (odds, plies, choice) = if *mover == self.winner {
             let won = (0..edges.len()).filter_map(|index| Some((self.plies(edges[index].key)? + 1, index))).min();
             let odds = |index: usize| self.odds_after(&edges[index], path);
             let appeal =
@@ -171,17 +184,17 @@ impl Tree {
 
     /// Brings everything below a position up to date.
     pub fn back_up_all(&mut self, position: &Position) {
-        fn visit(tree: &mut Tree, key: u64, mover: Side, path: &mut Vec<u64>, done: &mut HashSet<u64>) {
+        fn visit(tree: &mut Tree, key: u64, path: &mut Vec<u64>, done: &mut HashSet<u64>) {
             if tree.nodes.get(&key).is_some_and(|node| node.plies.is_none()) && path.len() < 256 && done.insert(key) {
                 path.push(key);
                 for index in 0..tree.edges(key).len() {
-                    visit(tree, tree.edges(key)[index].key, !mover, path, done);
+                    visit(tree, tree.edges(key)[index].key, path, done);
                 }
-                tree.back_up(key, mover, path);
+                tree.back_up(key, path);
                 path.pop();
             }
         }
-        visit(self, position.canonical_hash(), position.side_to_move(), &mut Vec::new(), &mut HashSet::new());
+        visit(self, position.canonical_hash(), &mut Vec::new(), &mut HashSet::new());
     }
 
     /// The next position to examine below this one, unless all that matter are busy or nothing is left to try.
@@ -206,7 +219,7 @@ impl Tree {
         }
         path.push(key);
         let found = loop {
-            self.back_up(key, mover, path);
+            self.back_up(key, path);
             let node = self.nodes.get_mut(&key)?;
             if ply + 2 > max_plies && node.plies.is_none() {
                 node.odds = FAILED;
@@ -231,7 +244,7 @@ impl Tree {
                 None => _ = spent.insert(next_key),
             }
         };
-        self.back_up(key, mover, path);
+        self.back_up(key, path);
         path.pop();
         found
     }

@@ -62,7 +62,7 @@ impl<'a> FullWidth<'a> {
             stop,
             game: game.clone(),
             side: Side::Attackers,
-            table: Table::new(game.rules().size(), megabytes),
+            table: Table::new(game.position(), megabytes),
             killers: vec![[Move::NONE; 2]; super::Solver::MAX_PLIES + 1],
             history: vec![0; 2 << 16],
             scratch: MoveList::new(),

@@ -14,7 +14,7 @@ pub(super) struct Known {
 }
 
 pub(super) struct Table {
-    /// Each slot is what is known, then the question with the king and the turn, then the ranks.
+    /// Each slot is what is known, then the question with the king and the turn, then the ranks and the special men.
     words: Vec<u32>,
     slot_length: usize,
 }
@@ -24,12 +24,16 @@ fn key(position: &Position, question: u8) -> impl Iterator<Item = u32> {
     let ranks = (1..=position.rules().size()).map(Line::rank);
     let pieces =
         ranks.flat_map(|rank| [Side::Attackers, Side::Defenders].map(|side| position.on_line(side, rank).bits()));
-    std::iter::once(king << 16 | u32::from(question) << 8 | position.side_to_move() as u32).chain(pieces)
+    let berserker = position.berserker().map_or(0, |square| square.index() as u32);
+    let special = position.special_men().map(|(square, _, kind)| (square.index() as u32) << 8 | kind as u32);
+    let first = king << 16 | berserker << 4 | u32::from(question) << 1 | position.side_to_move() as u32;
+    std::iter::once(first).chain(pieces).chain(special).chain(std::iter::repeat(0))
 }
 
 impl Table {
-    pub fn new(size: u8, megabytes: usize) -> Table {
-        let slot_length = 2 + 2 * usize::from(size);
+    /// For the positions that can follow `root`, none of which has more special men.
+    pub fn new(root: &Position, megabytes: usize) -> Table {
+        let slot_length = 2 + 2 * usize::from(root.rules().size()) + root.special_men().count();
         Table { words: vec![0; ((megabytes << 18) / slot_length).max(1) * slot_length], slot_length }
     }
 
@@ -41,7 +45,8 @@ impl Table {
 
     pub fn get(&mut self, position: &Position, question: u8) -> Known {
         let slot = self.slot(position, question);
-        let word = if slot[1..].iter().copied().eq(key(position, question)) { slot[0] } else { 0 };
+        let word =
+            if slot[1..].iter().zip(key(position, question)).all(|(&word, key)| word == key) { slot[0] } else { 0 };
         let [won_in, held_for, ..] = word.to_be_bytes();
         Known { won_in: (won_in > 0).then_some(won_in), held_for, hint: Move::from_bits(word as u16) }
     }
