@@ -38,7 +38,10 @@ impl Show {
             Some(ending) if ending.winner == Winner::Draw => format!("a draw ({})", ending.reason),
             Some(ending) => format!("the {} have won ({})", ending.winner, ending.reason),
             None => {
-                format!("{} to move, with {} legal moves", position.side_to_move(), moves.len())
+                let run = position
+                    .berserker()
+                    .map_or(String::new(), |square| format!(" again, as the piece on {square} is berserk"));
+                format!("{} to move{run}, with {} legal moves", position.side_to_move(), moves.len())
             }
         };
         self.output.answer(json, format_args!("{position}\n\n{}\n{last}{state}", position.record()))

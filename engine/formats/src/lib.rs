@@ -4,6 +4,7 @@
 
 mod import;
 mod otg;
+mod otg_moves;
 mod own_tags;
 mod suite;
 

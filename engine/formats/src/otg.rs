@@ -1,16 +1,17 @@
 //! Writing games as OpenTafl's `.otg` records.
 
-use tafl_engine::{Game, Piece, Position, Reason, Rules, Undo, Winner, WrittenMove};
+use tafl_engine::{Game, Position, Reason, Rules, Undo, Winner, WrittenMove};
 use tafl_records::{GameRecord, Result};
 
+use crate::otg_moves::{Place, notations};
 use crate::own_tags;
-
-/// OpenTafl cannot load a move that lists more, and finds the captures for itself.
-const MAX_CAPTURES_LISTED: usize = 4;
 
 /// Writes the games of one variant.
 #[derive(Clone, Debug)]
 pub struct OtgWriter {
+    /// By the exact rules.
+    start: Position,
+    /// As OpenTafl reads them.
     rules: Rules,
     rules_string: String,
     /// For a game that goes on where OpenTafl would end it by repetition.
@@ -50,36 +51,66 @@ fn keep_playable<T>(branches: &mut Vec<Branch<T>>, game: &mut Game) {
     });
 }
 
-/// Writes the line of first choices, which begins at `first_ply` of a turn, and then each other choice
+/// A line's turns, each with its number, its moves as they are written, and a comment for each if it has any.
+/// OpenTafl has no move for a berserker's stop, so what is said of one goes with the move before.
+fn write_turns(
+    start: &Position,
+    first: Place,
+    moves: &[Undo],
+    comments: &[String],
+    label: impl Fn(usize) -> String,
+) -> String {
+    let plies: Vec<_> = first.of_each(moves).zip(notations(start, moves)).enumerate().collect();
+    let mut text = String::new();
+    for turn in plies.chunk_by(|(_, (one, _)), (_, (other, _))| one.turn == other.turn) {
+        let (_, (place, _)) = turn[0];
+        let (mut words, mut said) = (vec!["....."; place.index], Vec::<String>::new());
+        for (ply, (_, word)) in turn {
+            let comment = comments.get(*ply).map(|comment| as_comment(comment));
+            match (word, said.last_mut()) {
+                (None, Some(last)) => {
+                    last.extend(comment.filter(|said| !said.is_empty()).map(|said| format!(" Then it stops. {said}")))
+                }
+                _ => said.extend(comment),
+            }
+            words.extend(word.as_deref());
+        }
+        text += &format!("\n{} {}", label(place.turn), words.join(" "));
+        if !comments.is_empty() {
+            text += &format!("\n[{}]\n", said.join("|"));
+        }
+    }
+    text
+}
+
+/// Writes the line of first choices, which begins at the place `first` of a turn, and then each other choice
 /// as a variation of it. `address` is that of the line, and empty for the main one.
 fn write_line<T>(
+    start: &Position,
     choices: &[Branch<T>],
     address: &str,
-    first_ply: usize,
+    first: Place,
     comment: &impl Fn(&T) -> String,
     text: &mut String,
 ) {
     let line: Vec<&[Branch<T>]> = std::iter::successors(Some(choices), |choices| Some(&choices.first()?.replies))
         .take_while(|choices| !choices.is_empty())
         .collect();
-    let plies: Vec<Option<&Branch<T>>> =
-        std::iter::repeat_n(None, first_ply).chain(line.iter().map(|choices| choices.first())).collect();
-    for (turn, branches) in (1..).zip(plies.chunks(2)) {
-        let moves: Vec<String> =
-            branches.iter().map(|branch| branch.map_or(".....".to_owned(), |branch| notation(&branch.made))).collect();
-        let comments: Vec<String> =
-            branches.iter().flatten().map(|branch| as_comment(&comment(&branch.note))).collect();
-        let letter = if address.is_empty() { "" } else { "a" };
-        *text += &format!("\n{address}{turn}{letter}. {}\n[{}]\n", moves.join(" "), comments.join("|"));
-    }
-    for (ply, choices) in (first_ply..).zip(line) {
+    let (moves, comments): (Vec<Undo>, Vec<String>) =
+        line.iter().map(|choices| (choices[0].made, comment(&choices[0].note))).unzip();
+    let letter = if address.is_empty() { "" } else { "a" };
+    *text += &write_turns(start, first, &moves, &comments, |turn| format!("{address}{turn}{letter}."));
+    let (mut position, mut before) = (start.clone(), first);
+    for (place, choices) in first.of_each(&moves).zip(line) {
         // OpenTafl's program names a variation of the main line by the move that it replaces, and any
         // other by the move before that.
-        let named = if address.is_empty() { ply } else { ply.saturating_sub(1) };
+        let named = if address.is_empty() { place } else { before };
         for number in 1..choices.len() {
-            let address = format!("{address}{}{}.{number}.", named / 2 + 1, ["a", "b"][named % 2]);
-            write_line(&choices[number..=number], &address, ply % 2, comment, text);
+            let address = format!("{address}{named}.{number}.");
+            write_line(&position, &choices[number..=number], &address, place.in_first_turn(), comment, text);
         }
+        position.make(choices[0].made.mv());
+        before = place;
     }
 }
 
@@ -93,18 +124,6 @@ fn tag(key: &str, value: &str) -> String {
     format!("[{key}:{}]\n", own_tags::escape(value))
 }
 
-fn notation(made: &Undo) -> String {
-    let letter = |piece: Piece| if piece == Piece::King { "K" } else { "" };
-    let captured: Vec<String> = made.captured().map(|(square, piece)| format!("{}{square}", letter(piece))).collect();
-    let is_listed = (1..=MAX_CAPTURES_LISTED).contains(&captured.len());
-    let captures = if is_listed { format!("x{}", captured.join("/")) } else { String::new() };
-    format!("{}{}{captures}", letter(made.piece()), made.mv())
-}
-
-fn notations(moves: &[Undo]) -> String {
-    moves.iter().map(notation).collect::<Vec<_>>().join(" ")
-}
-
 impl OtgWriter {
     /// Fails, saying what differs, if OpenTafl has no rules string for this variant.
     pub fn new(rules: &Rules) -> Result<OtgWriter> {
@@ -116,11 +135,13 @@ impl OtgWriter {
     pub fn nearest(rules: &Rules) -> Result<OtgWriter> {
         let (rules_string, warnings) =
             rules.to_opentafl().unwrap_or_else(|difference| (rules.nearest_opentafl(), vec![difference.to_string()]));
+        let start = Position::start(rules);
         let exact_rules = own_tags::write_rules(rules)?;
         let mut theirs = tafl_engine::RulesBuilder::opentafl(&rules_string)?;
         let rules = theirs.clone().build()?;
         theirs.set("repetition.result", "ignore")?;
         Ok(OtgWriter {
+            start,
             rules,
             rules_string,
             endless_rules_string: theirs.build()?.nearest_opentafl(),
@@ -136,25 +157,29 @@ impl OtgWriter {
 
     /// The text of a game's file.
     pub fn write(&self, game: &GameRecord) -> String {
-        let turn = |(turn, moves)| format!("\n{turn}. {}", notations(moves));
-        self.tags(game) + &(1..).zip(game.played.chunks(2)).map(turn).collect::<String>() + "\n"
+        self.tags(game) + &write_turns(&self.start, Place::FIRST, &game.played, &[], |turn| format!("{turn}.")) + "\n"
     }
 
     /// The same with a comment on each move, and the better lines as variations.
     pub fn write_annotated(&self, game: &GameRecord, annotations: &[Annotation]) -> String {
-        let mut text = self.tags(game);
-        for (turn, (moves, annotations)) in (1..).zip(game.played.chunks(2).zip(annotations.chunks(2))) {
-            let comments: Vec<String> = annotations.iter().map(|said| as_comment(&said.comment)).collect();
-            text += &format!("\n{turn}. {}\n[{}]\n", notations(moves), comments.join("|"));
-        }
+        let comments: Vec<String> = annotations.iter().map(|said| said.comment.clone()).collect();
+        let moves = &game.played[..comments.len().min(game.played.len())];
+        let mut text =
+            self.tags(game) + &write_turns(&self.start, Place::FIRST, moves, &comments, |turn| format!("{turn}."));
         let mut position = Position::start(&self.rules);
-        for (ply, (made, annotation)) in game.played.iter().zip(annotations).enumerate() {
+        for (place, (made, annotation)) in Place::FIRST.of_each(moves).zip(moves.iter().zip(annotations)) {
             let branch = |replies, &made| vec![Branch { made, note: (), replies }];
             let mut better = annotation.better.iter().rev().fold(Vec::new(), branch);
             keep_playable(&mut better, &mut Game::from_position(position.clone()));
-            let address = format!("{}{}.1.", ply / 2 + 1, ["a", "b"][ply % 2]);
             if !better.is_empty() {
-                write_line(&better, &address, ply % 2, &|()| String::new(), &mut text);
+                write_line(
+                    &position,
+                    &better,
+                    &format!("{place}.1."),
+                    place.in_first_turn(),
+                    &|()| String::new(),
+                    &mut text,
+                );
             }
             if position.play(made.mv()).is_err() {
                 break;
@@ -197,7 +222,7 @@ impl OtgWriter {
             + &tag("compiler", "tafl")
             + &tag(own_tags::RULES, &self.exact_rules)
             + &tag("rules", &self.rules_string);
-        write_line(&first_moves, "", 0, &comment, &mut text);
+        write_line(&Position::start(&self.rules), &first_moves, "", Place::FIRST, &comment, &mut text);
         text
     }
 
@@ -215,14 +240,5 @@ mod tests {
     #[test]
     fn a_comment_never_starts_like_a_clock() {
         assert_eq!([as_comment("10 games"), as_comment("won 10")], ["(10 games)", "won 10"]);
-    }
-
-    #[test]
-    fn five_captures_are_left_unwritten() {
-        let rules = Rules::preset("copenhagen").unwrap();
-        let record = "/1tTTTTT4/2ttttt4/7t3/11/11/5K5/11/11/11/11/11/";
-        let mut position = tafl_engine::Position::parse(&rules, record, tafl_engine::Side::Attackers).unwrap();
-        let made = position.play("h3-h1".parse().unwrap()).unwrap();
-        assert_eq!((made.captured().count(), notation(&made).as_str()), (5, "h3-h1"));
     }
 }

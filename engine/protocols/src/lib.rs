@@ -3,4 +3,5 @@
 //! This crate serves the toolkit's other crates, and may change in any release.
 
 pub mod bologna;
+pub mod otep;
 pub mod uci;

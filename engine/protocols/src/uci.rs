@@ -5,12 +5,12 @@ use tafl_engine::{Error, Game, Move, Position, Rules, Side};
 /// The option by which an engine is told the rules.
 pub const RULES_OPTION: &str = "Rules";
 
-/// Each piece's letter in a position record, and in a FEN.
+/// Each piece's letter in a position record, and in a FEN. Special men have the same in both.
 const LETTERS: [[char; 2]; 3] = [['t', 'a'], ['T', 'd'], ['K', 'k']];
 
-/// A move such as `d1d4`.
+/// A move such as `d1d4`. A berserker's stop keeps its dash: `e5-e5`.
 pub fn word(mv: Move) -> String {
-    format!("{}{}", mv.from(), mv.to())
+    if mv.is_stop() { mv.to_string() } else { format!("{}{}", mv.from(), mv.to()) }
 }
 
 /// A position record's ranks as a FEN's, or the reverse: the two list them in opposite orders.

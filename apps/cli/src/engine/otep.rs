@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use tafl_agents::{Analysis, Limit, Request};
 use tafl_engine::{Dice, Error, Game, Move, Position, RulesBuilder, Side};
+use tafl_protocols::otep;
 
 use super::clock::Clock;
 use super::player::{Player, Settings, carry_on, printable};
@@ -56,7 +57,7 @@ impl Session {
         hosted.player.request.stop = stop;
         match command {
             "position" | "move" => hosted.see(arguments, hosted.game.position().side_to_move())?,
-            "side" => hosted.see(&hosted.game.position().record(), arguments.parse()?)?,
+            "side" => hosted.see(&otep::record(hosted.game.position()), arguments.parse()?)?,
             "clock" => {
                 hosted.clock = Some(Clock::parse(arguments).ok_or_else(|| Error::new("it should be five numbers"))?)
             }
@@ -88,7 +89,7 @@ impl HostedGame {
     /// The host's board is the true one. The game's past is kept only while ours agrees with it.
     fn see(&mut self, record: &str, side: Side) -> Result<(), Error> {
         let position = Position::parse(self.game.rules(), record, side)?;
-        if position.hash() != self.game.position().hash() {
+        if (position.record(), side) != (otep::record(self.game.position()), self.game.position().side_to_move()) {
             self.game = Game::from_position(position);
         }
         Ok(())
@@ -104,7 +105,7 @@ impl HostedGame {
         }
         let leads_there = |tail: &&[Move]| {
             let mut position = self.game.position().clone();
-            tail.iter().all(|&mv| position.play(mv).is_ok()) && position.record() == record.trim()
+            tail.iter().all(|&mv| position.play(mv).is_ok()) && otep::record(&position) == record.trim()
         };
         let tail = (0..moves.len()).rev().map(|first| &moves[first..]).find(leads_there).unwrap_or_default();
         tail.iter().for_each(|&mv| self.game.play_unchecked(mv));
@@ -117,7 +118,7 @@ impl HostedGame {
     }
 
     fn play(&mut self, side: Side, dice: &mut Dice) -> Result<Vec<String>, Error> {
-        self.see(&self.game.position().record(), side)?;
+        self.see(&otep::record(self.game.position()), side)?;
         if let Some(mv) = self.player.book_move(&self.game, dice).filter(|_| self.refused.is_empty()) {
             return Ok(self.offer(mv, "from the book"));
         }

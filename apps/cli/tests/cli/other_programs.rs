@@ -120,12 +120,20 @@ fn the_engine_tries_another_move_when_one_is_refused() {
 }
 
 #[test]
-fn the_engine_refuses_berserk() {
-    let replies = converse(&format!("rules {}\nplay attackers\n", BRANDUB.replace("surf:n", "ber:c")));
+fn the_engine_refuses_rules_that_it_cannot_read() {
+    let replies = converse(&format!("rules {}\nplay attackers\n", BRANDUB.replace("surf:n", "ber:x")));
     assert!(
-        replies[1].starts_with("error 0") && replies[2].starts_with("error -1") && replies[2].contains("Berserk"),
+        replies[1].starts_with("error 0") && replies[2].starts_with("error -1") && replies[2].contains("`ber:x`"),
         "{replies:?}"
     );
+}
+
+#[test]
+fn the_engine_goes_on_with_its_berserker_though_the_hosts_board_does_not_mark_him() {
+    let rules = "dim:7 ks:w atkf:n ber:m spd:1 start:/1t5/1T5/2tT3/7/5K1/7/1t3t1/";
+    let told = "opponent-move b2-b3 /1t5/7/1T1T3/7/5K1/7/1t3t1/\nside defenders\nplay defenders";
+    let replies = converse(&format!("rules {rules}\n{told}\n"));
+    assert!(replies[1].starts_with("move b3-"), "{replies:?}");
 }
 
 #[test]

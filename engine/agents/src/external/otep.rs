@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use tafl_engine::{Game, Position, Winner};
+use tafl_protocols::otep::record;
 
 use super::{Dialogue, External, Process};
 use crate::Forfeit;
@@ -46,12 +47,12 @@ impl Otep {
         let mut position = game.position().clone();
         untold.iter().rev().for_each(|made| position.unmake(made));
         if self.plies_told == 0 && position != Position::start(game.rules()) {
-            process.send(format_args!("position {}", position.record()));
+            process.send(format_args!("position {}", record(&position)));
             process.send(format_args!("side {}", position.side_to_move()));
         }
-        for made in untold {
-            position.make(made.mv());
-            process.send(format_args!("opponent-move {} {}", made.mv(), position.record()));
+        for run in untold.chunk_by(|made, _| made.keeps_turn()) {
+            let moves: Vec<String> = run.iter().map(|made| position.make(made.mv()).mv().to_string()).collect();
+            process.send(format_args!("opponent-move {} {}", moves.join("|"), record(&position)));
         }
     }
 
@@ -67,7 +68,7 @@ impl Otep {
     fn reply(&self, line: &str, position: &Position) -> Option<String> {
         match line {
             "rules" => Some(format!("rules {}", self.rules_string)),
-            "position" => Some(format!("position {}", position.record())),
+            "position" => Some(format!("position {}", record(position))),
             "side" => Some(format!("side {}", position.side_to_move())),
             "clock" => self.clock(),
             _ => None,
@@ -112,7 +113,7 @@ impl Dialogue for Otep {
         }
         let mut after = game.position().clone();
         if text.parse().and_then(|mv| after.play(mv)).is_ok() {
-            process.send(format_args!("move {}", after.record()));
+            process.send(format_args!("move {}", record(&after)));
         }
         self.plies_told = game.played().len() + 1;
         self.last_told = Some(after.hash());

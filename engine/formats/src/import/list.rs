@@ -4,7 +4,7 @@ use tafl_records::Result;
 
 use super::aagenielsen;
 use super::columns::is_heading;
-use super::movetext::{count_moves, split_number, words};
+use super::movetext::{count_half_turns, count_moves, split_number, words};
 use super::outcome::{Outcome, touches_on_outcome};
 use super::reader::Sink;
 use super::rows::{Row, Rows};
@@ -36,10 +36,10 @@ fn add_row(game: &mut WrittenGame, row: &Row) {
 impl List {
     fn carries_on(&self, game: &WrittenGame, row: &Row) -> bool {
         let is_next_turn = match first_number(row) {
-            Some(1) => game.plies.len() == 1,
+            Some(1) => game.half_turns() == 1,
             _ if self.has_turn_per_row && !self.is_after_title => true,
             // A move that could not be read puts the count out.
-            number => number.is_some_and(|number| number == game.plies.len() / 2 + 1 || game.fault.is_some()),
+            number => number.is_some_and(|number| number == game.half_turns() / 2 + 1 || game.fault.is_some()),
         };
         // Where games are numbered, a game's number may happen to be that of the next turn.
         let restarts = words(&row.text()).get(1).is_some_and(|word| split_number(word).0 == Some(1));
@@ -84,7 +84,7 @@ impl List {
 }
 
 pub(super) fn read(mut rows: Rows, sink: &mut Sink) -> Result<()> {
-    let has_turn_per_row = rows.sample().iter().all(|row| row.is_aside() || count_moves(&row.text()) <= 2);
+    let has_turn_per_row = rows.sample().iter().all(|row| row.is_aside() || count_half_turns(&row.text()) <= 2);
     let mut list = List { has_turn_per_row, has_games: false, open: None, is_after_title: false, leading_result: None };
     while let Some(row) = rows.next_row()? {
         if !row.is_aside() {

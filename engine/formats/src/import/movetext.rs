@@ -1,6 +1,6 @@
 //! Moves as people write them out: numbered, spaced, marked, and followed by how the game ended.
 
-use tafl_engine::{Error, Square, WrittenMove};
+use tafl_engine::{Error, Move, Square, WrittenMove};
 use tafl_records::MAX_PLIES;
 
 use super::outcome::Outcome;
@@ -73,6 +73,18 @@ pub(super) fn count_moves(text: &str) -> usize {
     words(text).iter().filter(|word| starts_like_move(split_number(word).1)).count()
 }
 
+/// How many of these moves are a berserker's. No other piece can start from where the last move ended.
+fn count_berserk(moves: impl Iterator<Item = Move>) -> usize {
+    let mut last_end = None;
+    moves.filter(|mv| last_end.replace(mv.to()) == Some(mv.from())).count()
+}
+
+/// As [`count_moves`], with a berserker's run as one.
+pub(super) fn count_half_turns(text: &str) -> usize {
+    let words = words(text);
+    count_moves(text) - count_berserk(words.iter().filter_map(|word| Some(read_move(split_number(word).1).ok()?.0.mv)))
+}
+
 pub(super) fn holds_moves(text: &str) -> bool {
     let first = text.split_whitespace().next();
     first.is_some_and(starts_like_move) || count_moves(text) > 0
@@ -120,8 +132,10 @@ impl WrittenGame {
         } else if self.plies.len() == MAX_PLIES {
             self.spoil(ply.line, number, format_args!("a game has at most {MAX_PLIES} plies"));
         } else {
-            self.capture_marks[self.plies.len() % 2] += word.matches(['x', 'X', '/']).count();
+            let is_berserk = self.plies.last().is_some_and(|last| last.written.mv.to() == ply.written.mv.from());
+            self.berserk_plies += usize::from(is_berserk);
             self.plies.push(ply);
+            self.capture_marks[(self.half_turns() - 1) % 2] += word.matches(['x', 'X', '/']).count();
         }
     }
 

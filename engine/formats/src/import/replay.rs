@@ -1,7 +1,7 @@
 //! Playing a file's game by the rules, and holding what the file says to what the board does.
 
 use tafl_engine::{Ending, Game, Piece, Reason, Rules, Side, Undo, Winner, WrittenMove};
-use tafl_records::GameRecord;
+use tafl_records::{GameRecord, MAX_PLIES};
 
 use super::written::{Fault, Ply, WrittenGame};
 
@@ -33,14 +33,15 @@ impl WrittenGame {
         let (mut game, mut captures) = (Game::new(rules), [0; 2]);
         for (ply, Ply { written, count, line }) in (1..).zip(&self.plies) {
             let fault = |error: tafl_engine::Error| Fault { line: *line, ply: Some(ply), cause: error.to_string() };
+            game.position().stop_before(written.mv).into_iter().for_each(|stop| game.play_unchecked(stop));
             game.position().check(written.mv).map_err(fault)?;
             game.play_unchecked(written.mv);
-            let made = &game.played()[ply - 1];
+            let made = &game.played()[game.played().len() - 1];
             if self.capture_counts.is_some() || !written.captured.is_empty() {
                 written.check_captures(made).map_err(fault)?;
             }
             count.map_or(Ok(()), |count| check_count(count, made)).map_err(fault)?;
-            captures[(ply - 1) % 2] += written.captured.len();
+            captures[usize::from(made.piece().side() != rules.first())] += written.captured.len();
         }
         let fault = |cause: String| Fault { line: self.line, ply: None, cause };
         let by_side = |[first, second]: [usize; 2]| match rules.first() {
@@ -58,6 +59,9 @@ impl WrittenGame {
                 game.position().record()
             )));
         }
+        if game.played().len() > MAX_PLIES {
+            return Err(fault(format!("a game has at most {MAX_PLIES} plies")));
+        }
         if self.players.iter().any(|name| name.chars().count() > MAX_NAME_CHARS) {
             return Err(fault(format!("a player's name has at most {MAX_NAME_CHARS} characters")));
         }
@@ -66,7 +70,7 @@ impl WrittenGame {
         let mut record = GameRecord::new(number, attackers, defenders);
         (record.winner, record.reason) = self.result(&game).map_err(fault)?;
         record.played = game.played().to_vec();
-        record.scores = vec![None; self.plies.len()];
+        record.scores = vec![None; record.played.len()];
         record.date = self.date.clone();
         record.ratings = self.ratings;
         Ok(record)
@@ -100,7 +104,7 @@ impl WrittenGame {
         if let Some(Ending { winner, reason }) = game.ending().filter(is_allowed) {
             return Ok((winner, Some(reason)));
         }
-        let last_mover = Winner::from(!game.position().side_to_move());
+        let last_mover = Winner::from(game.played().last().map_or(!game.rules().first(), |made| made.piece().side()));
         match (game.position().ending(), said, reason) {
             (Some(Ending { winner, reason }), Some(said), _) if said != winner => {
                 Err(format!("the result is given as {said}, but the moves end in {winner} ({reason})"))

@@ -48,6 +48,8 @@ pub(super) struct WrittenGame {
     /// The name of its rules, where the file gives no more.
     pub variant: String,
     pub plies: Vec<Ply>,
+    /// How many of them are made by the piece that made the one before.
+    pub berserk_plies: usize,
     pub last_number: Option<usize>,
     /// The words after the last move, with their line, until they are read.
     pub closing: Option<(String, u64)>,
@@ -78,6 +80,11 @@ pub(super) fn quote(text: &str) -> String {
 impl WrittenGame {
     pub fn at(line: u64) -> WrittenGame {
         WrittenGame { line, ..WrittenGame::default() }
+    }
+
+    /// How many times a side has begun to move.
+    pub fn half_turns(&self) -> usize {
+        self.plies.len() - self.berserk_plies
     }
 
     pub fn spoil(&mut self, line: u64, ply: Option<usize>, cause: impl Display) {
