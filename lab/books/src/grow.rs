@@ -117,10 +117,11 @@ impl Growth {
         new.retain(|_| games.len() > 1);
         self.search_round(tree, &new, request, job, || false)?;
         for (pair, made) in games.windows(2).zip(self.line.played()) {
-            let reply = tree.nodes.get(&key(&pair[1])).and_then(Node::best).copied();
+            let later = tree.nodes.get(&key(&pair[1]));
+            let value = later.and_then(|later| Some(later.value_for(made.piece().side(), later.best()?.value?)));
             let entry = tree.entry(pair[0].position(), &Orientation::of(pair[0].position()), made.mv());
             if entry.searched.is_none() {
-                entry.value = reply.and_then(|reply| reply.value).map(|value| 1.0 - value);
+                entry.value = value;
                 entry.searched = entry.value;
             }
         }

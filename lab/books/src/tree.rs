@@ -48,6 +48,11 @@ impl Node {
         searched.min_by(|a, b| ranking::compare(a, b, self.mover))
     }
 
+    /// A value of one of its moves, for `side`. That may be its own mover, if a piece has gone berserk.
+    pub fn value_for(&self, side: Side, value: f64) -> f64 {
+        if side == self.mover { value } else { 1.0 - value }
+    }
+
     /// Who is proved to win from here, and within how many plies.
     pub fn proof(&self) -> Option<(Side, u8)> {
         self.best()?.proof.filter(|&(winner, _)| winner == self.mover || self.is_fully_searched())
@@ -146,7 +151,7 @@ impl Tree {
                 if let Some((later, reply)) = later.and_then(|later| Some((later, later.best()?))) {
                     // A position does not count as lost while moves that seemed playable are untried.
                     let floor = later.rest().map_or(0.0, |rest| rest.min(2.0 * (1.0 - DECIDED)));
-                    entry.value = reply.value.map(|value| 1.0 - value.max(floor));
+                    entry.value = reply.value.map(|value| later.value_for(node.mover, value.max(floor)));
                     entry.depth = reply.depth.saturating_add(1);
                     entry.proof = later.proof().and_then(|(winner, plies)| Some((winner, plies.checked_add(1)?)));
                 }

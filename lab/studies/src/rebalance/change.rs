@@ -8,7 +8,10 @@ pub(super) const BOARD: &str = "board";
 /// What `--keep` calls the number of men on each side.
 pub(super) const MEN: &str = "men";
 /// Keys that alter how the whole game feels, and so count as two changes.
-const SWEEPING: [&str; 4] = ["escape", "attackers.range", "defenders.range", "self_capture"];
+const SWEEPING: [&str; 5] = ["escape", "attackers.range", "defenders.range", "self_capture", "berserk"];
+/// Keys that a rules file leaves out while they have their defaults.
+const SPECIAL: [&str; 6] =
+    ["berserk", "king.jump", "king.taken_by_commanders", "commanders.jump", "knights.jump", "mercenaries.jump"];
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Change {
@@ -64,9 +67,14 @@ impl Candidate {
     }
 }
 
-/// Every key that these rules set.
+/// Every key that these rules set. Only a variant with special play is offered more of it.
 pub(super) fn keys_of(rules: &Rules) -> Vec<String> {
-    rules.to_toml().lines().filter_map(|line| Some(line.split_once(" = ")?.0.to_owned())).collect()
+    let text = rules.to_toml();
+    let mut keys: Vec<&str> = text.lines().filter_map(|line| Some(line.split_once(" = ")?.0)).collect();
+    for key in SPECIAL.into_iter().filter(|_| rules.has_special_play()) {
+        keys.extend((!keys.contains(&key)).then_some(key));
+    }
+    keys.into_iter().map(str::to_owned).collect()
 }
 
 fn is_under(key: &str, group: &str) -> bool {

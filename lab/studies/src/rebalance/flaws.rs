@@ -107,7 +107,8 @@ fn first_moves(rules: &Rules, networks: &[Arc<Network>], nodes: u64, job: &Job) 
         Some(ending) => ending.winner.score(rules.first()).unwrap_or(0.5),
         None => {
             let analysis = Searcher::neural(network.clone()).search(game, &request, &mut Dice::new(0));
-            1.0 - analysis.variations[0].score.expected()
+            let score = analysis.variations[0].score.expected();
+            if game.position().side_to_move() == rules.first() { score } else { 1.0 - score }
         }
     };
     let mut moves: Vec<(Move, f64)> =

@@ -25,6 +25,9 @@ fn values(key: &str) -> &'static [&'static str] {
         "throne.stopped_on_by" => &[ALL, "king"],
         "throne.reentered_by" => &[ALL, "none"],
         "throne.hostile_when_occupied_to" => &["none", "attackers", MEN],
+        "berserk" => &["no", "may-capture", "must-capture"],
+        "king.taken_by_commanders" => &["yes", "no"],
+        _ if key.ends_with(".jump") => &["no", "restricted", "yes", "capture"],
         _ if key.ends_with(".hostile_to") => &["none", "attackers", "defenders", MEN, ALL],
         _ => &[],
     }
@@ -79,5 +82,7 @@ mod tests {
         assert!(has(tried("ashton", &[], 2), "camp_walls") && !has(tried("ashton", &[], 2), "north_camp"));
         assert!(!has(tried("brandubh", &["king"], 2), "king.") && has(tried("brandubh", &["king.range"], 2), "king."));
         assert!(has(tried("brandubh", &["throne"], 2), "throne_triangle"));
+        assert!(has(tried("berserk", &[], 1), "commanders.jump=no") && !has(tried("berserk", &[], 1), "mercenaries"));
+        assert!(!has(tried("copenhagen", &[], 1), "berserk") && !has(tried("copenhagen", &[], 1), "jump"));
     }
 }
