@@ -192,9 +192,12 @@ impl Critic {
             best = Look { defender_score, plies_to_end: Some(win.plies), line: win.line };
             let (plies, nodes) =
                 if outcome.plies_to_win(mover).is_some() { (win.plies - 1, u64::MAX) } else { SLOWER_WIN };
-            if let Some(kept) = self.win(&next, mover, plies, nodes) {
-                outcome = Look { defender_score, plies_to_end: Some(kept.plies), line: kept.line };
-                if kept.plies < win.plies {
+            if let Some(proof) = puzzle::solve(&next, plies, nodes, &self.request.stop).proof {
+                let defender_score = f64::from(proof.winner == Side::Defenders);
+                outcome = Look { defender_score, plies_to_end: Some(proof.plies), line: proof.line };
+                if proof.winner != mover {
+                    missed_win = Some(win.plies);
+                } else if proof.plies < win.plies {
                     best = as_played(&outcome);
                 }
             } else if outcome.plies_to_win(mover).is_none() {
@@ -238,6 +241,12 @@ impl MoveReview {
         if self.mover == Side::Defenders { self.best_score } else { 1.0 - self.best_score }
     }
 
+    /// Whether a piece goes berserk in the best line, so that its plies are not two to a move.
+    fn best_line_has_a_run(&self) -> bool {
+        let moves: Vec<Move> = self.best_line.iter().filter_map(|text| text.parse().ok()).collect();
+        moves.windows(2).any(|pair| pair[0].to() == pair[1].from())
+    }
+
     /// Why the move is blamed, if it is.
     pub fn comment(&self) -> Option<String> {
         let (blame, best) = (["An inaccuracy", "A mistake", "A blunder"][self.judgement? as usize], &self.best_line[0]);
@@ -245,6 +254,9 @@ impl MoveReview {
         let left = format!("No forced win is proved now, and the {} have {:.0}%.", self.mover, after.min(99.0));
         Some(match self.missed_win {
             Some(1) => format!("{blame}: {best} would have won at once. {left}"),
+            Some(plies) if self.best_line_has_a_run() => {
+                format!("{blame}: {best} would have won in {plies} plies. {left}")
+            }
             Some(plies) => format!("{blame}: {best} would have won in {} moves. {left}", plies.div_ceil(2)),
             None => format!("{blame}: the {} fall from {before:.0}% to {after:.0}%. Better was {best}.", self.mover),
         })

@@ -1,7 +1,7 @@
 //! A position as a diagram.
 
 use maud::{Markup, html};
-use tafl_engine::{Move, Piece, Position, Square};
+use tafl_engine::{Kind, Move, Piece, Position, Side, Square};
 
 const CELL: i32 = 28;
 const MARGIN: i32 = 18;
@@ -41,11 +41,17 @@ fn centre(square: Square, size: u8) -> (i32, i32) {
 /// The board, with a numbered trail for each of the `moves` that led to it.
 pub(super) fn diagram(position: &Position, moves: &[Move]) -> Markup {
     let ends = |mv: &Move| [mv.from(), mv.to()].map(|square| centre(square, position.rules().size()));
+    // Clear of a special man's letter.
+    let badge = |mv: &Move| {
+        let ([_, (x, y)], aside) =
+            (ends(mv), if position.kind_on(mv.to()).is_some_and(Kind::is_special) { 9 } else { 0 });
+        (x + aside, y - aside)
+    };
     let trails = html! {
         @for [(x1, y1), (x2, y2)] in moves.iter().map(ends) {
             line x1=(x1) y1=(y1) x2=(x2) y2=(y2) stroke="#c0262d" stroke-width="3" stroke-linecap="round" {}
         }
-        @for (number, [_, (x, y)]) in (1..).zip(moves.iter().map(ends)) {
+        @for (number, (x, y)) in (1..).zip(moves.iter().map(badge)) {
             circle cx=(x) cy=(y) r="6.5" fill="#c0262d" {}
             text x=(x) y=(y + 4) text-anchor="middle" style="fill:#fff" { (number) }
         }
@@ -92,6 +98,13 @@ fn board(position: &Position, overlay: Markup) -> Markup {
                 circle cx=(x(square)) cy=(y(square)) r="10.5" fill=(fill) stroke="#332c26" {}
             }
             (overlay)
+            @for (square, side, kind) in position.special_men() {
+                @let ink = if side == Side::Attackers { "fill:#fff" } else { "fill:#332c26" };
+                text x=(x(square)) y=(y(square) + 4) text-anchor="middle" font-weight="bold" style=(ink) { (kind.letter(Side::Defenders)) }
+            }
+            @if let Some(square) = position.berserker() {
+                circle cx=(x(square)) cy=(y(square)) r="12.5" fill="none" stroke="#c0262d" stroke-width="2" {}
+            }
         }
     }
 }

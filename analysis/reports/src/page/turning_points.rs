@@ -26,7 +26,7 @@ pub struct TurningPoint {
 }
 
 /// The plot is stretched to any width, so its marks and labels are laid over it.
-fn graph(scores: &[f64], points: &[TurningPoint]) -> Markup {
+fn graph(scores: &[f64], last_move: usize, points: &[TurningPoint]) -> Markup {
     let plies = scores.len().saturating_sub(1).max(1);
     let outline = scores.iter().enumerate().map(|(ply, score)| format!("{ply},{:.3} ", 1.0 - score));
     let place =
@@ -41,16 +41,23 @@ fn graph(scores: &[f64], points: &[TurningPoint]) -> Markup {
                 }
                 @for (letter, point) in ('A'..).zip(points) { span.mark style=(place(point.ply + 1)) { (letter) } }
             }
-            figcaption { "The defenders' expected score, from the start to move " (plies.div_ceil(2)) }
+            figcaption { "The defenders' expected score, from the start to move " (last_move) }
         }
     }
 }
 
 impl Page {
-    /// `scores` are the defenders', at the start and after each ply.
-    pub fn turning_points(&mut self, title: &str, note: &str, scores: &[f64], points: &[TurningPoint]) {
+    /// `scores` are the defenders', at the start and after each ply, up to the move numbered `last_move`.
+    pub fn turning_points(
+        &mut self,
+        title: &str,
+        note: &str,
+        scores: &[f64],
+        last_move: usize,
+        points: &[TurningPoint],
+    ) {
         let body = html! {
-            (graph(scores, points))
+            (graph(scores, last_move, points))
             @if points.is_empty() { p { "No move of this game is blamed." } }
             div.panels { @for (letter, point) in ('A'..).zip(points) {
                 figure {

@@ -88,6 +88,11 @@ fn add_players(page: &mut Page, players: &[PlayerRow]) {
     page.estimates("Accuracy", &note, &columns, Axis::Share, &shown.into_iter().map(estimate).collect::<Vec<_>>());
 }
 
+/// The number of the move that follows `ply` plies. Both sides' share one, and so do all of a berserker's.
+fn move_number(record: &GameRecord, ply: usize) -> usize {
+    record.played[..ply].iter().filter(|made| !made.keeps_turn()).count() / 2 + 1
+}
+
 /// The moves that cost most, in the order of play.
 fn turning_points(game: &Reviewed, rules: &Rules) -> Result<Vec<TurningPoint>> {
     let reviews = &game.reviews;
@@ -105,8 +110,11 @@ fn turning_points(game: &Reviewed, rules: &Rules) -> Result<Vec<TurningPoint>> {
             position,
             played: made.mv(),
             better: review.best_line[0].parse::<Move>()?,
-            title: format!("Move {}, {}:", ply / 2 + 1, review.mover),
-            written: format!("{}{mark}", WrittenMove::from(made)),
+            title: format!("Move {}, {}:", move_number(&game.record, ply), review.mover),
+            written: match made.mv().is_stop() {
+                true => format!("stopping on {}{mark}", made.mv().to()),
+                false => format!("{}{mark}", WrittenMove::from(made)),
+            },
             comment: review.comment().unwrap_or_default(),
             line: review.best_line.clone(),
         })
@@ -126,7 +134,13 @@ fn add_game(page: &mut Page, game: &Reviewed, rules: &Rules) -> Result<()> {
     }
     let first = game.reviews.first().map(|review| review.best_score);
     let scores: Vec<f64> = first.into_iter().chain(game.reviews.iter().map(|review| review.score)).collect();
-    page.turning_points(&title, &note, &scores, &turning_points(game, rules)?);
+    page.turning_points(
+        &title,
+        &note,
+        &scores,
+        move_number(record, game.reviews.len() - 1),
+        &turning_points(game, rules)?,
+    );
     Ok(())
 }
 
@@ -138,6 +152,9 @@ pub(super) fn page(rules: &Rules, games: &[Reviewed], report: &ReviewReport) -> 
          The attackers are dark, the defenders pale, and the king gold."
             .to_owned(),
     ];
+    if rules.has_special_play() {
+        guide.push("C is a commander, N a knight, M a mercenary and G a guard. A ringed piece is berserk, and stops by a move such as e5-e5.".to_owned());
+    }
     if games.len() > GAMES_SHOWN {
         guide
             .push(format!("The first {GAMES_SHOWN} games are shown, and moves.csv has them all. --game picks others."));
