@@ -1,11 +1,12 @@
 //! Moves as numbers, and positions as planes.
 
-use tafl_engine::{Error, Game, Line, Move, Piece, Places, Rules, Side, Square};
+use tafl_engine::{Error, Game, Kind, Line, Move, Piece, Places, Rules, Side, Square};
 
 const DEFENDERS_TO_MOVE: usize = 3;
 const REPEATED: usize = 4;
 const SPECIAL: usize = 5;
 const GOALS: usize = 6;
+/// Those that every variant has.
 const PLANES: usize = 7;
 
 fn cell(square: Square, size: u8) -> usize {
@@ -13,6 +14,7 @@ fn cell(square: Square, size: u8) -> usize {
 }
 
 /// An action is a square, then whether its piece moves along the rank or the file, then where on that it stops.
+/// A berserker stops by moving along his rank to his own file.
 pub fn action_count(size: u8) -> usize {
     2 * usize::from(size).pow(3)
 }
@@ -27,16 +29,17 @@ pub fn action(mv: Move, size: u8) -> usize {
 }
 
 #[inline]
-pub fn mv(action: i128, size: u8) -> Result<Move, Error> {
-    let count = action_count(size);
+pub fn mv(action: i128, rules: &Rules) -> Result<Move, Error> {
+    let count = action_count(rules.size());
     let Some(number) = u32::try_from(action).ok().filter(|&number| (number as usize) < count) else {
         return Err(Error::new(format!("there is no action {action}: they run from 0 to {}", count - 1)));
     };
-    let size = u32::from(size);
+    let size = u32::from(rules.size());
     let (cell, is_file, place) = (number / size / 2, number / size % 2 == 1, (number % size) as u8 + 1);
     let from = Square::new((cell % size) as u8 + 1, (cell / size) as u8 + 1);
     let to = if is_file { Square::new(from.file(), place) } else { Square::new(place, from.rank()) };
-    Move::new(from, to).ok_or_else(|| Error::new(format!("action {action} leaves {from} where it is")))
+    let stop = || (rules.has_berserk_moves() && !is_file).then(|| Move::stop(from));
+    Move::new(from, to).or_else(stop).ok_or_else(|| Error::new(format!("action {action} leaves {from} where it is")))
 }
 
 /// The bits of each byte, lowest first.
@@ -70,6 +73,9 @@ fn write_line<T: Copy>(places: Places, table: &[[T; 8]; 256], out: &mut [T]) {
 #[inline]
 pub fn write_mask(game: &Game, mask: &mut [bool]) {
     let (position, size) = (game.position(), game.rules().size());
+    if game.rules().has_special_play() {
+        return game.legal_moves().into_iter().for_each(|mv| mask[action(mv, size)] = true);
+    }
     let side = position.side_to_move();
     for rank in (1..size + 1).map(Line::rank).filter(|_| game.ending().is_none()) {
         for file in position.on_line(side, rank).iter() {
@@ -86,21 +92,24 @@ pub struct Encoder {
     size: u8,
     /// The planes of an empty board.
     empty: Vec<u8>,
+    /// Each has a plane of its own, and after those the berserker has one.
+    special_men: Vec<(Side, Kind)>,
 }
 
 impl Encoder {
     pub fn new(rules: &Rules) -> Encoder {
         let (size, area) = (rules.size(), usize::from(rules.size()).pow(2));
-        let mut empty = vec![0; PLANES * area];
+        let special_men = rules.special_men();
+        let mut empty = vec![0; (PLANES + special_men.len() + usize::from(rules.has_berserk_moves())) * area];
         for square in Square::all(size) {
             empty[SPECIAL * area + cell(square, size)] = rules.is_special(square).into();
             empty[GOALS * area + cell(square, size)] = rules.is_goal(square).into();
         }
-        Encoder { size, empty }
+        Encoder { size, empty, special_men }
     }
 
     pub fn planes_shape(&self) -> [usize; 3] {
-        [PLANES, self.size.into(), self.size.into()]
+        [self.empty.len() / usize::from(self.size).pow(2), self.size.into(), self.size.into()]
     }
 
     #[inline]
@@ -120,6 +129,13 @@ impl Encoder {
             [(DEFENDERS_TO_MOVE, position.side_to_move() == Side::Defenders), (REPEATED, is_repeated)]
         {
             planes[plane * area..][..area].fill(is_set.into());
+        }
+        if planes.len() > PLANES * area {
+            let plane = |man| self.special_men.iter().position(|&known| known == man);
+            let men = position.special_men().filter_map(|(square, side, kind)| Some((plane((side, kind))?, square)));
+            for (plane, square) in men.chain(position.berserker().map(|square| (self.special_men.len(), square))) {
+                planes[(PLANES + plane) * area + cell(square, size)] = 1;
+            }
         }
     }
 }

@@ -4,7 +4,7 @@ use numpy::PyArrayDyn;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyString};
-use tafl_engine::{Error, Move, Position, Side, Square, WrittenMove};
+use tafl_engine::{Error, Kind, Move, Position, Side, Square, WrittenMove};
 
 use crate::arrays::{self, Form};
 use crate::encoding;
@@ -30,7 +30,7 @@ pub fn read_move(value: &Bound<PyAny>, rules: &tafl_engine::Rules) -> PyResult<R
         return Ok(text.to_string_lossy().parse());
     }
     match value.extract::<i128>() {
-        Ok(action) if !value.is_instance_of::<PyBool>() => Ok(encoding::mv(action, rules.size())),
+        Ok(action) if !value.is_instance_of::<PyBool>() => Ok(encoding::mv(action, rules)),
         _ => {
             let kind = value.get_type().name()?;
             Err(PyTypeError::new_err(format!("a move is text such as \"d1-d4\" or an action's number, not {kind}")))
@@ -39,6 +39,16 @@ pub fn read_move(value: &Bound<PyAny>, rules: &tafl_engine::Rules) -> PyResult<R
 }
 
 type Parts = (Rules, String, &'static str, Vec<String>);
+
+impl Game {
+    fn square(&self, name: &str) -> PyResult<Square> {
+        let (square, size): (Square, u8) = (name.parse().or_raise()?, self.0.rules().size());
+        match square.fits(size) {
+            true => Ok(square),
+            false => Err(PyValueError::new_err(format!("{square} is off the {size}x{size} board"))),
+        }
+    }
+}
 
 #[pymethods]
 impl Game {
@@ -97,7 +107,7 @@ impl Game {
     /// The move that an action stands for, legal or not.
     #[pyo3(signature = (action, /))]
     fn to_move(&self, action: i128) -> PyResult<String> {
-        Ok(encoding::mv(action, self.0.rules().size()).or_raise()?.to_string())
+        Ok(encoding::mv(action, self.0.rules()).or_raise()?.to_string())
     }
 
     /// "attacker", "defender", "king", or None.
@@ -105,11 +115,15 @@ impl Game {
     /// >>> Game("brandubh").piece_on("d4")
     /// 'king'
     fn piece_on(&self, square: &str) -> PyResult<Option<&'static str>> {
-        let (square, size): (Square, u8) = (square.parse().or_raise()?, self.0.rules().size());
-        match square.fits(size) {
-            true => Ok(self.0.position().piece_on(square).map(|piece| piece.name().trim_end_matches('s'))),
-            false => Err(PyValueError::new_err(format!("{square} is off the {size}x{size} board"))),
-        }
+        Ok(self.0.position().piece_on(self.square(square)?).map(|piece| piece.name().trim_end_matches('s')))
+    }
+
+    /// "man", "commander", "knight", "mercenary", "guard", "king", or None.
+    ///
+    /// >>> Game("berserk").kind_on("f2")
+    /// 'commander'
+    fn kind_on(&self, square: &str) -> PyResult<Option<&'static str>> {
+        Ok(self.0.position().kind_on(self.square(square)?).map(Kind::name))
     }
 
     /// The position as an array of 0 and 1, by plane, rank and file. See `tafl.planes`.
@@ -142,6 +156,12 @@ impl Game {
     #[getter]
     fn side_to_move(&self) -> &'static str {
         self.0.position().side_to_move().name()
+    }
+
+    /// The square of the piece that has just captured and is to move again, or None.
+    #[getter]
+    fn berserker(&self) -> Option<String> {
+        self.0.position().berserker().map(|square| square.to_string())
     }
 
     /// "attackers", "defenders", "draw", or None while the game goes on.

@@ -78,7 +78,7 @@ pub struct Games {
 impl Games {
     fn checked_moves(&self, actions: &[i64]) -> Result<Vec<Move>, tafl_engine::Error> {
         let checked = |(index, (game, &action)): (usize, (&Game, &i64))| {
-            let mv = encoding::mv(action.into(), self.rules.size());
+            let mv = encoding::mv(action.into(), &self.rules);
             let mv = mv.and_then(|mv| game.position().check(mv).map(|()| mv));
             mv.map_err(|error| error.at(format_args!("game {index}")))
         };

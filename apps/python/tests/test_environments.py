@@ -30,7 +30,7 @@ def test_the_winner_gets_1_and_the_loser_minus_1_and_a_game_that_is_cut_off_noth
     assert set(final_rewards(env("brandubh", max_plies=1), "d2-c2").values()) == {(0, False, True)}
 
 
-@pytest.mark.parametrize("variant", ["brandubh", "ashton", "fidchell"])
+@pytest.mark.parametrize("variant", ["brandubh", "ashton", "fidchell", "berserk"])
 def test_a_vector_of_games_goes_as_each_game_would(variant):
     vector, games = tafl.VectorEnv(variant, 20, max_plies=70), [tafl.Game(variant) for _ in range(20)]
     step, endings = vector.reset(seed=1), set()
@@ -71,6 +71,15 @@ def test_the_arrays_hold_the_pieces_and_the_legal_moves_on_any_board(size):
         game = vector.game(index)
         assert np.flatnonzero(step.action_mask[index]).tolist() == sorted(map(game.to_action, game.legal_moves()))
         assert step.planes[index, :3].sum(axis=(1, 2)).tolist() == [game.position.count(letter) for letter in "tTK"]
+
+
+def test_a_berserker_keeps_the_turn_and_has_a_plane_and_an_action_to_stop():
+    game = tafl.Game("berserk", position="/11/1Nt1t6/11/11/11/5K5/11/11/11/9c1/11/", side="defenders", moves=["b2-d2"])
+    assert (game.side_to_move, game.berserker, game.kind_on("d2")) == ("defenders", "d2", "knight")
+    assert [game.to_move(action) for action in np.flatnonzero(game.action_mask())] == ["d2-d2", "d2-f2"]
+    assert [np.argwhere(plane).tolist() for plane in game.planes()[7:]] == [[[9, 9]], [[1, 3]], [[1, 3]]]
+    game.play(game.to_action("d2-d2"))
+    assert (game.side_to_move, game.berserker) == ("attackers", None)
 
 
 def test_a_seed_fixes_the_openings():
