@@ -156,7 +156,7 @@ fn analysis(Question { query, variant, archive, game, stop }: &Question) -> tafl
 
 pub(crate) fn router(app: Arc<App>) -> Router {
     let scripts = files!("text/javascript": "analysis.js", "api.js", "board.js", "dom.js", "drag.js", "explore.js", "graph.js", "help.js",
- "library.js", "main.js", "own-game.js", "play.js", "puzzles.js", "review.js", "setup.js", "storage.js");
+ "library.js", "main.js", "own-game.js", "play.js", "puzzles.js", "review.js", "setup.js", "storage.js", "turns.js");
     let others = [
         files!("text/html": "index.html"),
         files!("text/css": "page.css"),

@@ -6,6 +6,8 @@ use serde_json::{Value, json};
 use tafl_agents::{Book, Network, Searcher};
 use tafl_engine::{Rules, Square};
 
+use crate::view::piece_name;
+
 pub(crate) struct Variant {
     /// It differs with the rules, so that an edited rules file does not inherit a game or a record.
     pub id: String,
@@ -35,6 +37,8 @@ impl Variant {
             "king": rules.king_title(),
             "goal": if rules.escapes_by_edge() { "exit" } else { "corner" },
             "squares": squares.collect::<serde_json::Map<_, _>>(),
+            "special_men": rules.special_men().into_iter().map(|(side, kind)| piece_name(side.man(), kind)).collect::<Vec<_>>(),
+            "has_berserk_moves": rules.has_berserk_moves(),
             "how_to_play": rules.how_to_play(),
         })
     }

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
-use tafl_engine::{Game, Move, Piece, Position, Reason, Rules, Side, Undo, Winner, WrittenMove};
+use tafl_engine::{Game, Kind, Move, Piece, Position, Reason, Rules, Side, Undo, Winner, WrittenMove};
 use tafl_formats::OtgWriter;
 use tafl_records::{Error, GameRecord, Result, with_overrides};
 
@@ -69,8 +69,10 @@ fn check_stored_move(position: &Position, mv: Move) -> Result<()> {
     Ok(Position::parse(&fortless, &position.record(), position.side_to_move())?.check(mv)?)
 }
 
-fn piece_name(piece: Piece) -> &'static str {
-    ["attacker", "defender", "king"][piece as usize]
+/// Such as `attacker`, or `defender knight`.
+pub(crate) fn piece_name(piece: Piece, kind: Kind) -> String {
+    let name = ["attacker", "defender", "king"][piece as usize];
+    if kind.is_special() { format!("{name} {kind}") } else { name.to_owned() }
 }
 
 pub(crate) fn ending_words(winner: Winner, reason: Option<Reason>, rules: &Rules) -> String {
@@ -99,7 +101,7 @@ pub(crate) fn ending_words(winner: Winner, reason: Option<Reason>, rules: &Rules
 
 fn last_move(made: &Undo) -> Value {
     let captured: Map<_, _> =
-        made.captured().map(|(square, piece)| (square.to_string(), json!(piece_name(piece)))).collect();
+        made.captured().map(|(square, piece)| (square.to_string(), json!(piece_name(piece, Kind::Man)))).collect();
     json!({ "from": made.mv().from().to_string(), "to": made.mv().to().to_string(), "captured": captured, "text": WrittenMove::from(made).to_string() })
 }
 
@@ -110,11 +112,13 @@ pub(crate) fn view(game: &Game, query: &Query) -> Value {
         let is_lost = position.clone().make(mv).captured().any(|(square, _)| square == mv.to());
         json!({ "from": mv.from().to_string(), "to": mv.to().to_string(), "is_lost": is_lost })
     });
+    let name = |square, piece| piece_name(piece, position.kind_on(square).unwrap_or(Kind::Man));
     let exits = position.king().filter(|_| game.ending().is_none()).map(|_| position.exits());
     json!({
         "position": position.record(),
         "side_to_move": position.side_to_move(),
-        "pieces": position.pieces().map(|(square, piece)| (square.to_string(), json!(piece_name(piece)))).collect::<Map<_, _>>(),
+        "pieces": position.pieces().map(|(square, piece)| (square.to_string(), json!(name(square, piece)))).collect::<Map<_, _>>(),
+        "berserker": position.berserker().map(|square| square.to_string()),
         "legal": legal.collect::<Vec<_>>(),
         "last": last.map(last_move),
         "open_goals": exits.iter().flat_map(|exits| exits.moves()).map(|mv| mv.to().to_string()).collect::<Vec<_>>(),

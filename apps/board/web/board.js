@@ -56,9 +56,9 @@ export class Board {
     const isNew = view.position !== this.#view.position;
     this.#view = onMove ? view : { ...view, legal: [] };
     this.#onTap = (square) => this.#pickOrMove(square, onMove);
-    this.#onDrop = (from, to) => this.#isLegal(from, to) && this.#pickOrMove(to, onMove);
+    this.#onDrop = (from, to) => from !== to && this.#isLegal(from, to) && this.#pickOrMove(to, onMove);
     this.#isEdited = false;
-    this.#picked = "";
+    this.#picked = (onMove && view.berserker) || "";
     this.#hinted = [];
     this.#draw();
     if (isNew && view.last) this.#slide(view.last.from, view.last.to);
@@ -139,7 +139,8 @@ export class Board {
       this.lock();
       onMove?.(`${from}-${square}`);
     } else {
-      this.#picked = square !== from && legal.some((move) => move.from === square) ? square : "";
+      const berserker = legal.length > 0 && this.#view.berserker;
+      this.#picked = berserker || (square !== from && legal.some((move) => move.from === square) ? square : "");
       this.#draw();
     }
   }
@@ -159,7 +160,8 @@ export class Board {
       /** @type {[string, unknown, string][]} */
       const marks = [
         ["picked", name === this.#picked, "picked up"],
-        ["target", move, "move here"],
+        ["berserk", name === this.#view.berserker, "berserk"],
+        ["target", move, name === this.#picked ? "stop here" : "move here"],
         ["deadly", move?.is_lost, "it would be lost at once"],
         ["hinted", this.#hinted.includes(name), "hint"],
         ["last", name === last?.from || name === last?.to, "last move"],

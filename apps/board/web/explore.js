@@ -5,6 +5,7 @@ import { ask, Lane } from "./api.js";
 import { bare, byId, choice, download, enable, refill, reveal, say } from "./dom.js";
 import { drawGraph } from "./graph.js";
 import { markMoves, showVerdict } from "./review.js";
+import { berserkAdvice, halfTurns, spoken } from "./turns.js";
 
 /** @import { Board } from "./board.js" */
 
@@ -84,8 +85,12 @@ export class Explore {
     byId("game-title").textContent = line === this.#main ? title : `A side line, off ${title}`;
     reveal("leave-line", line !== this.#main);
     byId("ply", HTMLInputElement).max = String(moves.length);
-    const items = moves.map((move, index) => {
-      const item = choice(() => this.#goTo(index + 1), `${index % 2 ? "" : `${index / 2 + 1}. `}${move}`);
+    const labels = halfTurns(moves).flatMap(([first, ...run], half) => [
+      half % 2 ? first : `${half / 2 + 1}. ${first}`,
+      ...run.map(spoken),
+    ]);
+    const items = labels.map((label, index) => {
+      const item = choice(() => this.#goTo(index + 1), label);
       item.classList.toggle("aside", index >= fork);
       return item;
     });
@@ -156,10 +161,10 @@ export class Explore {
     this.#steps.run(async (signal) => {
       const view = await ask("view", this.here(), signal);
       this.#board.show(view, this.#play);
-      const place = view.last ? `Ply ${this.#ply} of ${length}: ${view.last.text}.` : "The start.";
+      const place = view.last ? `Ply ${this.#ply} of ${length}: ${spoken(view.last.text)}.` : "The start.";
       const result = this.#line === this.#main && this.#ply === length ? this.#explored.result : null;
       const ending = this.#ply === length ? view.ending?.text : null;
-      say(`${place} ${result ?? ending ?? `The ${view.side_to_move} are to move.`}`);
+      say(`${place} ${result ?? ending ?? berserkAdvice(view) ?? `The ${view.side_to_move} are to move.`}`);
       if (view.ending) reveal("book-part", false);
       showAnalysis(view.ending ? "none: the game is over" : await ask("analysis", this.here(), signal), this.#play);
     });

@@ -14,7 +14,7 @@ function entry(meaning, { piece, kind = "", mark = "" }) {
 }
 
 /** @param {Variant} variant */
-export function showHelp({ king, goal, squares, how_to_play }) {
+export function showHelp({ king, goal, squares, special_men, has_berserk_moves, how_to_play }) {
   const kinds = {
     throne: "the throne",
     corner: `a corner: the ${king}’s goal`,
@@ -26,6 +26,8 @@ export function showHelp({ king, goal, squares, how_to_play }) {
     entry("an attacker (dark)", { piece: "attacker" }),
     entry("a defender (pale)", { piece: "defender" }),
     entry(`the ${king} (gold)`, { piece: "king" }),
+    ...special_men.map((piece) => entry(`${piece[0] === "a" ? "an" : "a"} ${piece.replace("er ", "ing ")}`, { piece })),
+    ...(has_berserk_moves ? [entry("berserk: it moves again", { piece: "defender", mark: "berserk" })] : []),
     ...onBoard.map(([kind, meaning]) => entry(meaning, { kind })),
     entry("it can move here", { mark: "target" }),
     entry("it would be lost here", { mark: "deadly" }),

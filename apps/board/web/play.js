@@ -4,6 +4,7 @@ import { ask, Lane, Refusal } from "./api.js";
 import { byId, enable, make, say } from "./dom.js";
 import { KeptGame, SIDES, tally } from "./own-game.js";
 import { keep, kept } from "./storage.js";
+import { berserkAdvice, halfTurns, spoken } from "./turns.js";
 
 /** @import { Board } from "./board.js" */
 
@@ -125,7 +126,10 @@ export class Play {
       this.#follow(this.#kept.play(move));
     };
     this.#board.show(view, mayMove ? play : undefined);
-    this.#undoable = isOurs ? 2 : 1;
+    const computerMovedLast = isOurs !== Boolean(view.berserker);
+    const halves = computerMovedLast ? 2 : 1;
+    const played = halfTurns(game.moves);
+    this.#undoable = played.length < halves ? Infinity : played.slice(-halves).flat().length;
     enable("undo", game.moves.length >= this.#undoable || Boolean(earlier?.length));
     enable("hint", mayMove);
     byId("curtain").hidden = isStarted && !view.ending;
@@ -133,7 +137,8 @@ export class Play {
     const isLow = Number(view.last?.to.slice(1)) <= this.#board.variant.size / 2;
     byId("curtain").style.alignItems = view.last ? (isLow ? "start" : "end") : "center";
     byId("start").textContent = isStarted ? "Play again" : "Play";
-    const last = this.#notice + (view.last ? `${isOurs ? "The computer" : "You"} played ${view.last.text}. ` : "");
+    const run = [...(played.at(-1) ?? []).slice(0, -1), view.last?.text ?? ""].map(spoken).join(", ");
+    const last = this.#notice + (view.last ? `${computerMovedLast ? "The computer" : "You"} played ${run}. ` : "");
     if (view.ending) {
       const result = view.ending.winner === side ? "won" : view.ending.winner === "draw" ? "drawn" : "lost";
       this.#kept.count(result);
@@ -148,7 +153,7 @@ export class Play {
           : `You have the dark pieces. Catch the gold ${king}.`;
       const colour = side === "defenders" ? "pale" : "dark";
       const how = game.moves.length < 2 ? ` Drag a ${colour} piece, or tap it and then a dot.` : "";
-      say(isStarted ? last + (isOurs ? `Your move.${how}` : "The computer is thinking…") : "");
+      say(isStarted ? last + (isOurs ? (berserkAdvice(view) ?? `Your move.${how}`) : "The computer is thinking…") : "");
     }
   }
 

@@ -2,6 +2,7 @@
 
 import { ask, Lane } from "./api.js";
 import { byId, counted, enable, say } from "./dom.js";
+import { berserkAdvice, halfTurns } from "./turns.js";
 
 /** @import { Board } from "./board.js" */
 
@@ -48,8 +49,10 @@ export class Puzzles {
     const { side_to_move, plies } = this.#set.puzzles[index];
     const colour = side_to_move === "defenders" ? "pale" : "dark";
     byId("puzzle-title").textContent = `Puzzle ${index + 1} of ${this.#set.puzzles.length}`;
-    byId("puzzle-task").textContent =
-      `The ${side_to_move} (${colour}) play, and win in ${counted(Math.ceil(plies / 2), "move")}.`;
+    const length = this.#board.variant.has_berserk_moves
+      ? `${counted(plies, "move")}, counting both sides’`
+      : counted(Math.ceil(plies / 2), "move");
+    byId("puzzle-task").textContent = `The ${side_to_move} (${colour}) play, and win in ${length}.`;
     enable("puzzle-back", index > 0);
     enable("puzzle-forward", index + 1 < this.#set.puzzles.length);
     this.#board.lock();
@@ -64,7 +67,7 @@ export class Puzzles {
     const view = await ask("view", this.here(), signal);
     this.#board.show(view, (move) => this.#lane.run((signal) => this.#try(move, signal)));
     enable("puzzle-answer", !view.ending);
-    say(view.ending ? `Solved! ${view.ending.text}` : status);
+    say(view.ending ? `Solved! ${view.ending.text}` : `${status} ${berserkAdvice(view) ?? ""}`.trim());
   }
 
   /**
@@ -83,8 +86,9 @@ export class Puzzles {
       const why = is_settled ? "does not win that soon" : "could not be proved to win in the time";
       return this.#show(`${move} ${why}. Try another.`, signal);
     }
-    this.#moves = [...moves, ...line.slice(0, 1)];
-    return this.#show(`Right. The reply is ${line[0]}. Go on.`, signal);
+    const [own, reply = []] = halfTurns([move, ...line]);
+    this.#moves = own.length > 1 ? moves : [...moves, ...reply];
+    return this.#show(own.length > 1 ? "Right. Go on." : `Right. The reply is ${reply.join(", ")}. Go on.`, signal);
   }
 
   /** @param {AbortSignal} signal */

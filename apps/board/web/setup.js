@@ -2,12 +2,25 @@
 
 import { ask, Lane, Refusal } from "./api.js";
 import { squareName } from "./board.js";
-import { byId, download, enable, say } from "./dom.js";
+import { byId, download, enable, make, say } from "./dom.js";
 import { keep, kept } from "./storage.js";
 
 /** @import { Board } from "./board.js" */
 
-const LETTERS = { attacker: "t", defender: "T", king: "K" };
+/** @type {Record<Piece, string>} */
+const LETTERS = {
+  attacker: "t",
+  defender: "T",
+  king: "K",
+  "attacker commander": "c",
+  "attacker knight": "n",
+  "attacker mercenary": "m",
+  "attacker guard": "g",
+  "defender commander": "C",
+  "defender knight": "N",
+  "defender mercenary": "M",
+  "defender guard": "G",
+};
 
 /**
  * An OpenTafl position record.
@@ -29,7 +42,10 @@ function toRecord(pieces, size) {
 function fromRecord(record, size) {
   const ranks = record.split("/").filter((rank) => rank.trim());
   const squares = ranks.slice(0, size).flatMap((text, rank) => {
-    const letters = [...text.replace(/\d+/g, (run) => ".".repeat(Math.min(Number(run), size)))].slice(0, size);
+    const letters = [...text.replace("!", "").replace(/\d+/g, (run) => ".".repeat(Math.min(Number(run), size)))].slice(
+      0,
+      size,
+    );
     const piece = (/** @type {string} */ letter) => Object.entries(LETTERS).find((known) => known[1] === letter)?.[0];
     return letters.map((letter, file) => [squareName(file, rank), piece(letter)]);
   });
@@ -62,6 +78,10 @@ export class Setup {
   constructor(board, game, onUse) {
     this.#board = board;
     byId("king-title").textContent = board.variant.king;
+    const brush = (/** @type {Piece} */ value) =>
+      make("label", {}, make("input", { type: "radio", name: "brush", value }), value.replace("er ", "ing "));
+    byId("special-brushes").replaceChildren(...board.variant.special_men.map(brush));
+    byId("plain-brush", HTMLInputElement).checked ||= !byId("brushes").querySelector(":checked");
     this.#record.oninput = () => {
       say("");
       this.#load(this.#game(), true);
@@ -120,7 +140,7 @@ export class Setup {
         const view = await ask("view", game, signal);
         this.#side.value = view.side_to_move;
         if (isTyped) this.#keep();
-        else this.#record.value = view.position;
+        else this.#record.value = view.position.replace("!", "");
         this.#show(view.pieces);
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;

@@ -1,7 +1,8 @@
 // What the server sends and takes.
 
 type Side = "attackers" | "defenders";
-type Piece = "attacker" | "defender" | "king";
+type SpecialMan = `${"attacker" | "defender"} ${"commander" | "knight" | "mercenary" | "guard"}`;
+type Piece = "attacker" | "defender" | "king" | SpecialMan;
 type Mode = "play" | "explore" | "setup" | "puzzles";
 type Judgement = "inaccuracy" | "mistake" | "blunder";
 
@@ -12,6 +13,8 @@ interface Variant {
   king: string;
   goal: "corner" | "exit";
   squares: Record<string, string>;
+  special_men: SpecialMan[];
+  has_berserk_moves: boolean;
   how_to_play: [string, string[]][];
 }
 
@@ -50,6 +53,7 @@ interface View {
   position: string;
   side_to_move: Side;
   pieces: Record<string, Piece>;
+  berserker: string | null;
   legal: { from: string; to: string; is_lost: boolean }[];
   last: { from: string; to: string; captured: Record<string, Piece>; text: string } | null;
   open_goals: string[];
