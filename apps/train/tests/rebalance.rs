@@ -6,8 +6,7 @@ mod support;
 
 use std::process::Stdio;
 
-use serde_json::Value;
-use support::{Desk, wait_until};
+use support::{Desk, Row, wait_until};
 use tafl_records::load_rules;
 
 const QUICK: &str = "rebalance --variant brandubh --nodes 500 --finalists 2 --device cpu";
@@ -21,16 +20,22 @@ fn a_killed_search_carries_on_to_fairer_rules_that_keep_what_must_stay() {
     child.kill().unwrap();
     child.wait().unwrap();
     let found = desk.json(&line);
-    let miss = |balance: &Value| (balance["defender_score"].as_f64().unwrap() - 0.5).abs();
     let candidates = found["candidates"].as_array().unwrap();
-    assert!(candidates.len() == 2 && miss(&candidates[0]) < miss(&found["original"]), "{found}");
-    assert!(candidates[0]["penalty"].as_f64() <= candidates[1]["penalty"].as_f64());
+    assert!(candidates.len() == 2 && candidates[0]["penalty"].as_f64() <= candidates[1]["penalty"].as_f64());
     for candidate in candidates {
         let changes: Vec<String> = serde_json::from_value(candidate["changes"].clone()).unwrap();
         let file = desk.path(candidate["rules"].as_str().unwrap());
         assert_eq!(load_rules(file.to_str().unwrap(), &[]).unwrap(), load_rules("brandubh", &changes).unwrap());
     }
     let race = desk.table("out/race.csv");
+    // The first rounds have hundreds of games, where a search this short confirms its finalists with a handful.
+    let early = || race.iter().filter(|row| row["learning_seconds"] == "0.0" && !row["defender_score"].is_empty());
+    let mean_miss = |rows: Vec<&Row>| {
+        rows.iter().map(|row| (row["defender_score"].parse::<f64>().unwrap() - 0.5).abs()).sum::<f64>()
+            / rows.len() as f64
+    };
+    let is_finalist = |row: &&Row| candidates.iter().any(|candidate| candidate["description"] == row["description"]);
+    assert!(mean_miss(early().filter(is_finalist).collect()) < mean_miss(early().collect()), "{race:?}");
     let is_kept = |words: &String| ["escape", "throne.", "added", "removed"].iter().all(|word| !words.contains(word));
     assert!(race.iter().any(|row| row["round"] == "4") && race.iter().all(|row| is_kept(&row["description"])));
     assert_eq!(desk.json(&line)["candidates"], found["candidates"]);
