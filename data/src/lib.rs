@@ -8,23 +8,37 @@ macro_rules! files {
     };
 }
 
-/// Each preset's name, with the file of its network.
-pub static NETWORKS: &[(&str, &[u8])] = files!["networks", "net":
-    "copenhagen-lite",
-    "fidchell",
-    "copenhagen",
-    "fetlar",
-    "old-hnefatafl",
-    "tablut",
-    "tablut-2026",
-    "market",
-    "ashton",
-    "sea-battle",
-    "tawlbwrdd",
-    "tawlbwrdd-bell",
-    "brandubh",
-    "brandubh-walker",
-];
+macro_rules! networks {
+    ($($name:literal $(for $($relative:expr),+)?;)*) => {
+        &[$((&[$name $($(, $relative)+)?], include_bytes!(concat!("../networks/", $name, ".net")))),*]
+    };
+}
+
+/// Berserk as OpenTafl's program plays it.
+const OPENTAFLS_BERSERK: &str =
+    "dim:11 surf:n kj:r ber:c start:/3ttttt3/5c5/11/t4T4t/t3NTT3t/tc1TTKTT1ct/t3TTT3t/t4T4t/11/5c5/3ttttt3/";
+
+/// Each network's file, after the variants that it plays: the preset that it learned, and then near relatives.
+pub static NETWORKS: &[(&[&str], &[u8])] = networks! {
+    "copenhagen-lite";
+    "fidchell";
+    "copenhagen";
+    "fetlar";
+    "old-hnefatafl";
+    "tablut";
+    "tablut-2026";
+    "market";
+    "ashton";
+    "sea-battle";
+    "tawlbwrdd";
+    "tawlbwrdd-bell";
+    "brandubh";
+    "brandubh-walker";
+    "ard-ri";
+    "magpie";
+    "berserk" for OPENTAFLS_BERSERK;
+    "alea-evangelii";
+};
 
 /// The presets that have an opening book, each with its file.
 pub static BOOKS: &[(&str, &[u8])] =

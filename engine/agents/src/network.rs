@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use tafl_engine::{Error, Position, Rules};
+use tafl_engine::{Error, Position, Rules, RulesBuilder};
 use tafl_evaluation::Weights;
 
 use crate::Score;
@@ -23,12 +23,22 @@ impl Network {
         Weights::from_bytes(bytes).map(Network::from)
     }
 
-    /// The built-in network for these rules, if there is one.
+    /// The built-in network for these rules, if there is one. Near relatives share their weights.
     pub fn built_in(rules: &Rules) -> Option<Network> {
-        let mut networks = tafl_data::NETWORKS.to_vec();
-        networks.sort_by_key(|(name, _)| *name != rules.name());
-        let fits = |(name, _): &(&str, &[u8])| Rules::preset(name).is_ok_and(|preset| preset.same_board_game(rules));
-        networks.into_iter().filter(fits).find_map(|(_, bytes)| Network::from_bytes(bytes).ok())
+        let mut networks: Vec<(&str, &[u8])> = tafl_data::NETWORKS
+            .iter()
+            .flat_map(|&(variants, file)| variants.iter().map(move |&variant| (variant, file)))
+            .collect();
+        networks.sort_by_key(|(variant, _)| *variant != rules.name());
+        networks.into_iter().find_map(|(variant, file)| {
+            let variant = RulesBuilder::preset(variant)
+                .or_else(|_| RulesBuilder::opentafl(variant))
+                .and_then(RulesBuilder::build);
+            let variant = variant.ok().filter(|variant| variant.same_board_game(rules))?;
+            let weights = Weights::from_bytes(file).ok()?;
+            let is_its_own = weights.check_rules(rules).is_ok();
+            Some(Network::from(if is_its_own { weights } else { weights.carried_to(&variant).ok()? }))
+        })
     }
 
     /// The contents of its file.

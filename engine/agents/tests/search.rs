@@ -135,10 +135,16 @@ fn a_search_cut_short_claims_no_loss_while_moves_are_untried() {
     }
 }
 
+/// The built-in network in the form of those that need thrift: with one value, and no policy.
+fn thrifty_network(rules: &Rules) -> std::sync::Arc<tafl_agents::Network> {
+    let plain = tafl_agents::Network::built_in(rules).unwrap().as_ref().with_heads(false, false).unwrap();
+    std::sync::Arc::new(plain.with_thrift(40.0).into())
+}
+
 #[test]
 fn thrifty_attackers_keep_more_men_and_the_defenders_search_is_untouched() {
     let rules = Rules::preset("copenhagen").unwrap();
-    let network = std::sync::Arc::new(tafl_agents::Network::built_in(&rules).unwrap());
+    let network = thrifty_network(&rules);
     let search = |game: &Game, thrift| {
         let mut request = Request::new(Limit::Nodes(1000));
         request.thrift = Some(thrift);
@@ -160,7 +166,7 @@ fn thrifty_attackers_keep_more_men_and_the_defenders_search_is_untouched() {
 #[test]
 fn a_search_has_its_networks_thrift_unless_it_is_given_another() {
     let rules = Rules::preset("copenhagen").unwrap();
-    let network = std::sync::Arc::new(tafl_agents::Network::built_in(&rules).unwrap());
+    let network = thrifty_network(&rules);
     let search = |thrift| {
         let mut request = Request::new(Limit::Depth(8));
         request.thrift = thrift;
@@ -172,7 +178,10 @@ fn a_search_has_its_networks_thrift_unless_it_is_given_another() {
 
 #[test]
 fn every_preset_has_a_network() {
-    assert!(Rules::presets().all(|rules| tafl_agents::Network::built_in(&rules).is_some()));
+    let opentafls_berserk = tafl_engine::RulesBuilder::opentafl(&Rules::preset("berserk").unwrap().nearest_opentafl());
+    for rules in Rules::presets().chain([opentafls_berserk.unwrap().build().unwrap()]) {
+        tafl_agents::Network::built_in(&rules).unwrap().check_rules(&rules).unwrap();
+    }
 }
 
 #[test]
@@ -190,7 +199,7 @@ fn a_searcher_that_forgets_is_as_good_as_new() {
 #[test]
 fn a_thrifty_lines_score_is_the_networks_own_at_its_end() {
     let rules = Rules::preset("copenhagen").unwrap();
-    let network = std::sync::Arc::new(tafl_agents::Network::built_in(&rules).unwrap());
+    let network = thrifty_network(&rules);
     let (mut request, mut lines_that_lose_men) = (Request::new(Limit::Depth(3)), 0);
     request.lines = 20;
     for seed in 0..10 {

@@ -19,7 +19,7 @@ fn show_reports_the_last_moves_captures_and_the_result() {
 fn a_printed_preset_is_a_rules_file_for_the_same_game() {
     let desk = Desk::new();
     let presets = desk.json("variants")["variants"].as_array().unwrap().clone();
-    assert_eq!(presets.len(), 14);
+    assert_eq!(presets.len(), 18);
     for name in presets.iter().map(|preset| preset["name"].as_str().unwrap()) {
         desk.write("mine.toml", desk.run(&format!("variants {name}")));
         let mut rules = desk.json("variants mine.toml");

@@ -1,6 +1,7 @@
 //! The program, driven as its users drive it.
 
 mod analyze;
+mod berserk;
 mod board;
 #[cfg(unix)]
 mod bologna;

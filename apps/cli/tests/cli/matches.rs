@@ -27,9 +27,18 @@ fn a_sequential_test_stops_at_the_same_game_however_it_is_run() {
     assert!(!desk.json("analyze a --out tables")["warnings"].to_string().contains("holds only"));
 }
 
+/// A package is a gzipped archive.
+#[test]
+fn the_networks_and_books_fit_a_package_of_10_mb() {
+    let mut package = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    for file in tafl_data::NETWORKS.iter().map(|network| network.1).chain(tafl_data::BOOKS.iter().map(|book| book.1)) {
+        std::io::Write::write_all(&mut package, file).unwrap();
+    }
+    assert!(package.finish().unwrap().len() < 9_500_000);
+}
+
 #[test]
 fn every_preset_has_a_network_that_beats_the_heuristic() {
-    assert!(tafl_data::NETWORKS.iter().map(|(_, file)| file.len()).sum::<usize>() < 8_000_000);
     for name in tafl_presets::PRESETS.iter().map(|preset| preset.name) {
         let result =
             Desk::new().json(&format!("match neural:nodes=1000 heuristic:nodes=1000 --variant {name} --games 60"));
