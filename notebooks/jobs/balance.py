@@ -24,4 +24,5 @@ def run(folders: Folders) -> None:
 
     tafl.command("experiment", DATA / "experiments/presets.toml", out=folders.work / "presets")
     save("presets", tafl.read_table(folders.work / "presets/ladder.csv").drop(columns="cell"))
-    save("preset_verdicts", tafl.read_table(folders.work / "presets/results.csv").loc[:, "variant":"rung"])
+    verdicts = tafl.read_table(folders.work / "presets/results.csv").loc[:, "variant":"rung"]
+    save("preset_verdicts", verdicts.drop(columns="rank"))
