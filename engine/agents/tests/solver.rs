@@ -140,3 +140,13 @@ fn every_puzzle_is_solved_at_its_length() {
         assert!(winning_moves.split(' ').any(|mv| mv == proof.line[0].to_string()), "{record}");
     }
 }
+
+#[test]
+fn a_ring_around_an_inner_goal_is_a_defence() {
+    let text = "board = '/2t2/1t1t1/t1K1t/1t1t1/t4/'\nthrone.exists = false\ncorners.squares = ['c2']";
+    let rules = Rules::from_toml(text).unwrap();
+    let game = Game::new(&rules);
+    assert_eq!(minimax(&game, 3), Some((Side::Attackers, 1)));
+    let mut prover = Prover::new(&game, Side::Defenders, 7, Guide::new(&rules, None), 1);
+    assert_eq!(prover.run(Budget { nodes: 100_000, deadline: None, stop: &Default::default() }), None);
+}

@@ -1,6 +1,6 @@
 //! The position being proved, and how a move can end the game.
 
-use tafl_engine::{Game, Move, MoveList, Position, Side, Undo, Winner};
+use tafl_engine::{Game, Kind, Move, MoveList, Position, Side, Undo, Winner};
 
 pub(crate) struct Referee {
     pub position: Position,
@@ -43,8 +43,11 @@ impl Referee {
         let made = self.position.make(mv);
         let winner = match self.position.ending() {
             Some(ending) => Some(ending.winner),
+            // A mercenary who is taken twice can bring a position back, and that is no repetition. A draw proves nothing.
             None if self.fatal.contains(&self.position.hash()) => {
-                self.position.rules().repetition_winner(made.piece().side())
+                let has_mercenary = self.position.special_men().any(|(_, _, kind)| kind == Kind::Mercenary);
+                let by_repetition = self.position.rules().repetition_winner(made.piece().side());
+                if has_mercenary { Some(Winner::Draw) } else { by_repetition }
             }
             None => None,
         };
@@ -81,7 +84,9 @@ impl Referee {
     #[inline]
     pub fn sensible_moves(&self, moves: &mut MoveList) {
         let exits = self.position.exits();
-        if self.position.side_to_move() == Side::Defenders || !exits.any() || self.has_a_past() {
+        // A ring can still close around a goal that is off the rim.
+        let must_block = || exits.moves().any(|escape| escape.to().is_on_rim(self.position.rules().size()));
+        if self.position.side_to_move() == Side::Defenders || !exits.any() || self.has_a_past() || !must_block() {
             return self.position.generate(moves);
         }
         moves.clear();
