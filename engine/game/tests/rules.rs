@@ -171,3 +171,11 @@ fn how_to_play_says_that_a_corner_helps_against_the_king_only_where_it_can() {
         assert_eq!(corners.split_once("helps to capture").unwrap().1.contains("king"), helps, "{corners}");
     }
 }
+
+#[test]
+fn a_zone_is_one_zone_however_its_name_is_capitalised() {
+    let mut builder = RulesBuilder::from_toml("base = 'brandubh'\nzones.Camp.squares = ['b2']", "").unwrap();
+    builder.set("zones.camp.stopped_on_by", "king").unwrap();
+    let rules = builder.build().unwrap();
+    assert_eq!(Rules::from_toml(&rules.to_toml()).unwrap(), rules);
+}

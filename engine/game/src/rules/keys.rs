@@ -285,7 +285,10 @@ impl Spec {
             if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c)) {
                 fail!("the zone `{}` needs a name of letters, digits, `_` and `-`", excerpt(name));
             }
-            self.zones.entry(name.to_owned()).or_default();
+            // Keys are matched without regard to case.
+            if !self.zones.keys().any(|known| known.eq_ignore_ascii_case(name)) {
+                self.zones.insert(name.to_owned(), Default::default());
+            }
             if self.zones.len() > MAX_ZONES {
                 fail!("there are more than {MAX_ZONES} zones");
             }
