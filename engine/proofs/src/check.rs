@@ -102,8 +102,9 @@ pub fn check(folder: &Path, threads: usize, job: &Job) -> Result<Checked> {
         }
         let verify = |(): &mut (), index: u64| {
             let Part { line, text } = job.check().map(|()| &batch[index as usize])?;
-            walk(text, &claim.rules, claim.winner, &mut Earlier { headings: &headings, line: *line })
-                .map_err(|error| fails(*line, &error))
+            let mut earlier = Earlier { headings: &headings, line: *line };
+            // As a value, a flaw is taken in the order of the parts, whichever thread is first.
+            Ok(walk(text, &claim.rules, claim.winner, &mut earlier).map_err(|error| fails(*line, &error)))
         };
         in_order(
             0..batch.len() as u64,
@@ -111,7 +112,7 @@ pub fn check(folder: &Path, threads: usize, job: &Job) -> Result<Checked> {
             || (),
             verify,
             |positions| {
-                checked.positions += positions;
+                checked.positions += positions?;
                 checked.parts += 1;
                 progress.advance();
                 Ok(ControlFlow::Continue(()))
