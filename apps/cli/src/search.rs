@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use clap::{Args, value_parser};
 use serde_json::{Value, json};
-use tafl_agents::{AgentSpec, Analysis, Variation};
+use tafl_agents::{AgentSpec, Analysis, Forfeit, Variation};
 use tafl_console::Answer;
 use tafl_console::flags::{OutputFlag, PositionFlags};
 use tafl_engine::{Dice, Game, Move, Side};
@@ -44,13 +44,11 @@ impl Search {
         let entrant = prepare_or_strongest(self.agent.as_ref(), "ms=1000", game.rules())?.impartial();
         let (agent, mut dice) = (entrant.name(), Dice::new(self.work.seed));
         let started = Instant::now();
+        let forfeit = |cause: Forfeit| Error::System(format!("agent `{agent}` {cause}"));
         let is_in_book = entrant.book().is_some_and(|book| !book.moves(game.position()).is_empty())
-            || entrant.book_choice(&game, &mut Dice::new(0)).is_some();
+            || entrant.book_choice(&game, &mut Dice::new(0)).map_err(forfeit)?.is_some();
         let Some((mut searcher, mut request)) = entrant.searcher().filter(|_| !is_in_book) else {
-            let choice = entrant
-                .create()
-                .choose(&game, &mut dice)
-                .map_err(|cause| Error::System(format!("agent `{agent}` {cause}")))?;
+            let choice = entrant.create().choose(&game, &mut dice).map_err(forfeit)?;
             let (mv, score) =
                 (choice.mv, choice.score.map(|score| score.defender_score(game.position().side_to_move())));
             let line = line_json(&game, &[mv], score, None);

@@ -9,7 +9,7 @@ use crate::agent::{RandomAgent, SearchAgent};
 use crate::book::{BookAgent, Repertoire};
 use crate::external::{Differences, Launcher};
 use crate::spec::Kind;
-use crate::{Agent, AgentSpec, Book, Choice, Network, Request, Searcher};
+use crate::{Agent, AgentSpec, Book, Choice, Forfeit, Network, Request, Searcher};
 
 #[derive(Clone)]
 enum Source {
@@ -156,8 +156,8 @@ impl Entrant {
     }
 
     /// Its move from its book, if that has one.
-    pub fn book_choice(&self, game: &Game, dice: &mut Dice) -> Option<Choice> {
-        self.book.as_ref()?.choose(game, dice).ok()?
+    pub fn book_choice(&self, game: &Game, dice: &mut Dice) -> Result<Option<Choice>, Forfeit> {
+        self.book.as_ref().map_or(Ok(None), |book| book.choose(game, dice))
     }
 
     /// Its search and the request that it makes of it, if it is one of ours that searches.

@@ -57,7 +57,7 @@ pub fn play(settings: &Settings, side: Side, host: &str, port: u16, job: &Job) -
         follow(&mut game, state.position(&rules).map_err(|error| fault(&error))?);
         if game.position().side_to_move() == side {
             carry_on(&mut game).map_err(|error| fault(&format_args!("it wants a move, but {error}")))?;
-            let mv = player.book_move(&game, &mut dice);
+            let mv = player.book_move(&game, &mut dice)?;
             let mv =
                 mv.unwrap_or_else(|| player.searcher.search(&game, &player.request, &mut dice).variations[0].moves[0]);
             job.check()?;

@@ -119,7 +119,7 @@ impl HostedGame {
 
     fn play(&mut self, side: Side, dice: &mut Dice) -> Result<Vec<String>, Error> {
         self.see(&otep::record(self.game.position()), side)?;
-        if let Some(mv) = self.player.book_move(&self.game, dice).filter(|_| self.refused.is_empty()) {
+        if let Some(mv) = self.player.book_move(&self.game, dice)?.filter(|_| self.refused.is_empty()) {
             return Ok(self.offer(mv, "from the book"));
         }
         let mut request = self.player.request_within(self.clock.map(|clock| clock.think_time(side)));

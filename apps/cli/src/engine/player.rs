@@ -70,7 +70,8 @@ impl Player {
         request
     }
 
-    pub fn book_move(&self, game: &Game, dice: &mut Dice) -> Option<Move> {
-        Some(self.entrant.book_choice(game, dice)?.mv)
+    pub fn book_move(&self, game: &Game, dice: &mut Dice) -> Result<Option<Move>, Error> {
+        let choice = self.entrant.book_choice(game, dice).map_err(|cause| Error::new(format!("--agent {cause}")))?;
+        Ok(choice.map(|choice| choice.mv))
     }
 }

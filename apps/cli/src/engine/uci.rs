@@ -163,7 +163,7 @@ impl Session {
         carry_on(&mut game)?;
         let player = self.player.take().map_or_else(|| Player::new(&self.settings, &rules), Ok)?;
         let player = self.player.insert(player);
-        if let Some(mv) = player.book_move(&game, &mut self.dice).filter(|_| !go.is_infinite) {
+        if let Some(mv) = player.book_move(&game, &mut self.dice)?.filter(|_| !go.is_infinite) {
             return Ok(mv);
         }
         let mut request = go.request(player);

@@ -81,6 +81,10 @@ impl Agent for BookAgent {
         self.otherwise.end_game(winner);
     }
 
+    fn see_last_position(&mut self, game: &Game) {
+        self.otherwise.see_last_position(game);
+    }
+
     fn start_game(&mut self) {
         self.otherwise.start_game();
     }
