@@ -150,3 +150,10 @@ fn a_ring_around_an_inner_goal_is_a_defence() {
     let mut prover = Prover::new(&game, Side::Defenders, 7, Guide::new(&rules, None), 1);
     assert_eq!(prover.run(Budget { nodes: 100_000, deadline: None, stop: &Default::default() }), None);
 }
+
+#[test]
+fn the_longest_time_is_no_limit() {
+    let mut solver = Solver::new(3);
+    solver.time_cap = Some(std::time::Duration::MAX);
+    assert_eq!(solver.solve(&Game::new(&Rules::preset("brandubh").unwrap())).plies_ruled_out, 3);
+}

@@ -1,6 +1,6 @@
 //! Proofs of forced wins.
 //!
-//! The loser's every move is always tried, so a win that is found is a true one. A full-width search finds
+//! A win that is found holds against every defence. A full-width search finds
 //! short wins and shows that none is shorter, and the best-first prover finds long ones.
 
 mod best_first;
@@ -81,7 +81,7 @@ impl Solver {
     /// The longest win that can be looked for.
     pub const MAX_PLIES: usize = 200;
 
-    /// A solver with 64 MB and no limit in time.
+    /// A solver with 64 MB and no limit in time. To find long wins, set `time_cap` or `nodes`: with neither, it only tries every move.
     pub fn new(max_plies: usize) -> Solver {
         Solver {
             max_plies,
@@ -99,7 +99,9 @@ impl Solver {
         let started = Instant::now();
         let allowance = |share: f64| Allowance {
             nodes: (self.nodes as f64 * share) as u64,
-            deadline: self.time_cap.and_then(|time| started.checked_add(time.mul_f64(share))),
+            deadline: self
+                .time_cap
+                .and_then(|time| started.checked_add(Duration::try_from_secs_f64(time.as_secs_f64() * share).ok()?)),
         };
         let (mut search, max_plies) =
             (FullWidth::new(game, self.megabytes / 4, &self.stop), self.max_plies.min(Solver::MAX_PLIES));
