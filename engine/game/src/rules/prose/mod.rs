@@ -101,16 +101,21 @@ impl Prose<'_> {
         };
         let by_commanders = self.tables.special.as_ref().map_or(ByCommanders::No, |special| special.by_commanders);
         let commanders = "two commanders or knights on opposite sides, or one against a corner; not on the throne, and not against it";
+        let triangle = spec.throne_triangle.then(|| format!("Beside the throne, the {king} is also lost when one attacker stands behind and two flank the throne, whoever moved last."));
         if by_commanders == ByCommanders::Only {
-            return vec![Some(format!("It takes {commanders}. Other men never take the {king}."))];
+            return vec![
+                Some(format!("It takes {commanders}. Other men cannot capture the {king} between them.")),
+                triangle,
+            ];
         }
         vec![
             Some(format!("In the open, it takes {}.", by(spec.taken_by))),
             (has_throne && spec.taken_beside_throne_by != spec.taken_by).then_some(beside),
-            (has_throne && spec.taken_on_throne_by != spec.taken_by).then(|| format!("On the throne it takes {}.", by(spec.taken_on_throne_by))),
+            (has_throne && spec.taken_on_throne_by != spec.taken_by)
+                .then(|| format!("On the throne it takes {}.", by(spec.taken_on_throne_by))),
             (spec.taken_by == 4).then_some(edge),
             (by_commanders == ByCommanders::Yes).then(|| format!("The {king} also falls to {commanders}.")),
-            spec.throne_triangle.then(|| format!("Beside the throne, the {king} is also lost when one attacker stands behind and two flank the throne, whoever moved last.")),
+            triangle,
         ]
     }
 
