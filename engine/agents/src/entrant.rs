@@ -8,7 +8,7 @@ use tafl_engine::{Dice, Error, Game, Reason, Rules};
 use crate::agent::{RandomAgent, SearchAgent};
 use crate::book::{BookAgent, Repertoire};
 use crate::external::{Differences, Launcher};
-use crate::spec::Kind;
+use crate::spec::AgentKind;
 use crate::{Agent, AgentSpec, Book, Choice, Forfeit, Network, Request, Searcher};
 
 #[derive(Clone)]
@@ -62,9 +62,9 @@ impl Entrant {
     pub fn prepare_with(spec: &AgentSpec, rules: &Rules, network: Option<Arc<Network>>) -> Result<Entrant, Error> {
         let name = spec.text();
         let prepare = || match &spec.kind {
-            Kind::Random => Ok(Entrant::new(name, || Box::new(RandomAgent))),
-            Kind::Heuristic(request) => Ok(Entrant::searching(name, rules, None, request.clone())),
-            Kind::Neural { request, net } => {
+            AgentKind::Random => Ok(Entrant::new(name, || Box::new(RandomAgent))),
+            AgentKind::Heuristic(request) => Ok(Entrant::searching(name, rules, None, request.clone())),
+            AgentKind::Neural { request, net } => {
                 let network = match net {
                     Some(path) => Arc::new(Network::load(path)?),
                     None => network.or_else(|| Network::built_in(rules).map(Arc::new)).ok_or_else(|| {
@@ -77,7 +77,7 @@ impl Entrant {
                 network.check_rules(rules)?;
                 Ok(Entrant::searching(name, rules, Some(network), request.clone()))
             }
-            Kind::External(program) => {
+            AgentKind::External(program) => {
                 let (launcher, Differences { warnings, untold_endings }) = Launcher::new(program, rules)?;
                 Ok(Entrant { warnings, untold_endings, ..Entrant::new(name, move || launcher.create()) })
             }

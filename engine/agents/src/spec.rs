@@ -16,7 +16,7 @@ const DEFAULT_NODES: u64 = 10_000;
 const DAY_MS: u64 = 86_400_000;
 
 #[derive(Clone, Debug)]
-pub(crate) enum Kind {
+pub(crate) enum AgentKind {
     Random,
     Heuristic(Request),
     Neural { request: Request, net: Option<PathBuf> },
@@ -27,7 +27,7 @@ pub(crate) enum Kind {
 #[derive(Clone, Debug)]
 pub struct AgentSpec {
     text: String,
-    pub(crate) kind: Kind,
+    pub(crate) kind: AgentKind,
     /// With its variety.
     pub(crate) book: Option<(PathBuf, f64)>,
 }
@@ -40,7 +40,7 @@ impl AgentSpec {
 
     /// Whether it is `neural` and names no network of its own.
     pub fn needs_network(&self) -> bool {
-        matches!(self.kind, Kind::Neural { net: None, .. })
+        matches!(self.kind, AgentKind::Neural { net: None, .. })
     }
 
     /// Whether it plays from a book that is not built in.
@@ -50,7 +50,7 @@ impl AgentSpec {
 
     /// Opens the network and the book that it names, for a caller that does not know the rules yet.
     pub fn check_files(&self) -> Result<(), Error> {
-        if let Kind::Neural { net: Some(path), .. } = &self.kind {
+        if let AgentKind::Neural { net: Some(path), .. } = &self.kind {
             Network::load(path)?;
         }
         self.book.iter().try_for_each(|(name, _)| Repertoire::open(name, 0.0, None).map(drop))
@@ -58,14 +58,14 @@ impl AgentSpec {
 
     /// Whether the same dice always give the same move.
     pub fn is_repeatable(&self) -> bool {
-        !matches!(self.kind, Kind::External(_)) && !matches!(self.limit(), Some(Limit::Time(_)))
+        !matches!(self.kind, AgentKind::External(_)) && !matches!(self.limit(), Some(Limit::Time(_)))
     }
 
     /// How long it searches, if it is `heuristic` or `neural`.
     pub fn limit(&self) -> Option<Limit> {
         match &self.kind {
-            Kind::Heuristic(request) | Kind::Neural { request, .. } => Some(request.limit),
-            Kind::Random | Kind::External(_) => None,
+            AgentKind::Heuristic(request) | AgentKind::Neural { request, .. } => Some(request.limit),
+            AgentKind::Random | AgentKind::External(_) => None,
         }
     }
 }
@@ -172,20 +172,20 @@ fn parse(text: &str) -> Result<AgentSpec, Error> {
     let (name, options) = text.split_once(':').unwrap_or((text, ""));
     let mut options = Options::split(options)?;
     let kind = match name {
-        "random" => Kind::Random,
-        "heuristic" => Kind::Heuristic(options.request()?),
-        "neural" => Kind::Neural {
+        "random" => AgentKind::Random,
+        "heuristic" => AgentKind::Heuristic(options.request()?),
+        "neural" => AgentKind::Neural {
             request: Request { thrift: options.number("thrift", 0.0..=1000.0)?, ..options.request()? },
             net: options.text("net").map(PathBuf::from),
         },
-        "otep" => Kind::External(options.external(Protocol::Otep)?),
-        "uci" => Kind::External(options.external(Protocol::Uci)?),
-        "bologna" => Kind::External(options.external(Protocol::Bologna)?),
+        "otep" => AgentKind::External(options.external(Protocol::Otep)?),
+        "uci" => AgentKind::External(options.external(Protocol::Uci)?),
+        "bologna" => AgentKind::External(options.external(Protocol::Bologna)?),
         _ => {
             return Err(Error::new(format!("the agents are {}", NAMES.join(", "))).suggesting(name, NAMES));
         }
     };
-    let book = if matches!(kind, Kind::External(_)) { None } else { options.book()? };
+    let book = if matches!(kind, AgentKind::External(_)) { None } else { options.book()? };
     options.finish().map(|()| AgentSpec { text: text.to_owned(), kind, book })
 }
 

@@ -41,7 +41,7 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
     #[inline(always)]
     fn node(&mut self, ply: usize, mut depth: i32, alpha: i32, beta: i32) -> i32 {
         if self.position.berserker().is_some() {
-            return self.run(ply, depth, 0, alpha, beta);
+            return self.berserk_node(ply, depth, 0, alpha, beta);
         }
         let is_pv = beta - alpha > 1;
         let escape = match self.threat(ply) {

@@ -1,6 +1,7 @@
 //! Iterative-deepening alpha-beta, the same over either evaluation.
 
 mod alpha_beta;
+mod berserk;
 mod history;
 #[cfg(test)]
 mod minimax;
@@ -8,7 +9,6 @@ mod move_picker;
 mod path;
 mod quiescence;
 mod root;
-mod run;
 #[cfg(test)]
 mod tests;
 mod thrift;
@@ -226,7 +226,7 @@ impl Searcher {
             Limit::Time(limit) => time = Some(limit),
         }
         let deadline = time.into_iter().chain(request.time_cap).min().and_then(|time| started.checked_add(time));
-        let budget = Budget { nodes, deadline, flags: [&done, &request.stop] };
+        let budget = Budget { nodes, deadline, done: &done, stop: &request.stop };
         self.threads.search(&Task {
             game,
             request,
@@ -298,8 +298,9 @@ impl<E: Evaluator, I: Isa> Threads for LazySmp<E, I> {
             let helpers: Vec<_> =
                 (1..).zip(helpers).map(|(index, data)| scope.spawn(move || run(data, index).nodes)).collect();
             let mut analysis = run(&mut main[0], 0);
-            task.budget.flags[0].store(true, Relaxed);
-            analysis.nodes += helpers.into_iter().map(|helper| helper.join().unwrap_or(0)).sum::<u64>();
+            task.budget.done.store(true, Relaxed);
+            analysis.nodes +=
+                helpers.into_iter().map(|helper| helper.join().expect("a search does not panic")).sum::<u64>();
             analysis
         })
     }

@@ -2,6 +2,9 @@
 
 use tafl_engine::{Move, MoveList, Position, Side};
 
+/// The low bits of a sort key hold the move's index.
+const INDEX_BITS: u32 = 11;
+const _: () = assert!(MoveList::CAPACITY <= 1 << INDEX_BITS);
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Stage {
     /// The table's move.
@@ -80,7 +83,7 @@ impl MovePicker {
     /// By how much the last quiet move scored less than the best of them.
     #[inline(always)]
     pub fn shortfall(&self) -> i32 {
-        (self.first_key >> 11) - (self.last_key >> 11)
+        (self.first_key >> INDEX_BITS) - (self.last_key >> INDEX_BITS)
     }
 
     /// The next move, unless its stage comes after `last`. `score` says how likely each move of a stage is.
@@ -156,7 +159,7 @@ impl MovePicker {
         }
         let keys = &mut self.keys[..self.moves.len()];
         score(self.stage, &self.moves, keys);
-        (0..).zip(keys).for_each(|(index, key)| *key = *key << 11 | index);
+        (0..).zip(keys).for_each(|(index, key)| *key = *key << INDEX_BITS | index);
         self.keys[self.moves.len()..][..LANES].fill(TAKEN);
         self.is_generated = true;
         self.first_key = TAKEN;
@@ -173,7 +176,7 @@ impl MovePicker {
 
     #[inline(always)]
     fn take(&mut self, key: i32) -> Option<Move> {
-        let index = (key != TAKEN).then_some((key & 2047) as usize)?;
+        let index = (key != TAKEN).then_some((key & ((1 << INDEX_BITS) - 1)) as usize)?;
         self.keys[index] = TAKEN;
         self.first_key = self.first_key.max(key);
         self.last_key = key;

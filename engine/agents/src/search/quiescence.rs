@@ -13,7 +13,7 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
     #[inline(always)]
     pub(super) fn quiescence(&mut self, ply: usize, past: i32, alpha: i32, beta: i32) -> i32 {
         if self.position.berserker().is_some() {
-            return self.run(ply, 0, past, alpha, beta);
+            return self.berserk_node(ply, 0, past, alpha, beta);
         }
         let (wanted, floor) = match self.threat(ply) {
             Threat::Decided(score) => return score,

@@ -102,18 +102,18 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
                 moves[lines..].sort_by_key(|root| -root.score - root.rating);
             }
             if let Some(watch) = watch.filter(|_| depth < max_depth) {
-                watch(&self.for_the_caller(analysis.clone(), request));
+                watch(&self.report(analysis.clone(), request));
             }
         }
-        self.for_the_caller(analysis, request)
+        self.report(analysis, request)
     }
 
-    fn for_the_caller(&mut self, mut analysis: Analysis, request: &Request) -> Analysis {
+    fn report(&mut self, mut analysis: Analysis, request: &Request) -> Analysis {
         if request.noise == 0.0 {
             analysis.variations.sort_by_key(|variation| -variation.score);
         }
         for variation in &mut analysis.variations {
-            variation.score = Score(self.unbent(&variation.moves, variation.score.0));
+            variation.score = Score(self.onlookers_score(&variation.moves, variation.score.0));
         }
         Analysis { nodes: self.nodes, ..analysis }
     }

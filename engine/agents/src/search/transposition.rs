@@ -40,7 +40,18 @@ pub(crate) struct TranspositionTable {
     age: u64,
 }
 
+const SCORE_SHIFT: u32 = 16;
+const DEPTH_SHIFT: u32 = 32;
+const BOUND_SHIFT: u32 = 38;
+const AGE_SHIFT: u32 = 40;
 const CHECK_SHIFT: u32 = 44;
+const DEEPEST: u64 = 63;
+const AGES: u64 = 16;
+
+#[inline(always)]
+fn depth_of(word: u64) -> i32 {
+    (word >> DEPTH_SHIFT & DEEPEST) as i32
+}
 
 /// Wins are stored as seen from their own node, not from the root.
 #[inline(always)]
@@ -67,7 +78,7 @@ impl TranspositionTable {
     }
 
     pub fn start_search(&mut self) {
-        self.age = (self.age + 1) % 16;
+        self.age = (self.age + 1) % AGES;
     }
 
     #[inline(always)]
@@ -78,29 +89,30 @@ impl TranspositionTable {
     #[inline(always)]
     pub(super) fn probe(&self, hash: u64, ply: usize) -> Option<Entry> {
         let word = self.slot(hash).load(Relaxed);
-        let bound = match word >> 38 & 3 {
+        let bound = match word >> BOUND_SHIFT & 3 {
             _ if (word ^ hash) >> CHECK_SHIFT != 0 => return None,
             0 => return None,
             1 => Bound::Upper,
             2 => Bound::Lower,
             _ => Bound::Exact,
         };
-        let score = shift_wins(i32::from((word >> 16) as i16), -(ply as i32));
-        Some(Entry { mv: Move::from_bits(word as u16), score, depth: (word >> 32 & 63) as i32, bound })
+        let score = shift_wins(i32::from((word >> SCORE_SHIFT) as i16), -(ply as i32));
+        Some(Entry { mv: Move::from_bits(word as u16), score, depth: depth_of(word), bound })
     }
 
     #[inline(always)]
     pub(super) fn store(&self, hash: u64, ply: usize, entry: Entry) {
         let slot = self.slot(hash);
         let old = slot.load(Relaxed);
-        let is_fresh_and_deeper = old >> 40 & 15 == self.age && (old >> 32 & 63) as i32 > entry.depth + 2;
+        let is_fresh_and_deeper = (old >> AGE_SHIFT) % AGES == self.age && depth_of(old) > entry.depth + 2;
         if is_fresh_and_deeper && entry.bound != Bound::Exact {
             return;
         }
         let keeps_move = entry.mv == Move::NONE && (old ^ hash) >> CHECK_SHIFT == 0;
         let mv = if keeps_move { old as u16 } else { entry.mv.to_bits() };
         let score = shift_wins(entry.score, ply as i32) as u16;
-        let header = hash >> CHECK_SHIFT << CHECK_SHIFT | self.age << 40 | (entry.bound as u64) << 38;
-        slot.store(header | (entry.depth.clamp(0, 63) as u64) << 32 | u64::from(score) << 16 | u64::from(mv), Relaxed);
+        let header = hash >> CHECK_SHIFT << CHECK_SHIFT | self.age << AGE_SHIFT | (entry.bound as u64) << BOUND_SHIFT;
+        let depth = entry.depth.clamp(0, DEEPEST as i32) as u64;
+        slot.store(header | depth << DEPTH_SHIFT | u64::from(score) << SCORE_SHIFT | u64::from(mv), Relaxed);
     }
 }

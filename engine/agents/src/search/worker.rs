@@ -53,8 +53,10 @@ impl<E: Evaluator> ThreadData<E> {
 pub(super) struct Budget<'a> {
     pub nodes: u64,
     pub deadline: Option<Instant>,
-    /// Raised by another thread.
-    pub flags: [&'a AtomicBool; 2],
+    /// Raised by the main thread when it has its answer.
+    pub done: &'a AtomicBool,
+    /// Raised by the caller.
+    pub stop: &'a AtomicBool,
 }
 
 /// What is at stake for the king in a position.
@@ -122,10 +124,11 @@ impl<'a, E: Evaluator, I: Isa> Worker<'a, E, I> {
 
     #[cold]
     pub fn check_budget(&mut self) {
-        let Budget { nodes, deadline, flags } = self.budget;
+        let Budget { nodes, deadline, done, stop } = self.budget;
         self.is_stopped = self.nodes >= nodes
             || deadline.is_some_and(|deadline| Instant::now() >= deadline)
-            || flags.iter().any(|flag| flag.load(Relaxed));
+            || done.load(Relaxed)
+            || stop.load(Relaxed);
         self.next_check = (self.nodes + 128).min(nodes);
     }
 
@@ -161,24 +164,24 @@ impl<'a, E: Evaluator, I: Isa> Worker<'a, E, I> {
     }
 
     /// The score of a line from the root, as an onlooker would judge its end: with no thrift, and no dread of a stall.
-    pub fn unbent(&mut self, line: &[Move], score: i32) -> i32 {
+    pub fn onlookers_score(&mut self, line: &[Move], score: i32) -> i32 {
         if !(self.thrift.is_active() || self.view.is_some()) || score.abs() >= MAX_EVAL {
             return score;
         }
         let Some((&mv, rest)) = line.split_first() else {
             let own = self.evaluate();
             self.data.evaluator.take_view(None);
-            let bend = own - self.data.evaluator.evaluate(self.isa, &self.position);
+            let bias = own - self.data.evaluator.evaluate(self.isa, &self.position);
             self.data.evaluator.take_view(self.view);
             let is_draw = score == self.draw_for(self.position.side_to_move()) && own != score;
-            return if is_draw { 0 } else { (score - bend).clamp(1 - MAX_EVAL, MAX_EVAL - 1) };
+            return if is_draw { 0 } else { (score - bias).clamp(1 - MAX_EVAL, MAX_EVAL - 1) };
         };
         let made = self.position.make(mv);
         let sign = if made.keeps_turn() { 1 } else { -1 };
         let mut score = sign * score;
         if self.position.ending().is_none() {
             self.data.evaluator.push(&self.position, &made);
-            score = self.unbent(rest, score);
+            score = self.onlookers_score(rest, score);
             self.data.evaluator.pop();
         }
         self.position.unmake(&made);

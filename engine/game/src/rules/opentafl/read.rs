@@ -10,12 +10,15 @@ use crate::rules::spec::{ByCommanders, Pieces, Spec, Zone, board_corners};
 use crate::{Error, Piece, Square};
 
 /// The entries of a rules string that have not been read yet, and the kinds of piece that its board has.
-struct Entries<'a>(BTreeMap<&'a str, &'a str>, Vec<Taflman>);
+struct Entries<'a> {
+    unread: BTreeMap<&'a str, &'a str>,
+    taflmen: Vec<Taflman>,
+}
 
 impl Entries<'_> {
     /// The first of `choices` is the default.
     fn choice<T: Copy>(&mut self, key: &str, choices: &[(&str, T)]) -> Result<T, Error> {
-        let code = self.0.remove(key).unwrap_or(choices[0].0);
+        let code = self.unread.remove(key).unwrap_or(choices[0].0);
         match choices.iter().find(|(known, _)| *known == code) {
             Some(&(_, value)) => Ok(value),
             None => fail!(
@@ -27,7 +30,7 @@ impl Entries<'_> {
     }
 
     fn letters(&mut self, key: &str, default: &str) -> Result<String, Error> {
-        let letters = self.0.remove(key).unwrap_or(default);
+        let letters = self.unread.remove(key).unwrap_or(default);
         if !letters.chars().all(|letter| "tcnkmgTCNKMG".contains(letter)) {
             fail!("`{key}:{}` should list pieces, such as tTK", excerpt(letters));
         }
@@ -37,7 +40,7 @@ impl Entries<'_> {
     /// A kind that the board lacks goes with the ordinary men, so that ordinary rules stay ordinary.
     fn pieces(&mut self, key: &str, default: &str) -> Result<Pieces, Error> {
         let letters = self.letters(key, default)?;
-        let letter = |man: Taflman| if self.1.contains(&man) { man.letter() } else { man.piece().letter() };
+        let letter = |man: Taflman| if self.taflmen.contains(&man) { man.letter() } else { man.piece().letter() };
         Ok(Pieces::from_fn(|man| letters.contains(letter(man))))
     }
 
@@ -51,7 +54,7 @@ impl Entries<'_> {
         let read_squares = |list: &str| {
             list.split(',').filter(|text| !text.is_empty()).map(str::parse).collect::<Result<Vec<Square>, _>>()
         };
-        let squares = self.0.remove(key).filter(|&list| list != "default").map(read_squares).transpose();
+        let squares = self.unread.remove(key).filter(|&list| list != "default").map(read_squares).transpose();
         let hostile = self.victims(&format!("{key}h"), hostile)?;
         Ok(Zone {
             squares: squares.map_err(|error| error.at(format_args!("`{key}`")))?,
@@ -64,12 +67,12 @@ impl Entries<'_> {
     }
 
     fn board(&mut self) -> Result<Layout, Error> {
-        let board: Layout = match (self.0.remove("starti"), self.0.remove("start")) {
+        let board: Layout = match (self.unread.remove("starti"), self.unread.remove("start")) {
             (Some(inverted), _) => inverted.parse().map(Layout::upside_down)?,
             (_, Some(record)) => record.parse()?,
             _ => fail!("there is no `start:` entry"),
         };
-        if self.0.remove("dim") != Some(&board.size().to_string()) {
+        if self.unread.remove("dim") != Some(&board.size().to_string()) {
             fail!("the start position needs `dim:{}`", board.size());
         }
         Ok(board)
@@ -77,7 +80,7 @@ impl Entries<'_> {
 
     /// By [`Taflman::index`].
     fn ranges(&mut self) -> Result<[u16; Taflman::COUNT], Error> {
-        let list = self.0.remove("spd").unwrap_or("-1");
+        let list = self.unread.remove("spd").unwrap_or("-1");
         let speed = |text: &str| match text.parse::<i32>() {
             Ok(-1 | 19..) => Some(0),
             Ok(speed @ 1..) => Some(speed as u16),
@@ -102,7 +105,7 @@ impl Entries<'_> {
         self.choice("gj", &jumps(Jump::No))?;
         for (key, kind) in JUMPERS {
             let jump = self.choice(key, &jumps(spec.jump[kind as usize]))?;
-            if self.1.iter().any(|man| man.kind == kind) {
+            if self.taflmen.iter().any(|man| man.kind == kind) {
                 spec.jump[kind as usize] = jump;
             }
         }
@@ -121,9 +124,9 @@ pub fn read(text: &str) -> Result<Spec, Error> {
     // OpenTafl prints a rules string as the command that sends it.
     let text = text.trim_start().strip_prefix("rules").map_or(text, |rest| rest.trim_start_matches(':'));
     let entries = text.split_whitespace().map(|entry| entry.split_once(':').unwrap_or((entry, "")));
-    let mut entries = Entries(entries.collect(), Vec::new());
+    let mut entries = Entries { unread: entries.collect(), taflmen: Vec::new() };
     let board = entries.board()?;
-    entries.1 = Spec { board: Some(board.clone()), ..Spec::default() }.taflmen();
+    entries.taflmen = Spec { board: Some(board.clone()), ..Spec::default() }.taflmen();
 
     let mut throne = entries.zone("cen", THRONE)?;
     throne.hostile_to = entries.victims("cenhe", "tT")?;
@@ -161,8 +164,8 @@ pub fn read(text: &str) -> Result<Spec, Error> {
         ..Spec::default()
     };
     entries.special_play(&mut spec, ranges)?;
-    spec.set("name", &entries.0.remove("name").filter(|name| !name.is_empty()).unwrap_or("opentafl").into())?;
-    match entries.0.keys().next() {
+    spec.set("name", &entries.unread.remove("name").filter(|name| !name.is_empty()).unwrap_or("opentafl").into())?;
+    match entries.unread.keys().next() {
         Some(key) => fail!("unknown entry `{}`", excerpt(key)),
         None => Ok(spec),
     }

@@ -9,15 +9,15 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
     /// Scores the position for the side that is not to move, as the node above expects. A whole run counts as
     /// one ply of depth. With no depth left, `past` is how far beyond the horizon it is.
     #[inline(never)]
-    pub(super) fn run(&mut self, ply: usize, depth: i32, past: i32, alpha: i32, beta: i32) -> i32 {
+    pub(super) fn berserk_node(&mut self, ply: usize, depth: i32, past: i32, alpha: i32, beta: i32) -> i32 {
         -self.isa.enter(
             #[inline(always)]
-            || self.try_run(ply, depth, past, -beta, -alpha),
+            || self.try_berserk_moves(ply, depth, past, -beta, -alpha),
         )
     }
 
     #[inline(always)]
-    fn try_run(&mut self, ply: usize, depth: i32, past: i32, alpha: i32, beta: i32) -> i32 {
+    fn try_berserk_moves(&mut self, ply: usize, depth: i32, past: i32, alpha: i32, beta: i32) -> i32 {
         if ply >= MAX_PLY {
             return self.evaluate();
         }
