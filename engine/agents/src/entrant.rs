@@ -17,6 +17,10 @@ enum Source {
     Other(Arc<dyn Fn() -> Box<dyn Agent> + Send + Sync>),
 }
 
+fn new_searcher(rules: &Rules, network: &Option<Arc<Network>>) -> Searcher {
+    network.clone().map_or_else(|| Searcher::heuristic(rules), Searcher::neural)
+}
+
 /// A named source of agents.
 #[derive(Clone)]
 pub struct Entrant {
@@ -31,21 +35,18 @@ pub struct Entrant {
 impl Entrant {
     /// An entrant of your own making.
     pub fn new(name: &str, create: impl Fn() -> Box<dyn Agent> + Send + Sync + 'static) -> Entrant {
-        Entrant {
-            name: name.to_owned(),
-            source: Source::Other(Arc::new(create)),
-            book: None,
-            warnings: Vec::new(),
-            untold_endings: Vec::new(),
-            batch_size: None,
-        }
+        Entrant::of(name, Source::Other(Arc::new(create)))
     }
 
     /// A search over `network`, or over the heuristic if there is none.
     fn searching(name: &str, rules: &Rules, network: Option<Arc<Network>>, request: Request) -> Entrant {
+        Entrant::of(name, Source::Search(rules.clone(), network, request))
+    }
+
+    fn of(name: &str, source: Source) -> Entrant {
         Entrant {
             name: name.to_owned(),
-            source: Source::Search(rules.clone(), network, request),
+            source,
             book: None,
             warnings: Vec::new(),
             untold_endings: Vec::new(),
@@ -163,15 +164,16 @@ impl Entrant {
     /// Its search and the request that it makes of it, if it is one of ours that searches.
     pub fn searcher(&self) -> Option<(Searcher, Request)> {
         let Source::Search(rules, network, request) = &self.source else { return None };
-        Some((network.clone().map_or_else(|| Searcher::heuristic(rules), Searcher::neural), request.clone()))
+        Some((new_searcher(rules, network), request.clone()))
     }
 
     /// A new agent.
     pub fn create(&self) -> Box<dyn Agent> {
-        let agent: Box<dyn Agent> = match (&self.source, self.searcher()) {
-            (Source::Other(create), _) => create(),
-            (_, Some((searcher, request))) => Box::new(SearchAgent { searcher, request }),
-            (Source::Search(..), None) => unreachable!("a searching entrant has a searcher"),
+        let agent: Box<dyn Agent> = match &self.source {
+            Source::Other(create) => create(),
+            Source::Search(rules, network, request) => {
+                Box::new(SearchAgent { searcher: new_searcher(rules, network), request: request.clone() })
+            }
         };
         match self.book.clone() {
             Some(repertoire) => Box::new(BookAgent { repertoire, otherwise: agent }),

@@ -2,7 +2,8 @@
 
 use tafl_engine::{Position, Rules, Square};
 
-fn has_weak_king(rules: &Rules) -> bool {
+/// On every board, b2 is off the rim and away from the throne.
+pub(crate) fn has_weak_king(rules: &Rules) -> bool {
     rules.king_falls_to_two(Square::new(2, 2))
 }
 

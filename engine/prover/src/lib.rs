@@ -17,4 +17,5 @@ mod tuning;
 
 pub use best_first::{Budget, Prover};
 pub use guide::Guide;
+pub use referee::finishing_move;
 pub use strategy::{Answer, Step};

@@ -2,6 +2,15 @@
 
 use tafl_engine::{Game, Kind, Move, MoveList, Position, Side, Undo, Winner};
 
+/// The move that escapes or takes the king, if the side to move has one.
+#[inline]
+pub fn finishing_move(position: &mut Position, scratch: &mut MoveList) -> Option<Move> {
+    match position.side_to_move() {
+        Side::Defenders => Some(position.exits()).filter(|exits| exits.any())?.moves().next(),
+        Side::Attackers => position.king_capture(scratch),
+    }
+}
+
 pub(crate) struct Referee {
     pub position: Position,
     pub winner: Side,
@@ -59,13 +68,9 @@ impl Referee {
         self.position.unmake(made);
     }
 
-    /// The move that escapes or takes the king, if the side to move has one.
     #[inline]
     pub fn finishing_move(&mut self) -> Option<Move> {
-        match self.position.side_to_move() {
-            Side::Defenders => Some(self.position.exits()).filter(|exits| exits.any())?.moves().next(),
-            Side::Attackers => self.position.king_capture(&mut self.scratch),
-        }
+        finishing_move(&mut self.position, &mut self.scratch)
     }
 
     /// Whether the side that has just moved would have one if the other passed. Inside a run, nobody can.

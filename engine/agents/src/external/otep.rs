@@ -23,6 +23,13 @@ pub(super) struct Otep {
     may_be_opentafl: bool,
 }
 
+/// The position before the last moves of a game.
+fn rewound(game: &Game, last: &[tafl_engine::Undo]) -> Position {
+    let mut position = game.position().clone();
+    last.iter().rev().for_each(|made| position.unmake(made));
+    position
+}
+
 impl Otep {
     pub fn new(external: &External, rules_string: &str) -> Otep {
         Otep {
@@ -44,8 +51,7 @@ impl Otep {
 
     fn tell_moves(&self, process: &Process, game: &Game) {
         let untold = &game.played()[self.plies_told..];
-        let mut position = game.position().clone();
-        untold.iter().rev().for_each(|made| position.unmake(made));
+        let mut position = rewound(game, untold);
         if self.plies_told == 0 && position != Position::start(game.rules()) {
             process.send(format_args!("position {}", record(&position)));
             process.send(format_args!("side {}", position.side_to_move()));
@@ -59,9 +65,7 @@ impl Otep {
     /// Whether the game has gone another way than the program's move, as when it only judges a game.
     fn has_strayed(&self, game: &Game) -> bool {
         let Some(untold) = game.played().get(self.plies_told..) else { return true };
-        let mut position = game.position().clone();
-        untold.iter().rev().for_each(|made| position.unmake(made));
-        self.last_told.is_some_and(|hash| hash != position.hash())
+        self.last_told.is_some_and(|hash| hash != rewound(game, untold).hash())
     }
 
     /// What the program asks for, if `line` is a question.

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use tafl_engine::{Game, Move, MoveList, Position, Reason, Side};
+use tafl_prover::finishing_move;
 
 use super::table::{Known, Table};
 
@@ -38,14 +39,6 @@ pub(super) struct FullWidth<'a> {
     endings_by_past: u64,
     /// That of the latest position to be settled, which after a whole search is the root.
     last_deciding_move: Option<Move>,
-}
-
-/// The move that escapes or takes the king, if the side to move has one.
-fn finishing_move(position: &mut Position, scratch: &mut MoveList) -> Option<Move> {
-    match position.side_to_move() {
-        Side::Defenders => position.exits().moves().next(),
-        Side::Attackers => position.king_capture(scratch),
-    }
 }
 
 /// How often the present position has come up.

@@ -28,7 +28,7 @@ pub const FAMILIES: [&str; 4] = ["corner_strong_king", "corner_weak_king", "edge
 
 /// Which of [`FAMILIES`] a variant belongs to.
 fn family(rules: &Rules) -> usize {
-    2 * usize::from(rules.escapes_by_edge()) + usize::from(rules.king_falls_to_two(Square::new(2, 2)))
+    2 * usize::from(rules.escapes_by_edge()) + usize::from(crate::likeness::has_weak_king(rules))
 }
 
 /// The built-in weights of a family.
