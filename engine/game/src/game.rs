@@ -116,7 +116,9 @@ impl Game {
         for (ply, text) in (1..).zip(words.filter(|text| !text.is_empty())) {
             let mut play = || {
                 let written: WrittenMove = text.parse()?;
-                self.position.stop_before(written.mv).into_iter().try_for_each(|stop| self.play(stop))?;
+                if let Some(stop) = self.position.stop_before(written.mv) {
+                    self.play(stop)?;
+                }
                 self.play(written.mv)?;
                 match self.played.last() {
                     Some(last) if !written.captured.is_empty() => written.check_captures(last),
@@ -142,7 +144,8 @@ impl Game {
         self.judge(may_be_repeated);
     }
 
-    /// The game after so many random plies more. A move that would end it is drawn again.
+    /// The game after up to `plies` random plies more. A move that would end it is drawn again, but it gives up
+    /// after four times `plies` draws.
     pub fn after_random_plies(mut self, plies: usize, dice: &mut Dice) -> Game {
         let length = self.played.len() + plies;
         for _ in 0..4 * plies {

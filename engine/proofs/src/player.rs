@@ -60,7 +60,8 @@ impl StoredProof {
                 let position = Position::parse(&claim.rules, &table.cell(0), table.cell(1).parse()?)?;
                 Ok::<_, tafl_engine::Error>((position.canonical_hash(), whole_number("offset", &table.cell(2))?))
             };
-            offsets.extend([row().map_err(|cause| table.fault(cause))?]);
+            let (key, offset) = row().map_err(|cause| table.fault(cause))?;
+            offsets.insert(key, offset);
         }
         let proof = StoredProof { claim, path: folder.join(PROOF), offsets, held: Mutex::default() };
         proof
@@ -126,7 +127,9 @@ impl StoredProof {
             if !part.as_ref().is_some_and(is_answered) {
                 part = self.part_for(&position)?;
             }
-            made.into_iter().for_each(|made| _ = position.make(made.mv()));
+            if let Some(made) = made {
+                position.make(made.mv());
+            }
         }
         let orientation = Orientation::of(&position);
         let stored = part.and_then(|part| orientation.unfold(part.0.get(&orientation.key())?.0).first().copied());

@@ -316,9 +316,13 @@ impl Prover {
                 Some(_) => {}
             }
             self.referee.unmake(&made);
-            (has_won != Some(false)).then_some(())?;
+            if has_won == Some(false) {
+                return None;
+            }
         }
-        (node.plies < left).then_some(())?;
+        if node.plies >= left {
+            return None;
+        }
         self.guide.rate(&mut self.referee.position, &replies, self.referee.winner, &mut self.odds);
         node.edges = replies.into_iter().zip(&self.odds).map(|(mv, &odds)| Edge::new(mv, cost(odds))).collect();
         node.rest = f32::INFINITY;

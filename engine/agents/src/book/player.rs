@@ -28,14 +28,15 @@ impl Repertoire {
         let place = format!("book {}", name.display());
         if !name.join(Claim::FILE).exists() {
             let book = Book::named(name)?;
-            rules.iter().try_for_each(|rules| book.check_rules(rules)).map_err(|error| error.at(place))?;
+            if let Some(rules) = rules {
+                book.check_rules(rules).map_err(|error| error.at(place))?;
+            }
             return Ok(Repertoire::Book(Arc::new(book), variety));
         }
         let proof = StoredProof::open(name).map_err(|error| Error::new(error.to_string()))?;
-        rules
-            .iter()
-            .try_for_each(|rules| super::check_rules(&proof.claim.rules, rules))
-            .map_err(|error| error.at(place))?;
+        if let Some(rules) = rules {
+            super::check_rules(&proof.claim.rules, rules).map_err(|error| error.at(place))?;
+        }
         Ok(Repertoire::Proof(Arc::new(proof)))
     }
 

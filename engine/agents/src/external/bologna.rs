@@ -150,12 +150,16 @@ impl Agent for BolognaAgent {
     }
 
     fn see_last_position(&mut self, game: &Game) {
-        self.client.iter_mut().for_each(|client| client.state = Some(State::of(game.position())));
+        if let Some(client) = &mut self.client {
+            client.state = Some(State::of(game.position()));
+        }
     }
 
     fn end_game(&mut self, winner: Winner) {
         let Some(mut client) = self.client.take() else { return };
-        client.state.take().into_iter().for_each(|state| client.send(state.ended(winner)));
+        if let Some(state) = client.state.take() {
+            client.send(state.ended(winner));
+        }
         let told = Instant::now();
         while client.process.exit().is_none() && told.elapsed() < LEAVING_TIME {
             std::thread::sleep(POLL);

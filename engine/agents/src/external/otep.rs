@@ -101,12 +101,16 @@ impl Dialogue for Otep {
             self.start_game(process)?;
         }
         self.tell_moves(process, game);
-        self.clock().into_iter().for_each(|clock| process.send(clock));
+        if let Some(clock) = self.clock() {
+            process.send(clock);
+        }
         process.send(format_args!("play {}", game.position().side_to_move()));
         let mut reported_status = false;
         let text = process.await_line("move", self.external.patience(), |process, line| {
             reported_status |= line.starts_with("status Using ");
-            self.reply(line, game.position()).into_iter().for_each(|reply| process.send(reply));
+            if let Some(reply) = self.reply(line, game.position()) {
+                process.send(reply);
+            }
             let gave_up =
                 line.strip_prefix("error -1").map(|why| Err(Forfeit(format!("gave up with an error:{why:.200}"))));
             gave_up.or_else(|| Some(Ok(line.strip_prefix("move ")?.to_owned())))

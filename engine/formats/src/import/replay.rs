@@ -33,7 +33,9 @@ impl WrittenGame {
         let (mut game, mut captures) = (Game::new(rules), [0; 2]);
         for (ply, Ply { written, count, line }) in (1..).zip(&self.plies) {
             let fault = |error: tafl_engine::Error| Fault { line: *line, ply: Some(ply), cause: error.to_string() };
-            game.position().stop_before(written.mv).into_iter().for_each(|stop| game.play_unchecked(stop));
+            if let Some(stop) = game.position().stop_before(written.mv) {
+                game.play_unchecked(stop);
+            }
             game.position().check(written.mv).map_err(fault)?;
             game.play_unchecked(written.mv);
             let made = &game.played()[game.played().len() - 1];
