@@ -45,6 +45,7 @@ pub struct Plan {
 }
 
 /// How files record an entrant.
+#[doc(hidden)]
 pub fn agent_entry(entrant: &Entrant) -> AgentEntry {
     AgentEntry::new(entrant.name(), entrant.network().map(|network| network.fingerprint()), entrant.book_fingerprint())
 }

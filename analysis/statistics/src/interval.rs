@@ -24,6 +24,7 @@ impl Interval {
 
     /// How many independent trials make [`Interval::wilson`]'s interval reach at most `half_width` to either side of
     /// its centre, whatever the share.
+    #[doc(hidden)]
     pub fn trials_for(half_width: f64) -> f64 {
         (Z95 / (2.0 * half_width)).powi(2).ceil()
     }

@@ -18,12 +18,14 @@ pub struct Tally {
 
 impl Tally {
     /// The inverse of [`Tally::parts`].
+    #[doc(hidden)]
     pub fn from_parts(by_winner: [u32; 4], squared_copies: u64) -> Tally {
         Tally { by_winner, squared_copies }
     }
 
     /// The games by winner; and over the distinct finished ones, the sum of the square of how often
     /// each came up.
+    #[doc(hidden)]
     pub fn parts(&self) -> ([u32; 4], u64) {
         (self.by_winner, self.squared_copies)
     }
@@ -111,6 +113,7 @@ impl Counter {
     }
 
     /// The games of them all, where one that two of them have is a copy too.
+    #[doc(hidden)]
     pub fn merged<'a>(counters: impl Iterator<Item = &'a Counter>) -> Cow<'a, Counter> {
         let merge = |mut all: Cow<'a, Counter>, more: Cow<'a, Counter>| {
             let Counter { tally, copies } = all.to_mut();

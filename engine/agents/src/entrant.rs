@@ -131,6 +131,7 @@ impl Entrant {
     }
 
     /// The endings whose rule its protocol cannot tell it.
+    #[doc(hidden)]
     pub fn untold_endings(&self) -> &[Reason] {
         &self.untold_endings
     }
@@ -152,11 +153,13 @@ impl Entrant {
     }
 
     /// A hash of the book or the proof that it plays from.
+    #[doc(hidden)]
     pub fn book_fingerprint(&self) -> Option<String> {
         self.book.as_ref().map(Repertoire::fingerprint)
     }
 
     /// Its move from its book, if that has one.
+    #[doc(hidden)]
     pub fn book_choice(&self, game: &Game, dice: &mut Dice) -> Result<Option<Choice>, Forfeit> {
         self.book.as_ref().map_or(Ok(None), |book| book.choose(game, dice))
     }

@@ -39,16 +39,19 @@ impl AgentSpec {
     }
 
     /// Whether it is `neural` and names no network of its own.
+    #[doc(hidden)]
     pub fn needs_network(&self) -> bool {
         matches!(self.kind, AgentKind::Neural { net: None, .. })
     }
 
     /// Whether it plays from a book that is not built in.
+    #[doc(hidden)]
     pub fn names_book_file(&self) -> bool {
         self.book.as_ref().is_some_and(|(name, _)| name.is_file() || name.join(tafl_proofs::Claim::FILE).exists())
     }
 
     /// Opens the network and the book that it names, for a caller that does not know the rules yet.
+    #[doc(hidden)]
     pub fn check_files(&self) -> Result<(), Error> {
         if let AgentKind::Neural { net: Some(path), .. } = &self.kind {
             Network::load(path)?;

@@ -9,6 +9,7 @@ pub struct Error(String);
 
 impl Error {
     /// For a line of TOML such as `king.armed = no`, which its parser takes for a bad number.
+    #[doc(hidden)]
     pub fn for_unquoted_words(line: &str) -> Option<Error> {
         let value = line.split_once('=')?.1.split('#').next()?.trim();
         let is_words = value.starts_with(char::is_alphabetic) && value.parse::<toml::Value>().is_err();
@@ -38,6 +39,7 @@ impl Error {
     }
 
     /// Refuses a file whose format is past the newest that this program reads.
+    #[doc(hidden)]
     pub fn check_format(format: i64, newest: u32) -> Result<(), Error> {
         if format > newest.into() {
             return Err(Error(format!("format {format} needs a newer tafl; this one reads up to {newest}")));

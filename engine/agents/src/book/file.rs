@@ -65,16 +65,19 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
 
 impl Book {
     /// The most moves that a book may hold.
+    #[doc(hidden)]
     pub const MAX_MOVES: usize = 20_000_000;
 
     /// A book of these positions' moves, best first, each known and turned as its
     /// [`Orientation`](tafl_engine::Orientation) says.
+    #[doc(hidden)]
     pub fn new(rules: &Rules, origin: String, mut positions: Vec<(u64, Vec<BookMove>)>) -> Book {
         positions.sort_unstable_by_key(|position| position.0);
         Book::from_sorted(rules, origin, positions)
     }
 
     /// The same for positions that come in the order of their keys, and need not all be held at once.
+    #[doc(hidden)]
     pub fn from_sorted(
         rules: &Rules,
         origin: String,

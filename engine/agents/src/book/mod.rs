@@ -16,18 +16,24 @@ pub struct BookMove {
     /// It stands for its mirror images too, where the position has any.
     pub mv: Move,
     /// What an agent chooses by. It never plays a move that has none.
+    #[doc(hidden)]
     pub merit: Option<f64>,
     /// What one search of the position gave it.
+    #[doc(hidden)]
     pub searched: Option<f64>,
     /// Its searched score, or the one backed up by minimax from the book's later positions.
     pub value: Option<f64>,
     /// How many plies ahead `value` looks.
+    #[doc(hidden)]
     pub depth: u8,
     /// Who is proved to win after it, and within how many plies, itself included.
+    #[doc(hidden)]
     pub proof: Option<(Side, u8)>,
     /// The games in which it was played, by [`Winner`].
+    #[doc(hidden)]
     pub games: [u32; 4],
     /// Over its distinct finished games, the sum of the square of how often each came up.
+    #[doc(hidden)]
     pub squared_copies: u64,
 }
 
@@ -48,6 +54,7 @@ impl BookMove {
     }
 
     /// A move of which nothing is known.
+    #[doc(hidden)]
     pub fn new(mv: Move) -> BookMove {
         BookMove {
             mv,
@@ -86,6 +93,7 @@ impl Book {
     }
 
     /// The book in a file, or else the built-in one of the preset with this name.
+    #[doc(hidden)]
     pub fn named(name: &std::path::Path) -> Result<Book, Error> {
         match Rules::preset(&name.to_string_lossy()).ok().filter(|_| !name.is_file()) {
             Some(preset) => Book::built_in(&preset).ok_or_else(|| {
@@ -101,6 +109,7 @@ impl Book {
     }
 
     /// What its maker noted about how it was made.
+    #[doc(hidden)]
     pub fn origin(&self) -> &str {
         &self.origin
     }

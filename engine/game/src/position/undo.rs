@@ -66,6 +66,7 @@ impl Undo {
 
     /// Whether it captured a special man, or closed a shieldwall from the front.
     #[inline]
+    #[doc(hidden)]
     pub fn is_unusual_capture(&self) -> bool {
         self.marks.contains(Marks::UNUSUAL_CAPTURE)
     }

@@ -190,6 +190,7 @@ impl Prose<'_> {
 
 impl Rules {
     /// What players call the king: in `fidchell` and its offshoots, the Queen.
+    #[doc(hidden)]
     pub fn king_title(&self) -> &'static str {
         if self.name().to_lowercase().starts_with("fidchell") { "Queen" } else { "king" }
     }
