@@ -151,3 +151,14 @@ fn the_same_games_imported_twice_count_once_and_others_are_kept_out() {
     desk.refuses(&format!("{IMPORT} games --out run"), "different imported games");
     assert_eq!(desk.read("run/games.csv"), clean);
 }
+
+#[test]
+fn a_result_after_the_moves_never_goes_to_the_next_game() {
+    let desk = Desk::new();
+    let game =
+        |result| format!("[rules:dim:7 start:/3t3/3t3/3T3/ttTKTtt/3T3/3t3/3t3/]\n1. d2-c2 c4-c5\n[result:{result}]\n");
+    desk.write("one.otg", game(1));
+    assert_eq!(desk.json("import one.otg --out one")["attacker_wins"], 1);
+    desk.write("two.otg", game(1) + &game(-1));
+    desk.refuses("import two.otg --out two", "each result must stand before");
+}

@@ -153,6 +153,7 @@ struct Record<'a> {
     open: Option<WrittenGame>,
     pending: Tags<'a>,
     is_variation: bool,
+    games: usize,
 }
 
 impl Record<'_> {
@@ -161,6 +162,7 @@ impl Record<'_> {
         let tags = std::mem::take(&mut self.pending);
         if self.open.is_none() || tags.give_rules() {
             self.is_variation = false;
+            self.games += 1;
             return self.open.replace(tags.start_game()).map_or(Ok(()), |done| sink.game(done));
         }
         Ok(())
@@ -179,7 +181,7 @@ fn whole(mut lines: Lines) -> Result<String> {
 }
 
 /// Hands over the main line of each game.
-pub(super) fn read(lines: Lines, sink: &mut Sink) -> Result<()> {
+pub(super) fn read(path: &std::path::Path, lines: Lines, sink: &mut Sink) -> Result<()> {
     let (text, mut record) = (whole(lines)?, Record::default());
     for (token, line) in tokens(&text) {
         match token {
@@ -213,6 +215,14 @@ pub(super) fn read(lines: Lines, sink: &mut Sink) -> Result<()> {
                 record.open.iter_mut().for_each(|game| game.spoil(line, None, cause));
             }
         }
+    }
+    // Each result would have gone to the game after its own.
+    let has_result = record.open.as_ref().is_some_and(|game| game.outcome.winner.is_some());
+    if let Some((_, line)) =
+        record.pending.get("result").filter(|_| record.games > 1 && has_result && !record.pending.give_rules())
+    {
+        let cause = "in a file of several games, each result must stand before its game's moves";
+        return Err(tafl_records::Error::input(format_args!("{}:{line}", path.display()), cause));
     }
     // Some put the result after the moves.
     if let Some(game) =

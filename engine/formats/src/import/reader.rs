@@ -57,7 +57,7 @@ pub(super) fn read(path: &Path, mut text: Text, named: &[NamedColumn], sink: &mu
     } else if pgn::is_pgn(&head) {
         pgn::read(Lines::new(path, text), named, sink)
     } else if otg::is_otg(&head) {
-        otg::read(Lines::new(path, text), sink)
+        otg::read(path, Lines::new(path, text), sink)
     } else if bologna::is_log(&head) {
         bologna::read(Lines::new(path, text), sink)
     } else {
