@@ -1,7 +1,7 @@
 //! Keeping a second process from writing where one already is.
 
 use std::fs::{self, File, TryLockError};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::{Error, Result};
@@ -35,7 +35,7 @@ fn is_removed(_: &File, _: &Path) -> io::Result<bool> {
 #[derive(Debug)]
 pub struct FileLock {
     path: PathBuf,
-    _file: File,
+    file: File,
 }
 
 impl FileLock {
@@ -53,11 +53,15 @@ impl FileLock {
             let file = File::options().create(true).write(true).truncate(false).open(&path).map_err(Error::io(out))?;
             if let Some(cause) = take(&file, out)? {
                 // Working unguarded beats not working.
-                eprintln!("warning: {} cannot be locked ({cause}), so start no second job there", out.display());
+                let _ = writeln!(
+                    io::stderr(),
+                    "warning: {} cannot be locked ({cause}), so start no second job there",
+                    out.display()
+                );
             } else if is_removed(&file, &path).map_err(Error::io(out))? {
                 continue;
             }
-            return Ok(FileLock { path, _file: file });
+            return Ok(FileLock { path, file });
         }
     }
 }
@@ -65,8 +69,8 @@ impl FileLock {
 impl Drop for FileLock {
     fn drop(&mut self) {
         // One that is left behind holds no lock, and does no harm. Only on Unix can the next
-        // holder tell that it has been removed.
-        if cfg!(unix) {
+        // holder tell that it has been removed. Ours are empty; any other is the user's own.
+        if cfg!(unix) && self.file.metadata().is_ok_and(|file| file.len() == 0) {
             let _ = fs::remove_file(&self.path);
         }
     }

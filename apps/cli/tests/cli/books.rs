@@ -208,3 +208,11 @@ fn one_players_games_are_counted_once_and_sorted_by_popularity_and_their_poor_mo
     assert_eq!(desk.json("book build run --player Al --out my.book")["new_games"], 1);
     assert_eq!(desk.json("book build run --out my.book")["new_games"], 1);
 }
+
+#[test]
+fn a_file_that_has_the_name_of_our_lock_is_left_alone() {
+    let desk = Desk::new();
+    desk.write("my.book.lock", "mine");
+    desk.run("book build --variant brandubh --positions 1 --agent heuristic:nodes=100 --out my.book");
+    assert_eq!(desk.read("my.book.lock"), "mine");
+}
