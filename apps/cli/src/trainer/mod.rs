@@ -97,10 +97,15 @@ pub fn learn(training: &TrainingRun, device: DeviceFlag, job: &Job) -> Result<()
     if *is_one_of_many {
         command.arg("--no-matches").stderr(Stdio::piped());
     }
-    // The trainer stops when this pipe closes, so it does not outlive a study that is killed.
+    // The trainer stops when this pipe closes, so it does not outlive a study that is stopped or killed.
     let status = command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().and_then(|mut child| {
-        let _lifeline = child.stdin.take();
-        let output = child.wait_with_output()?;
+        let mut lifeline = child.stdin.take();
+        let waiter = std::thread::spawn(move || child.wait_with_output());
+        while !waiter.is_finished() {
+            lifeline.take_if(|_| job.check().is_err());
+            std::thread::sleep(std::time::Duration::from_millis(20));
+        }
+        let output = waiter.join().expect("waiting does not panic")?;
         let said = String::from_utf8_lossy(&output.stderr);
         if let Some(cause) = said.find("error: ").filter(|_| !output.status.success()) {
             job.note(said[cause..].trim_end());
