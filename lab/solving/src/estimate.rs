@@ -40,8 +40,8 @@ enum Sample {
     OutOfTime,
 }
 
-/// What has been found of each position, less its proof.
-type Findings = Mutex<HashMap<u64, Arc<Finding>>>;
+/// What has been found of each position at each ply, less its proof.
+type Findings = Mutex<HashMap<(u64, usize), Arc<Finding>>>;
 
 fn sample(
     solving: &Solving,
@@ -54,16 +54,20 @@ fn sample(
     let (mut position, mut weight, mut size, mut path) = (solving.game.position().clone(), 1.0, 0.0, Vec::new());
     let lock = || findings.lock().unwrap_or_else(PoisonError::into_inner);
     while path.len() < max_plies && position.ending().is_none() && !path.contains(&position.hash()) {
-        let known = lock().get(&position.hash()).cloned();
+        let key = (position.hash(), path.len());
+        let known = lock().get(&key).cloned();
         let without_proof = |finding| match finding {
             Finding::Proved { plies, positions, .. } => {
                 Arc::new(Finding::Proved { plies, positions, part: Vec::new() })
             }
             split => Arc::new(split),
         };
-        let found = known.or_else(|| examiner.examine(&position, max_plies - path.len(), 0).map(without_proof));
+        let found = known.or_else(|| {
+            examiner.forget();
+            examiner.examine(&position, max_plies - path.len(), 0).map(without_proof)
+        });
         let Some(finding) = found else { return Sample::OutOfTime };
-        lock().insert(position.hash(), finding.clone());
+        lock().insert(key, finding.clone());
         path.push(position.hash());
         let mv = match &*finding {
             Finding::Proved { positions, .. } => return Sample::Size(size + weight * *positions as f64),

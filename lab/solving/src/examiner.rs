@@ -93,6 +93,12 @@ impl<'a> Examiner<'a> {
         Examiner { winner, effort, searcher: effort.searcher(rules), prover: None, job, deadline, nodes: 0 }
     }
 
+    /// So that the next finding does not depend on the earlier ones.
+    pub fn forget(&mut self) {
+        self.searcher.forget();
+        self.prover = None;
+    }
+
     pub fn is_out_of_time(&self) -> bool {
         self.job.check().is_err() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }

@@ -218,7 +218,7 @@ impl Solving {
         if let Some(plies) = standing.plies {
             if plies > claim.max_plies()? {
                 let cause = format!(
-                    "the win that was found may take {plies} plies, which is too long; try a smaller --max-plies"
+                    "the win that was found may take {plies} plies, which is too long; try a smaller --max-plies, in another folder"
                 );
                 return Err(Error::input(folder.path().display(), cause));
             }

@@ -160,3 +160,15 @@ fn an_estimate_is_near_the_size_of_the_proof() {
     let ratio = size("--estimate 60") / size("--out proof");
     assert!((0.25..4.0).contains(&ratio), "{ratio}");
 }
+
+#[test]
+fn an_estimate_is_the_same_on_any_number_of_threads() {
+    let desk = Desk::new();
+    desk.write("five.toml", include_str!("../../../../data/variants/five.toml"));
+    let estimate = |threads| {
+        desk.json(&format!("solve --variant five.toml --estimate 8 --nodes 2000 --megabytes 4 --threads {threads}"))
+    };
+    let alone = estimate(1);
+    assert!(alone["positions"].is_number(), "{alone}");
+    assert_eq!(alone, estimate(3));
+}
