@@ -52,11 +52,11 @@ impl Query {
 
     /// The game, with its past left out if that would end it when it went on.
     pub fn live(&self, game: &Game) -> Game {
-        if self.goes_on && game.ending().is_some() {
-            Game::from_position(game.position().clone())
-        } else {
-            game.clone()
+        let mut game = game.clone();
+        if self.goes_on {
+            game.go_on();
         }
+        game
     }
 }
 

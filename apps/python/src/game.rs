@@ -207,6 +207,16 @@ impl Game {
         (self.rules(), start.record(), start.side_to_move().name(), self.moves())
     }
 
+    /// The same, from the last ending that the game went on past.
+    fn _live_parts(&self) -> Parts {
+        let mut live = tafl_engine::Game::from_position(self.0.start());
+        for made in self.0.played() {
+            live.go_on();
+            live.play_unchecked(made.mv());
+        }
+        Game(live)._parts()
+    }
+
     /// The inverse of `_parts`. Unlike `Game`, it plays on past a repetition, as people's games do.
     #[staticmethod]
     fn _from_parts(rules: &Rules, position: &str, side: &str, moves: Vec<String>) -> PyResult<Game> {

@@ -135,3 +135,10 @@ def game():
 def test_bad_input_raises_an_error_that_names_the_cause(call, error, cause):
     with pytest.raises(error, match=cause):
         call()
+
+
+def test_a_game_that_went_on_past_a_repetition_can_be_searched(tmp_path):
+    (tmp_path / "game.txt").write_text("d2-c2 c4-c5 c2-d2 c5-c4 " * 2 + "d2-b2 c4-c6")
+    tafl.command("import", str(tmp_path / "game.txt"), variant="brandubh", out=tmp_path / "run")
+    game = tafl.read_run(tmp_path / "run").game(0)
+    assert tafl.search(game, "heuristic:depth=1").best_move.split("x")[0] in game.legal_moves()

@@ -159,6 +159,14 @@ impl Game {
         self
     }
 
+    /// Starts afresh from its position if it has ended. Other referees count repetitions their own way, and let a game go on.
+    #[doc(hidden)]
+    pub fn go_on(&mut self) {
+        if self.ending.is_some() {
+            *self = Game::from_position(self.position.clone());
+        }
+    }
+
     /// Takes back the last move, if there is one.
     pub fn take_back(&mut self) -> Option<Move> {
         let undo = self.played.pop()?;

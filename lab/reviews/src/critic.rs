@@ -125,8 +125,8 @@ impl Critic {
         let mut game = Game::from_position(self.start.clone());
         for (plies, &mv) in (1..).zip(&self.moves[..ply]) {
             game.play_unchecked(mv);
-            if game.ending().is_some() && (plies < self.moves.len() || !self.ends_by_the_rules) {
-                game = Game::from_position(game.position().clone());
+            if plies < self.moves.len() || !self.ends_by_the_rules {
+                game.go_on();
             }
         }
         game

@@ -40,9 +40,7 @@ fn nearest_network(rules: &Rules) -> Result<(String, Arc<Network>), Error> {
 
 /// Starts a game afresh if only its past has ended it: a host may count repetitions its own way.
 pub fn carry_on(game: &mut Game) -> Result<(), Error> {
-    if game.ending().is_some() {
-        *game = Game::from_position(game.position().clone());
-    }
+    game.go_on();
     game.ending().map_or(Ok(()), |end| Err(Error::new(format!("the game is over ({}, {})", end.winner, end.reason))))
 }
 

@@ -77,7 +77,7 @@ def command(name: str, /, *words: object, **flags: object) -> Result:
 def _position(game: Game) -> dict[str, object]:
     if not isinstance(game, Game):
         raise TypeError(f"give a tafl.Game, not {type(game).__name__}")
-    rules, start, side, moves = game._parts()
+    rules, start, side, moves = game._live_parts()
     return {"variant": rules, "position": start, "side": side, "moves": " ".join(moves)}
 
 
