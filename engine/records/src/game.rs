@@ -72,6 +72,10 @@ pub struct Row {
 }
 
 impl Row {
+    pub(crate) fn has_details(&self) -> bool {
+        self.details.is_some()
+    }
+
     /// The line for a table with the columns of [`DETAILS`], or without them.
     pub(crate) fn text(&self, has_details: bool) -> Cow<'_, str> {
         if has_details {

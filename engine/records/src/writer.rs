@@ -82,6 +82,10 @@ impl RunWriter {
 
     /// Adds the next game, with one write, so that a kill loses no game that was added.
     pub fn append(&mut self, row: &Row) -> Result<()> {
+        if row.has_details() && self.manifest.details.is_none() && !self.manifest.is_format_1() {
+            let cause = "this run has no columns for dates or ratings; set `details` in its manifest";
+            return Err(Error::input(self.folder.path().display(), cause));
+        }
         let line = row.text(self.manifest.details.is_some());
         self.file.write_all(line.as_bytes()).map_err(|error| Error::io(&self.folder.file(game::FILE))(error))?;
         self.rows += 1;
