@@ -104,7 +104,7 @@ impl AsRef<[u8]> for Row {
 }
 
 fn quoted(cell: &str) -> String {
-    let cell = as_text(cell).replace(char::is_control, " ");
+    let cell = as_text(&cell.replace(char::is_control, " ")).into_owned();
     if cell.contains([',', '"']) { format!("\"{}\"", cell.replace('"', "\"\"")) } else { cell }
 }
 
