@@ -92,6 +92,11 @@ fn before_check(line: &str, cells: &str) -> String {
     format!("{others},{cells},{check}")
 }
 
+/// Whether a line ends in a whole `check`, and so was not cut short.
+pub(crate) fn ends_with_check(line: &[u8]) -> bool {
+    matches!(line.last_chunk::<10>(), Some([b',', b'x', digits @ ..]) if digits.iter().all(u8::is_ascii_hexdigit))
+}
+
 pub(crate) fn header(has_details: bool) -> String {
     let line = COLUMNS.join(",") + "\n";
     if has_details { before_check(&line, &DETAILS.join(",")) } else { line }

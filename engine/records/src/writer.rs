@@ -52,8 +52,7 @@ impl RunWriter {
                 "another program has rewritten this, so it can be read but not added to; choose another --out",
             ));
         }
-        drop_unfinished_line(&mut file).map_err(Error::io(&games))?;
-        file.seek(SeekFrom::End(0)).map_err(Error::io(&games))?;
+        end_last_line(&mut file).map_err(Error::io(&games))?;
 
         let mut rows = 0;
         for game in Run::open(path)?.games()? {
@@ -103,12 +102,18 @@ impl RunWriter {
     }
 }
 
-fn drop_unfinished_line(file: &mut File) -> std::io::Result<()> {
+/// Drops a row that a kill cut short, and ends a whole one whose line ending an editor has trimmed.
+fn end_last_line(file: &mut File) -> std::io::Result<()> {
     let length = file.metadata()?.len();
-    let (start, mut tail) = (file.seek(SeekFrom::Start(length.saturating_sub(4 << 20)))?, Vec::new());
+    let start = file.seek(SeekFrom::Start(length.saturating_sub(4 << 20)))?;
+    let mut tail = Vec::new();
     file.read_to_end(&mut tail)?;
-    match tail.iter().rposition(|&byte| byte == b'\n') {
-        Some(end) if end + 1 < tail.len() => file.set_len(start + end as u64 + 1),
-        _ => Ok(()),
+    let last_line = tail.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+    if game::ends_with_check(last_line) {
+        return file.write_all(b"\n");
     }
+    if (1..tail.len()).contains(&last_line.len()) {
+        file.set_len(start + (tail.len() - last_line.len()) as u64)?;
+    }
+    file.seek(SeekFrom::End(0)).map(drop)
 }

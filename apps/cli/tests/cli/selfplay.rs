@@ -97,3 +97,19 @@ fn a_folder_is_locked_by_a_plain_file_as_windows_and_nfs_need() {
     lock.unlock().unwrap();
     desk.run(line);
 }
+
+#[test]
+fn a_last_game_that_lacks_only_its_line_ending_is_kept() {
+    let desk = Desk::new();
+    let play = |games| {
+        desk.run(&format!(
+            "selfplay --variant brandubh --attackers heuristic:ms=1 --defenders random --games {games} --out run"
+        ))
+    };
+    play(2);
+    let whole = desk.read("run/games.csv");
+    desk.write("run/games.csv", whole.trim_end());
+    play(3);
+    assert!(desk.read("run/games.csv").starts_with(&whole));
+    assert_eq!(desk.table("run/games.csv").len(), 3);
+}
