@@ -116,6 +116,17 @@ impl Table {
         (0..self.width()).find(|&column| self.cell(column).trim().replace(' ', "_").eq_ignore_ascii_case(name))
     }
 
+    /// Goes on to the first row that has one of these headings, past any title that a spreadsheet has put above it.
+    pub fn find_header(&mut self, headings: &[&str]) -> Result<bool> {
+        const TITLE_ROWS: usize = 20;
+        for _ in 0..TITLE_ROWS {
+            if self.advance()? && headings.iter().any(|heading| self.column(heading).is_some()) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// Whether this row is the last, and has no line ending.
     pub fn ended_mid_line(&self) -> bool {
         self.reader.get_ref().ended_mid_line()

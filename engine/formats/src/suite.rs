@@ -1,27 +1,27 @@
 //! A suite: a list of openings for games to start from.
 
+use std::io::Cursor;
 use std::path::Path;
 
 use tafl_engine::{Game, Rules};
-use tafl_files::{Table, Text};
+use tafl_files::{Encoding, Table, Text, read_text};
 use tafl_records::{Error, Result};
 
 /// The most openings in a suite. With the next, it keeps `run.toml`, which holds them, within its size.
 pub const MAX_SUITE_OPENINGS: usize = 1000;
 const MAX_OPENING_PLIES: usize = 100;
-/// How many rows a title may take above the header.
-const TITLE_ROWS: usize = 20;
 
 /// Reads a table with a `moves` column, or a file with an opening on each line, and checks every move.
 pub fn read_suite(path: &Path, rules: &Rules) -> Result<Vec<String>> {
-    let open = || Table::new(path, Text::open(path)?);
-    let (mut table, mut column) = (open()?, None);
-    for _ in 0..TITLE_ROWS {
-        if column.is_none() && table.advance()? {
-            column = table.column("moves");
-        }
+    // It may be a pipe, which can be read only once.
+    let text = read_text(path)?;
+    let open = || Table::new(path, Text::new(Cursor::new(text.clone()), Encoding::default()));
+    let mut table = open()?;
+    let column = table.find_header(&["moves"])?.then(|| table.column("moves")).flatten();
+    if column.is_none() {
+        table = open()?;
     }
-    let (mut table, mut suite) = (if column.is_some() { table } else { open()? }, Vec::new());
+    let mut suite = Vec::new();
     while table.advance()? {
         let cells = column.map_or(0..table.width(), |column| column..column + 1).map(|column| table.cell(column));
         let (text, mut game) = (cells.collect::<Vec<_>>().join(" ").replace('\u{a0}', " "), Game::new(rules));

@@ -76,16 +76,14 @@ type Columns = [usize; COLUMNS.len()];
 
 /// Skips any title above the header.
 fn find_header(table: &mut Table) -> Result<Option<Columns>> {
-    for _ in 0..20 {
-        if table.advance()? && table.column("winner").or(table.column("moves")).is_some() {
-            let mut columns = Columns::default();
-            for (column, name) in columns.iter_mut().zip(COLUMNS) {
-                *column = table.column(name).ok_or_else(|| table.fault(format!("the column `{name}` is missing")))?;
-            }
-            return Ok(Some(columns));
-        }
+    if !table.find_header(&["winner", "moves"])? {
+        return Ok(None);
     }
-    Ok(None)
+    let mut columns = Columns::default();
+    for (column, name) in columns.iter_mut().zip(COLUMNS) {
+        *column = table.column(name).ok_or_else(|| table.fault(format!("the column `{name}` is missing")))?;
+    }
+    Ok(Some(columns))
 }
 
 struct Games {

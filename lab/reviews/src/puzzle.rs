@@ -92,16 +92,11 @@ impl PuzzleTable {
     /// There is none unless the text has that table's header. `rules_named` is given the name of its variant.
     pub fn read(path: &Path, text: Text, rules_named: impl Fn(&str) -> Result<Rules>) -> Result<Option<PuzzleTable>> {
         let mut table = Table::new(path, text)?;
-        let mut answers = None;
-        // A spreadsheet may have put a title above the header.
-        for _ in 0..20 {
-            if answers.is_none() && table.advance().unwrap_or(false) {
-                answers = table.column("winning_moves");
-            }
+        if !table.find_header(&["winning_moves"]).unwrap_or(false) {
+            return Ok(None);
         }
-        let Some(answers) = answers else { return Ok(None) };
         let column = |name| table.column(name).ok_or_else(|| table.fault(format!("the column `{name}` is missing")));
-        let columns = [column("position")?, column("side_to_move")?, answers, column("plies")?];
+        let columns = [column("position")?, column("side_to_move")?, column("winning_moves")?, column("plies")?];
         let variant = table.column("variant");
         let mut found: Option<PuzzleTable> = None;
         while table.advance()? {
