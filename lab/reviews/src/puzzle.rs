@@ -99,13 +99,18 @@ impl PuzzleTable {
         let columns = [column("position")?, column("side_to_move")?, column("winning_moves")?, column("plies")?];
         let variant = table.column("variant");
         let mut found: Option<PuzzleTable> = None;
+        let mut first_name = None;
         while table.advance()? {
+            let name = variant.map(|column| from_text(table.cell(column).trim()).to_owned()).unwrap_or_default();
+            let first_name = first_name.get_or_insert_with(|| name.clone());
+            if !name.is_empty() && name != *first_name {
+                let cause =
+                    format!("this puzzle is for {name}, and the first for {first_name}; open one variant at a time");
+                return Err(table.fault(cause).into());
+            }
             let found = match &mut found {
                 Some(found) => found,
-                None => {
-                    let name = variant.map(|column| table.cell(column)).unwrap_or_default();
-                    found.insert(PuzzleTable { rules: rules_named(from_text(name.trim()))?, puzzles: Vec::new() })
-                }
+                None => found.insert(PuzzleTable { rules: rules_named(&name)?, puzzles: Vec::new() }),
             };
             if found.puzzles.len() == MAX_PUZZLES_READ {
                 return Err(table.fault(format!("a table has at most {MAX_PUZZLES_READ} puzzles")).into());
