@@ -46,7 +46,7 @@ impl Shelf {
 
     fn add_variant(&self, rules: &Rules) -> Result<Arc<Variant>> {
         let mut variants = locked(&self.variants);
-        if variants.0.len() >= MAX_VARIANTS {
+        if variants.index_of(rules).is_none() && variants.0.len() >= MAX_VARIANTS {
             return Err(Error::Input(format!("the board holds up to {MAX_VARIANTS} variants; start tafl serve again")));
         }
         Ok(variants.add(rules).clone())

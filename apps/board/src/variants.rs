@@ -55,10 +55,13 @@ impl Variants {
         variants
     }
 
+    pub fn index_of(&self, rules: &Rules) -> Option<usize> {
+        self.0.iter().position(|known| known.rules == *rules && known.rules.name() == rules.name())
+    }
+
     /// The variant of these rules, which is added if they are new.
     pub fn add(&mut self, rules: &Rules) -> &mut Arc<Variant> {
-        let index = self.0.iter().position(|known| known.rules == *rules && known.rules.name() == rules.name());
-        let index = index.unwrap_or_else(|| {
+        let index = self.index_of(rules).unwrap_or_else(|| {
             let id = match Rules::preset(rules.name()) {
                 Ok(preset) if preset == *rules => rules.name().to_owned(),
                 _ => format!("{:016x}", xxhash_rust::xxh3::xxh3_64(rules.to_toml().as_bytes())),
