@@ -101,13 +101,7 @@ impl Command {
 
 /// The command as a shell would take it.
 fn as_typed(arguments: &[OsString]) -> String {
-    let words: Vec<String> = with_own_name(arguments).map(|word| word.to_string_lossy().into_owned()).collect();
-    // shlex would quote these too, and a reader has no need of that.
-    let is_plain =
-        |word: &str| !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./=:,+".contains(c));
-    let quoted =
-        |word: &String| shlex::try_quote(word).ok().filter(|_| !is_plain(word)).map_or(word.clone(), String::from);
-    words.iter().map(quoted).collect::<Vec<_>>().join(" ")
+    with_own_name(arguments).map(output::shell_word).collect::<Vec<_>>().join(" ")
 }
 
 fn with_own_name(arguments: &[OsString]) -> impl Iterator<Item = OsString> {

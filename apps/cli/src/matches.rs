@@ -58,6 +58,7 @@ impl Match {
         let entrants: Vec<Entrant> = entrants.collect::<Result<_>>()?;
         let untold: Vec<Vec<Reason>> = entrants.iter().map(|entrant| entrant.untold_endings().to_vec()).collect();
         let games = self.games.unwrap_or(if self.sprt.is_some() { 100_000 } else { 200 });
+        let (plan, progress) = self.play.apply(Plan::round_robin(&rules, entrants, games), job)?;
         let out = match &self.out {
             Some(out) => out.clone(),
             None => tempfile::Builder::new()
@@ -66,7 +67,6 @@ impl Match {
                 .map_err(Error::io(&std::env::temp_dir()))?
                 .keep(),
         };
-        let (plan, progress) = self.play.apply(Plan::round_robin(&rules, entrants, games), job)?;
         let pairings = (self.agents.len() * (self.agents.len() - 1) / 2) as u64;
         let mut endings: HashMap<(usize, Option<Reason>), u64> = HashMap::new();
         let outcome = watch_match(&plan, Some(&out), self.sprt, |game| {
@@ -75,7 +75,7 @@ impl Match {
         });
         drop(progress);
         if matches!(outcome, Err(Error::Interrupted)) && self.out.is_none() {
-            tafl_console::note(format_args!("to carry on, add --out {}", out.display()));
+            tafl_console::note(format_args!("to carry on, add --out {}", crate::output::shell_word(&out)));
         }
         let result = outcome?;
         let warnings = self.warnings(&result);

@@ -26,6 +26,7 @@ fn describe(standing: &Standing, claim: &Claim, solving: &Solving, out: &Path) -
     let other_side = format!("--winner {} tries the other side, in another folder.", !claim.winner);
     Ok(match (standing.plies, standing.hardest_score.unwrap_or(1.0)) {
         (Some(plies), _) => {
+            let out = crate::output::shell_word(out.to_string());
             format!("Proved: {claim}, within {plies} plies.\n{size}\n`tafl solve --check {out}` verifies it.")
         }
         _ if solving.shard.is_some() => {
