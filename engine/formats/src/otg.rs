@@ -125,12 +125,6 @@ fn tag(key: &str, value: &str) -> String {
 }
 
 impl OtgWriter {
-    /// Fails, saying what differs, if OpenTafl has no rules string for this variant.
-    pub fn new(rules: &Rules) -> Result<OtgWriter> {
-        rules.to_opentafl()?;
-        OtgWriter::nearest(rules)
-    }
-
     /// If OpenTafl has no rules string for this variant, it writes the nearest, and warns.
     pub fn nearest(rules: &Rules) -> Result<OtgWriter> {
         let (rules_string, warnings) =

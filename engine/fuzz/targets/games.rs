@@ -8,7 +8,7 @@ use tafl_formats::{Import, OtgWriter};
 use tafl_records::GameRecord;
 
 static RULES: LazyLock<Rules> = LazyLock::new(|| Rules::preset("brandubh-walker").unwrap());
-static WRITER: LazyLock<OtgWriter> = LazyLock::new(|| OtgWriter::new(&RULES).unwrap());
+static WRITER: LazyLock<OtgWriter> = LazyLock::new(|| OtgWriter::nearest(&RULES).unwrap());
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut import = Import::new(Vec::new(), &RULES);
