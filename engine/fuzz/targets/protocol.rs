@@ -4,23 +4,15 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use tafl_protocols::bologna::{Action, PRESET, State};
-
-#[path = "../../../apps/cli/src/engine/clock.rs"]
-mod clock;
-#[path = "../../../apps/cli/src/engine/otep.rs"]
-mod otep;
-#[path = "../../../apps/cli/src/engine/player.rs"]
-mod player;
-#[path = "../../../apps/cli/src/engine/uci.rs"]
-mod uci;
+use tafl_hosted::{Settings, otep, uci};
+use tafl_protocols::bologna::{Action, PRESET, State, read_frame};
 
 fn check(answer: &str, kinds: &[&str]) {
     assert!(kinds.iter().any(|kind| answer.starts_with(kind)) && !answer.contains(char::is_control));
 }
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let settings = player::Settings { agent: "heuristic:depth=1".parse().ok(), threads: 1, seed: 0 };
+    let settings = Settings { agent: "heuristic:depth=1".parse().ok(), threads: 1, seed: 0 };
     let (mut otep, mut uci) = (otep::Session::new(settings.clone()), uci::Session::new(settings));
     // Stopped from the start, so that no command takes the time that it asks for.
     let stop = Arc::new(AtomicBool::new(true));
@@ -31,6 +23,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         let kinds = ["id ", "option ", "uciok", "readyok", "info ", "bestmove ", "error "];
         uci.obey(line, stop.clone(), &|answer| check(answer, &kinds));
     }
+    let _ = read_frame(text.as_bytes());
     let _ = Action::read(text.as_bytes());
     let _ = State::read(text.as_bytes()).and_then(|state| state.position(&tafl_engine::Rules::preset(PRESET)?));
 });

@@ -8,8 +8,8 @@ use tafl_agents::{Analysis, Limit, Request, Score};
 use tafl_engine::{Dice, Error, Game, Move, Rules, Side};
 use tafl_protocols::uci::{RULES_OPTION, read_game, word};
 
-use super::clock::share_of_main_time;
-use super::player::{Player, Settings, carry_on, printable};
+use crate::clock::share_of_main_time;
+use crate::player::{Player, Settings, carry_on, printable};
 
 const USUAL_RULES: &str = "copenhagen";
 const MAX_LINES: usize = 1000;

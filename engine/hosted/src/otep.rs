@@ -8,8 +8,8 @@ use tafl_agents::{Analysis, Limit, Request};
 use tafl_engine::{Dice, Error, Game, Move, Position, RulesBuilder, Side};
 use tafl_protocols::otep;
 
-use super::clock::Clock;
-use super::player::{Player, Settings, carry_on, printable};
+use crate::clock::Clock;
+use crate::player::{Player, Settings, carry_on, printable};
 
 pub struct Session {
     settings: Settings,

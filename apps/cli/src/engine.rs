@@ -1,12 +1,5 @@
 //! `tafl engine`: playing under another program's referee.
 
-mod bologna;
-mod clock;
-mod commands;
-mod otep;
-mod player;
-mod uci;
-
 use std::io::{BufRead, Read};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
@@ -14,10 +7,9 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::mpsc;
 
 use clap::{Args, ValueEnum};
-use commands::Commands;
-use player::Settings;
 use tafl_agents::AgentSpec;
 use tafl_engine::Side;
+use tafl_hosted::{Commands, Settings, bologna, otep, uci};
 use tafl_jobs::Job;
 use tafl_records::{Error, Result};
 
@@ -74,7 +66,12 @@ impl Engine {
             (Protocol::Uci, None, None, None) => speak_uci(settings),
             (Protocol::Bologna, Some(side), host, port) => {
                 let port = port.unwrap_or(tafl_protocols::bologna::port(side));
-                bologna::play(&settings, side, host.as_deref().unwrap_or("127.0.0.1"), port, job)
+                let winner = bologna::play(&settings, side, host.as_deref().unwrap_or("127.0.0.1"), port, job)?;
+                tafl_console::print(match winner.score(side) {
+                    Some(1.0) => format!("tafl won as the {side}."),
+                    Some(0.0) => format!("tafl lost as the {side}."),
+                    _ => "The game is drawn.".to_owned(),
+                })
             }
             _ => Err(Error::Input("--side, --host and --port are for --protocol bologna".to_owned())),
         }

@@ -2,12 +2,12 @@
 
 use std::net::TcpStream;
 
-use tafl_engine::{Dice, Game, Position, Rules, Side};
+use tafl_engine::{Dice, Game, Position, Rules, Side, Winner};
 use tafl_jobs::Job;
 use tafl_protocols::bologna::{Action, PRESET, State, read_frame, role, write_frame};
 use tafl_records::{Error, Result};
 
-use super::player::{Player, Settings, carry_on};
+use crate::player::{Player, Settings, carry_on};
 
 /// The referee keeps ten letters and digits of a name.
 const NAME: &str = "tafl";
@@ -33,7 +33,7 @@ fn follow(game: &mut Game, position: Position) {
 }
 
 /// Plays one game.
-pub fn play(settings: &Settings, side: Side, host: &str, port: u16, job: &Job) -> Result<()> {
+pub fn play(settings: &Settings, side: Side, host: &str, port: u16, job: &Job) -> Result<Winner> {
     let (rules, mut dice) = (Rules::preset(PRESET)?, Dice::new(settings.seed));
     let (mut player, mut game) = (Player::new(settings, &rules)?, Game::new(&rules));
     player.request.stop = job.stop_flag();
@@ -48,11 +48,7 @@ pub fn play(settings: &Settings, side: Side, host: &str, port: u16, job: &Job) -
     loop {
         let state = State::read(&read_frame(&stream).map_err(broken)?).map_err(|error| fault(&error))?;
         if let Some(winner) = state.winner() {
-            return tafl_console::print(match winner.score(side) {
-                Some(1.0) => format!("tafl won as the {side}."),
-                Some(0.0) => format!("tafl lost as the {side}."),
-                _ => "The game is drawn.".to_owned(),
-            });
+            return Ok(winner);
         }
         follow(&mut game, state.position(&rules).map_err(|error| fault(&error))?);
         if game.position().side_to_move() == side {
