@@ -15,11 +15,11 @@ mod outcome;
 mod pgn;
 mod reader;
 mod replay;
+mod report;
 mod rows;
 mod table;
 mod written;
 
-use std::fmt;
 use std::fs::File;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
@@ -27,16 +27,14 @@ use std::path::{Path, PathBuf};
 pub use columns::NamedColumn;
 use listing::Listing;
 use reader::{Found, Sink};
+use report::Digest;
+pub use report::{BadGame, ImportReport};
 use tafl_engine::{Reason, Rules, Side, Winner};
 use tafl_files::{Encoding, Text};
 use tafl_records::{
     Error, GameRecord, MAX_PLIES, Manifest, Openings, Result, Row, RunWriter, Schedule, Span, with_overrides,
 };
 use written::{Fault, WrittenGame, quote};
-use xxhash_rust::xxh3::Xxh3;
-
-const REMARKS_LISTED: u64 = 20;
-const BAD_GAMES_LISTED: usize = 20;
 
 /// Files to import.
 #[derive(Clone, Debug)]
@@ -58,82 +56,6 @@ pub struct Import {
     pub columns: Vec<NamedColumn>,
     /// Who has won at `1-0`, whatever the files say.
     pub one_zero: Option<Side>,
-}
-
-/// A game that could not be read or replayed.
-#[derive(Clone, Debug, serde::Serialize)]
-#[non_exhaustive]
-pub struct BadGame {
-    /// Its file.
-    pub file: String,
-    /// The line, from 1.
-    pub line: u64,
-    /// The ply, from 1, if one move is at fault.
-    pub ply: Option<usize>,
-    /// What is wrong.
-    pub cause: String,
-}
-
-impl fmt::Display for BadGame {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ply = self.ply.map_or(String::new(), |ply| format!(" ply {ply}:"));
-        write!(f, "{}:{}:{ply} {}", self.file, self.line, self.cause)
-    }
-}
-
-/// What the files hold.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct ImportReport {
-    /// The rules of the run.
-    pub rules: Rules,
-    /// How many games are good.
-    pub games: u64,
-    /// How many are bad.
-    pub skipped: u64,
-    /// The first of those.
-    pub bad_games: Vec<BadGame>,
-    /// What else the user should know.
-    pub warnings: Vec<String>,
-    by_winner: [u64; 4],
-    hash: String,
-    /// A hash of the dates and ratings, if there are any.
-    details: Option<String>,
-    /// How many things were left out.
-    remarks: u64,
-}
-
-impl ImportReport {
-    /// How many of the good games ended so.
-    pub fn count(&self, winner: Winner) -> u64 {
-        self.by_winner[winner as usize]
-    }
-
-    fn remark(&mut self, file: &Path, line: u64, remark: &str) {
-        self.remarks += 1;
-        if self.remarks <= REMARKS_LISTED {
-            self.warnings.push(format!("{}:{line}: {remark}", file.display()));
-        }
-    }
-
-    fn warn_once(&mut self, warning: String) {
-        if self.warnings.len() < 2 * REMARKS_LISTED as usize && !self.warnings.contains(&warning) {
-            self.warnings.push(warning);
-        }
-    }
-
-    fn refusal(&self) -> Error {
-        let mut lines: Vec<String> = self.bad_games.iter().map(BadGame::to_string).collect();
-        let way_out = if self.games > 0 { "; --skip-bad takes the rest" } else { "" };
-        lines.push(format!(
-            "{} of {} games are bad under {}, so nothing was written{way_out}",
-            self.skipped,
-            self.skipped + self.games,
-            self.rules.name()
-        ));
-        lines.extend(self.warnings.iter().cloned());
-        Error::Input(lines.join("\n  "))
-    }
 }
 
 impl Import {
@@ -190,81 +112,47 @@ impl Import {
         open: impl Fn(&Path) -> Result<Text>,
         mut each: impl FnMut(WrittenGame, Option<(GameRecord, &Row)>) -> Result<()>,
     ) -> Result<ImportReport> {
-        let mut report = self.empty_report();
-        let (mut hasher, mut details, mut has_details) = (Xxh3::new(), Xxh3::new(), false);
+        let mut report = ImportReport::new(&self.rules);
+        let mut digest = Digest::default();
         let presets: Vec<Rules> = Rules::presets().collect();
         for file in files {
             let before = report.games + report.skipped;
-            let mut take =
-                |found| {
-                    let mut game = match found {
-                        Found::Game(game) => *game,
-                        Found::Remark(line, remark) => {
-                            report.remark(file, line, &remark);
-                            return Ok(());
-                        }
-                    };
-                    game.remarks.iter().for_each(|(line, remark)| report.remark(file, *line, remark));
-                    game.first_side = self.one_zero.or(game.first_side);
-                    self.find_variant(&mut game, &presets, &mut report);
-                    match self.replay(&game, &mut report) {
-                        Ok(record) => {
-                            if let Some(said) = game.outcome.reason.filter(|&said| {
-                                replay::is_on_the_board(said) && record.reason == Some(Reason::Adjudicated)
-                            }) {
-                                report.remark(
-                                    file,
-                                    game.line,
-                                    &format!("the moves do not end in {said}, so the game counts as adjudicated"),
-                                );
-                            }
-                            let row = record.to_row();
-                            hasher.update(row.as_ref());
-                            details.update(record.date.as_deref().unwrap_or("\n").as_bytes());
-                            record
-                                .ratings
-                                .iter()
-                                .for_each(|rating| details.update(&rating.unwrap_or(f64::MAX).to_le_bytes()));
-                            has_details |= record.date.is_some() || record.ratings != [None; 2];
-                            report.games += 1;
-                            report.by_winner[record.winner as usize] += 1;
-                            each(game, Some((record, &row)))
-                        }
-                        Err(Fault { line, ply, cause }) => {
-                            report.skipped += 1;
-                            if report.bad_games.len() < BAD_GAMES_LISTED {
-                                report.bad_games.push(BadGame { file: file.display().to_string(), line, ply, cause });
-                            }
-                            each(game, None)
-                        }
+            let mut take = |found| {
+                let mut game = match found {
+                    Found::Game(game) => *game,
+                    Found::Remark(line, remark) => {
+                        report.remark(file, line, &remark);
+                        return Ok(());
                     }
                 };
+                game.remarks.iter().for_each(|(line, remark)| report.remark(file, *line, remark));
+                game.first_side = self.one_zero.or(game.first_side);
+                self.find_variant(&mut game, &presets, &mut report);
+                let record = match self.replay(&game, &mut report) {
+                    Ok(record) => record,
+                    Err(fault) => {
+                        report.add_bad(file, fault);
+                        return each(game, None);
+                    }
+                };
+                let is_unreached =
+                    |&said: &Reason| replay::is_on_the_board(said) && record.reason == Some(Reason::Adjudicated);
+                if let Some(said) = game.outcome.reason.filter(is_unreached) {
+                    let remark = format!("the moves do not end in {said}, so the game counts as adjudicated");
+                    report.remark(file, game.line, &remark);
+                }
+                let row = record.to_row();
+                digest.add(&record, &row);
+                report.add_good(&record);
+                each(game, Some((record, &row)))
+            };
             reader::read(file, open(file)?, &self.columns, &mut Sink(&mut take))?;
             if report.games + report.skipped == before {
                 let cause = "there is no game here: it should be an .otg file, or have moves such as d1-d4";
                 return Err(Error::input(file.display(), cause));
             }
         }
-        if report.remarks > REMARKS_LISTED {
-            report.warnings.push(format!("and {} more of that kind", report.remarks - REMARKS_LISTED));
-        }
-        report.hash = format!("{:016x}", hasher.digest());
-        report.details = has_details.then(|| format!("{:016x}", details.digest()));
-        Ok(report)
-    }
-
-    fn empty_report(&self) -> ImportReport {
-        ImportReport {
-            rules: self.rules.clone(),
-            games: 0,
-            skipped: 0,
-            bad_games: Vec::new(),
-            warnings: Vec::new(),
-            by_winner: [0; 4],
-            hash: String::new(),
-            details: None,
-            remarks: 0,
-        }
+        Ok(report.finish(&digest))
     }
 
     /// A game that only names its rules gets the preset of that name.
