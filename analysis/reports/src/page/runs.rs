@@ -17,7 +17,7 @@ fn verdict(all: &Rung, runs: &[&Manifest]) -> (String, Vec<String>) {
     let mut paragraphs =
         vec![format!("Over {} games the defenders score {}{ratio}.", all.games, score_text(all.score()))];
     let is_level =
-        |run: &&Manifest| run.schedule != Schedule::Selfplay || run.agents.windows(2).all(|pair| pair[0] == pair[1]);
+        |run: &&Manifest| run.schedule == Schedule::Import || run.agents.windows(2).all(|pair| pair[0] == pair[1]);
     let is_steered = |run: &&Manifest| run.openings.even || !run.openings.suite.is_empty();
     let is_mixed = runs.iter().any(|run| run.agents != runs[0].agents);
     let obstacle = match () {

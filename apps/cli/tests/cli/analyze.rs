@@ -141,3 +141,11 @@ fn what_would_mislead_is_said() {
         );
     }
 }
+
+#[test]
+fn a_one_sided_match_is_no_sign_of_a_fair_variant() {
+    let desk = Desk::new();
+    desk.run("match heuristic:depth=2 random --variant tablut --games 200 --out run");
+    desk.run("analyze run --out tables");
+    assert!(desk.read("tables/report.html").contains("No verdict on the variant"));
+}
