@@ -99,7 +99,8 @@ impl Balance {
     pub(super) fn fairness(&self, aim: Aim) -> (bool, bool) {
         let is_fair = |score: f64| aim.miss(score) <= Finding::FAIR.high - 0.5;
         let is_near = self.defender_score.is_some_and(is_fair) && 2 * self.draws <= self.games;
-        (is_near, is_near && is_fair(self.ci_low) && is_fair(self.ci_high))
+        // The interval does not allow for the error of the estimate for people, which is wider than what counts as fair.
+        (is_near, is_near && aim != Aim::People && is_fair(self.ci_low) && is_fair(self.ci_high))
     }
 }
 
