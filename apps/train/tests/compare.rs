@@ -134,3 +134,11 @@ fn stored_studies_and_comparisons_are_carried_on() {
     assert_eq!(desk.json(&line)["effects"][0]["variant"], "brandubh king.armed=no");
     desk.refuses(&format!("{line} --seed 1"), "different --seed");
 }
+
+#[test]
+fn a_recipe_is_read_against_the_defaults_of_its_variant() {
+    let desk = Desk::new();
+    desk.write("other.toml", "lambda = 0.8");
+    desk.write("grid.toml", "[grid]\nvariant = 'tablut'\nrecipe = ['default', 'other.toml']\n");
+    assert_eq!(desk.json("experiment grid.toml --dry-run")["cells"][1]["status"], "pending");
+}

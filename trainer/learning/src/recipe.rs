@@ -119,15 +119,19 @@ impl Recipe {
     pub fn changed_by(self, path: &Path) -> Result<Recipe> {
         let (given, keys): (Recipe, toml::Table) = (read_toml(path, FORMAT)?, read_toml(path, FORMAT)?);
         given.check().map_err(|cause| Error::input(path.display(), cause))?;
-        let (given, mut changed) = (json!(given), json!(self));
-        keys.keys().for_each(|key| changed[key] = given[key].clone());
-        let recipe = serde_json::from_value(changed).map_err(|error| Error::input(path.display(), error))?;
-        Ok(Recipe { format: FORMAT, ..recipe })
+        self.with_keys(&given, &keys).map_err(|error| Error::input(path.display(), error))
     }
 
-    /// The recipe that a file's text means, if it is one.
-    pub fn from_text(text: &str) -> Option<Recipe> {
-        toml::from_str(text).ok().map(|recipe| Recipe { format: FORMAT, ..recipe })
+    /// The recipe that a file's text means under these rules, if it is one.
+    pub fn from_text(text: &str, rules: &Rules) -> Option<Recipe> {
+        Recipe::usual(rules).with_keys(&toml::from_str(text).ok()?, &toml::from_str(text).ok()?).ok()
+    }
+
+    fn with_keys(self, given: &Recipe, keys: &toml::Table) -> serde_json::Result<Recipe> {
+        let given = json!(given);
+        let mut changed = json!(self);
+        keys.keys().for_each(|key| changed[key] = given[key].clone());
+        serde_json::from_value(changed).map(|recipe| Recipe { format: FORMAT, ..recipe })
     }
 
     /// The defaults of format 1.
@@ -176,7 +180,8 @@ impl Recipe {
     pub fn polishing(network: &Weights) -> Recipe {
         let Shape { policy, views, .. } = network.shape();
         let views = (!views).then_some(false);
-        let usual = if policy { Recipe { window_share: 1.0, ..Recipe::default() } } else { Recipe::of_format_1() };
+        let usual =
+            if policy { Recipe { window_share: 1.0, ..Recipe::usual(network.rules()) } } else { Recipe::of_format_1() };
         Recipe { format: FORMAT, views, batch: 256, learning_rate: 0.0002, reuse: 3.0, ..usual }
     }
 

@@ -81,7 +81,7 @@ fn playing_cost(study: &Study, pace: Pace) -> Result<(u64, f64)> {
 
 fn learning_seconds(study: &Study, pace: Pace, threads: usize) -> f64 {
     let Some(generations) = study.effort.generations else { return 60.0 * study.learning_minutes() };
-    let recipe = study.own_recipe().unwrap_or_default();
+    let recipe = study.own_recipe().unwrap_or_else(|| tafl_trainer::Recipe::usual(&study.rules));
     let nodes = study.networks_to_learn() as f64 * recipe.positions_in(generations) as f64 * recipe.nodes as f64;
     // Learning by generations cannot use more.
     LEARNING_FACTOR * nodes * pace.seconds_per_node / threads.min(4) as f64

@@ -31,7 +31,7 @@ impl Study {
 
     /// What its recipe's text means.
     pub(crate) fn own_recipe(&self) -> Option<Recipe> {
-        self.recipe.as_deref().and_then(Recipe::from_text)
+        self.recipe.as_deref().and_then(|text| Recipe::from_text(text, &self.rules))
     }
 
     /// A recipe can be judged only by a network that owes everything to it.
