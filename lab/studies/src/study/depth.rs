@@ -28,7 +28,9 @@ impl Depth {
     /// A straight line through the scores, by least squares in which a wide interval weighs less.
     pub fn of(rungs: Vec<DepthRung>) -> Option<Depth> {
         let point = |DepthRung { nodes, rung }: &DepthRung| {
-            let margin = (rung.ci_high? - rung.ci_low?) / 2.0;
+            // Deeper search may stall more, and the games that it leaves out are not a fair sample.
+            let unfinished = rung.score_if_defenders_win_unfinished - rung.score_if_attackers_win_unfinished;
+            let margin = (rung.ci_high? - rung.ci_low? + unfinished) / 2.0;
             Some(((*nodes as f64).log(4.0), rung.defender_score?, margin.powi(-2)))
         };
         let points: Vec<(f64, f64, f64)> = rungs.iter().filter_map(point).collect();
@@ -74,5 +76,8 @@ mod tests {
         assert!(falling.trend == -0.1 && falling.text.contains("toward the attackers"), "{falling:?}");
         let unsure = depth([(100, 0.6, 0.05), (400, 0.6, 0.05), (1600, 0.3, 0.3)]);
         assert!(unsure.text.contains("no trend"), "{unsure:?}");
+        let mut stalling = falling.rungs;
+        stalling.iter_mut().for_each(|step| step.rung.score_if_defenders_win_unfinished = 0.3);
+        assert!(Depth::of(stalling).unwrap().text.contains("no trend"));
     }
 }
