@@ -29,6 +29,9 @@ pub struct Rung {
     pub score_if_defenders_win_unfinished: f64,
     pub mean_plies: f64,
     pub endings: String,
+    /// The finished games, with copies discounted. A rung that was read from a file does not know.
+    #[serde(skip)]
+    pub effective_games: f64,
     #[serde(skip)]
     pub(crate) pairings: Vec<Names>,
     #[serde(skip)]
@@ -153,6 +156,7 @@ impl Pool {
             score_if_defenders_win_unfinished: rounded(tally.score_bounds().high),
             mean_plies: rounded(plies as f64 / games.max(1) as f64),
             endings: endings.into_iter().map(ending).collect::<Vec<_>>().join("; "),
+            effective_games: tally.effective_games(),
             reasons: reasons.clone(),
             decided_by_opening: self.pairings_of(&pairings).map(|pairing| pairing.decided_by_opening).sum(),
             pairings,

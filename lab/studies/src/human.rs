@@ -179,8 +179,7 @@ pub(crate) fn estimate(
     let agents = log_odds(rung.attacker_wins, rung.defender_wins, rung.draws);
     let centre = predict(&points, agents);
     // What the rung's own games leave open, by chance and by being unfinished.
-    let finished = (rung.games - rung.unfinished) as f64 * rung.share(rung.distinct_games);
-    let chance = 2.0 / ((finished + 1.0) * to_score(agents) * to_score(-agents)).sqrt();
+    let chance = 2.0 / ((rung.effective_games + 1.0) * to_score(agents) * to_score(-agents)).sqrt();
     let unfinished = log_odds(rung.attacker_wins, rung.defender_wins + rung.unfinished, rung.draws)
         - log_odds(rung.attacker_wins + rung.unfinished, rung.defender_wins, rung.draws);
     // A tenth keeps this finite where one side always wins.

@@ -45,7 +45,7 @@ pub(super) fn ending_words(reason: Reason) -> &'static str {
 
 fn share(games: &Games, count: impl Fn(&Rung) -> u64) -> Option<Measure> {
     let pooled = games.all.share(count(&games.all));
-    let Interval { low, high } = Interval::wilson(pooled, games.all.distinct_games.max(1) as f64);
+    let Interval { low, high } = Interval::wilson(pooled, games.all.effective_games.max(1.0));
     games.measure(|rung| Some(rung.share(count(rung))), [pooled - low, high - pooled])
 }
 
@@ -71,7 +71,9 @@ impl Shift {
             shift(reason.name(), ending_words(reason), &|games| share(games, |rung| rung.ended_by(reason)))
         };
         let draws = shift("draw", "drawn", &|games| share(games, |rung| rung.draws));
-        let length = shift(PLIES, "", &|games| games.measure(|rung| Some(rung.mean_plies), [0.0; 2]));
+        // Only the spread between networks gives a length its interval.
+        let mean_plies = |games: &Games| games.measure(|rung| Some(rung.mean_plies), [0.0; 2]);
+        let length = shift(PLIES, "", &|games| mean_plies(games).filter(|length| length.by_network.len() > 1));
         reasons.into_iter().map(ending).chain([draws, length]).flatten().collect()
     }
 

@@ -136,6 +136,7 @@ mod tests {
     use super::*;
 
     const SOUND: Trial = Trial {
+        effective_games: None,
         games: 100,
         attacker_wins: 40,
         defender_wins: 60,

@@ -87,8 +87,8 @@ fn also_ran(state: &State) -> Vec<Estimate> {
                 continue;
             }
             seen.push(candidate);
-            let games = (trial.games - trial.unfinished) as f64 * trial.share(trial.distinct_games);
-            let interval = trial.score().map(|score| Interval::wilson(score, games));
+            let interval =
+                trial.score().zip(trial.effective_games).map(|(score, games)| Interval::wilson(score, games));
             let value = [trial.score(), interval.map(|bounds| bounds.low), interval.map(|bounds| bounds.high)];
             let cells = vec![
                 score_text(value),

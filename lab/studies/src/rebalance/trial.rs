@@ -19,6 +19,8 @@ pub(super) struct Trial {
     pub unfinished: u64,
     pub repetitions: u64,
     pub distinct_games: u64,
+    #[serde(default)]
+    pub effective_games: Option<f64>,
     pub mean_plies: f64,
 }
 
@@ -42,6 +44,7 @@ impl Trial {
             unfinished: tally.count(Winner::Unfinished),
             repetitions,
             distinct_games: counter.distinct_games(),
+            effective_games: Some(tally.effective_games()),
             mean_plies: rounded(plies as f64 / tally.games().max(1) as f64),
         })
     }
@@ -49,7 +52,18 @@ impl Trial {
     pub fn of(rung: &Rung) -> Trial {
         let &Rung { games, attacker_wins, defender_wins, draws, unfinished, distinct_games, mean_plies, .. } = rung;
         let repetitions = rung.ended_by(Reason::Repetition);
-        Trial { games, attacker_wins, defender_wins, draws, unfinished, repetitions, distinct_games, mean_plies }
+        let effective_games = Some(rung.effective_games);
+        Trial {
+            games,
+            attacker_wins,
+            defender_wins,
+            draws,
+            unfinished,
+            repetitions,
+            effective_games,
+            distinct_games,
+            mean_plies,
+        }
     }
 
     pub fn share(&self, count: u64) -> f64 {
