@@ -91,6 +91,10 @@ impl Evidence<'_> {
         if self.was_still_learning() {
             cautions.push((UNMEASURED, "The networks were still getting stronger when learning stopped, so longer learning may move the score past this interval".to_owned()));
         }
+        if self.is_neural() && self.study.networks_to_learn() > 0 && self.history.drift().is_none() {
+            let text = "Learning was too short to show whether the score was still moving; give more --minutes";
+            cautions.push((UNMEASURED, text.to_owned()));
+        }
         if let Some(drift) = self.history.drift().filter(|drift| drift.abs() > NOTABLE) {
             cautions.push((drift.abs(), format!("The defenders' score moved by {:+.0} points as the networks learned; the interval is widened as if it would again", 100.0 * drift)));
         }

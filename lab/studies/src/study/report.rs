@@ -42,7 +42,7 @@ impl Summary {
         let play = top.map(|top| format!("The verdict rests on {} games of {}.", top.games, top.rung));
         let play =
             play.or(self.verdict.proof.as_ref().map(|_| "The verdict rests on a proof, and on no games.".to_owned()));
-        let is_neural = self.ladder.iter().any(|rung| rung.rung.contains("neural"));
+        let is_neural = self.ladder.iter().any(|rung| rung.rung.contains("neural") && !rung.rung.contains("net="));
         let start = is_neural.then(|| match (self.effort.networks, &self.started_from) {
             (0, _) => "No network was learned.".to_owned(),
             (_, start) => format!("The networks learned {}.", start_words(start.as_deref())),
