@@ -57,6 +57,8 @@ pub struct Pool {
     /// A hash of each game with its run and number. Under a limit in time, those alone do not fix it.
     counted: HashSet<u64>,
     warnings: Vec<String>,
+    /// Those that played the games, with their versions.
+    programs: BTreeSet<String>,
     pub(crate) rating_bounds: Vec<u32>,
     /// By variant, and by how many of the bounds the weaker player reaches.
     pub(crate) bands: BTreeMap<(String, Option<usize>), Counter>,
@@ -72,6 +74,7 @@ impl Pool {
             runs: Vec::new(),
             counted: HashSet::new(),
             warnings: Vec::new(),
+            programs: BTreeSet::new(),
             rating_bounds: Vec::new(),
             bands: BTreeMap::new(),
         }
@@ -103,6 +106,9 @@ impl Pool {
             self.runs.len() - 1
         });
         self.runs[index].1.push(manifest.shard);
+        if manifest.agents.iter().any(|agent| agent.name != "random") {
+            self.programs.extend(manifest.program.split(", ").map(str::to_owned));
+        }
         let beginning =
             if manifest.imported.is_some() { "as played".to_owned() } else { manifest.openings.to_string() };
         let start = Position::start(&manifest.rules);
@@ -133,6 +139,10 @@ impl Pool {
     /// What is amiss with the runs themselves.
     pub fn run_warnings(&self) -> Vec<String> {
         let mut warnings = self.warnings.clone();
+        if self.programs.len() > 1 {
+            let programs = Vec::from_iter(self.programs.iter().cloned()).join(" and ");
+            warnings.push(format!("these games were played by {programs}, whose players of one name may differ"));
+        }
         for (manifest, shards) in &self.runs {
             let run = format!("a run of {}", manifest.rules.name());
             if manifest.openings.even || !manifest.openings.suite.is_empty() {

@@ -124,7 +124,9 @@ fn stored_studies_and_comparisons_are_carried_on() {
     let desk = Desk::with_samples();
     let old =
         "study --variant brandubh --set king.armed=no --minutes 0.001 --games 2 --nodes 100 --out format-1/half-done";
-    assert_eq!(desk.json(old)["started_from"], Value::Null);
+    let carried_on = desk.json(old);
+    assert_eq!(carried_on["started_from"], Value::Null);
+    assert!(carried_on["warnings"].to_string().contains("Another version of tafl began"), "{carried_on}");
     assert!(desk.path("format-1/half-done/learning-2/best.net").exists());
     let study = desk.json("study --variant brandubh --agent random --games 3 --out format-2/study");
     assert_eq!(study["ladder"][0]["games"], 3);

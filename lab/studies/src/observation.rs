@@ -18,6 +18,8 @@ pub(crate) struct Observation {
     /// The rung that its verdict rests on comes first.
     pub rungs: Vec<(String, Measure)>,
     pub start: Option<Start>,
+    /// The version of tafl that began it.
+    pub begun_by: Option<String>,
 }
 
 /// The columns of `win_rates.csv` that give each network's score.
@@ -54,7 +56,8 @@ impl Observation {
                 ));
             }
         }
-        Ok(Observation { rungs, start: State::read(folder)?.start })
+        let state = State::read(folder)?;
+        Ok(Observation { rungs, start: state.start, begun_by: state.begun_by })
     }
 
     /// The strongest rung at which the two cells had like players, with each one's score there. Two
@@ -64,10 +67,11 @@ impl Observation {
         other: &'b Observation,
         factor: &str,
     ) -> Option<(&'b str, &'b Measure, &'b Measure)> {
-        let learned_alike = match factor {
-            "variant" => self.start.is_some() == other.start.is_some(),
-            _ => self.start == other.start,
-        };
+        let learned_alike = self.begun_by == other.begun_by
+            && match factor {
+                "variant" => self.start.is_some() == other.start.is_some(),
+                _ => self.start == other.start,
+            };
         let kind = |rung: &'b str| rung.split(':').next().unwrap_or(rung);
         let are_alike = |ours: &'b str, theirs: &'b str| match factor {
             // A whole ladder has no one agent to set against another.

@@ -185,3 +185,11 @@ fn a_round_robin_that_could_not_be_played_is_refused_before_any_work() {
         desk.refuses("experiment grid.toml --dry-run", cause);
     }
 }
+
+#[test]
+fn cells_whose_rules_play_alike_do_not_repeat_each_others_games() {
+    let desk = Desk::new();
+    desk.write("grid.toml", "games = 50\n[grid]\nvariant = 'brandubh'\nagent = 'random'\nquiet_limit = [9000, 9001]\n");
+    let results = desk.json("experiment grid.toml --out out");
+    assert_ne!(results["cells"][0]["mean_plies"], results["cells"][1]["mean_plies"]);
+}

@@ -122,10 +122,7 @@ fn cautions(base: &Side, other: &Side, rung: &str) -> Vec<String> {
             is_neural && networks(base).min(networks(other)) < 2,
             "a study with one network cannot show the luck of learning, so the interval is too narrow",
         ),
-        (
-            base.summary.provenance.version != other.summary.provenance.version,
-            "the two were played by different versions of tafl",
-        ),
+        (base.observation.begun_by != other.observation.begun_by, "the two were played by different versions of tafl"),
         (
             is_stalled(base) || is_stalled(other),
             "over 5% of the games are unfinished, and the effect counts finished games alone",

@@ -98,10 +98,14 @@ pub(super) fn effects(factors: &[String], cells: &[Observed]) -> (Vec<Effect>, V
 fn doubt(pairs: &[(&Observation, &Observation)], factor: &str) -> Option<&'static str> {
     let doubt = |(base, cell): &(&Observation, &Observation)| {
         let Some((rung, measure, _)) = base.like_rung(cell, factor) else {
-            return Some((3, "cells with different kinds of player, or with no finished game, are not compared"));
+            return Some((4, "cells with different kinds of player, or with no finished game, are not compared"));
         };
         let is_best = factor == "agent" || [base, cell].iter().all(|cell| cell.rungs[0].0 == rung);
         match () {
+            () if base.begun_by != cell.begun_by && rung != "random" => Some((
+                3,
+                "different versions of tafl began these cells, so their networks are not compared, and their heuristics may differ a little",
+            )),
             () if !is_best => Some((
                 2,
                 "the cells' networks are not alike, in their start or in beating the heuristic, so this is the heuristic's effect; `tafl compare` gives that of like networks",
@@ -139,7 +143,7 @@ mod tests {
                 let interval = tafl_analysis::Interval::wilson(score, 200.0);
                 let chance = [score - interval.low, interval.high - score];
                 let measure = Measure { source: names[index].clone(), value: score, chance, by_network: Vec::new() };
-                Observation { rungs: vec![("random".to_owned(), measure)], start: None }
+                Observation { rungs: vec![("random".to_owned(), measure)], start: None, begun_by: None }
             };
             let observations: Vec<Observation> = (0..8).map(observe).collect();
             let cells: Vec<Observed> = levels.iter().map(|levels| &levels[..]).zip(&observations).collect();
@@ -157,6 +161,32 @@ mod tests {
     }
 
     #[test]
+    fn the_networks_of_two_versions_are_not_compared() {
+        let observe = |version: &str| {
+            let rung = |name: &str| {
+                (
+                    name.to_owned(),
+                    Measure {
+                        source: format!("{version} {name}"),
+                        value: 0.5,
+                        chance: [0.01; 2],
+                        by_network: Vec::new(),
+                    },
+                )
+            };
+            Observation {
+                rungs: ["deep neural", "deep heuristic"].map(rung).into(),
+                start: None,
+                begun_by: Some(version.to_owned()),
+            }
+        };
+        let levels = ["true", "false"].map(|level| [level.to_owned()]);
+        let (effects, warnings) =
+            effects(&["exit_fort".to_owned()], &[(&levels[0], &observe("1")), (&levels[1], &observe("2"))]);
+        assert!(effects[0].rung == "deep heuristic" && warnings[0].contains("different versions"), "{warnings:?}");
+    }
+
+    #[test]
     fn one_kind_of_player_is_never_subtracted_from_another() {
         let levels = ["true", "false"].map(|level| [level.to_owned()]);
         type Cell<'a> = (&'a [(&'a str, f64)], Option<&'a str>);
@@ -167,7 +197,7 @@ mod tests {
                     (name.to_owned(), Measure { source, value, chance: [0.01; 2], by_network: vec![value; 2] })
                 };
                 let start = start.map(|name| Start { name: name.to_owned(), fingerprint: None, adapts: false });
-                Observation { rungs: rungs.iter().map(rung).collect(), start }
+                Observation { rungs: rungs.iter().map(rung).collect(), start, begun_by: None }
             };
             let observations: Vec<Observation> = levels.iter().zip(cells).map(observe).collect();
             let cells: Vec<Observed> = levels.iter().map(|levels| &levels[..]).zip(&observations).collect();

@@ -25,9 +25,7 @@ fn files(study: &Study) -> Result<Option<AgentEntry>> {
 /// The name of a new cell's folder: a hash of all that it depends on but the effort.
 pub(super) fn new_id(study: &Study) -> Result<String> {
     let Study { agent, seed, max_plies, from_nothing, openings, .. } = study;
-    let mut nameless = study.rules.to_builder();
-    nameless.rename("");
-    let rules = nameless.build()?.to_toml();
+    let rules = study.nameless_rules()?;
     let identity = json!([rules, agent, files(study)?, seed, max_plies, from_nothing, study.own_recipe(), openings]);
     Ok(format!("c{:012x}", xxh3_64(identity.to_string().as_bytes()) >> 16))
 }

@@ -25,7 +25,14 @@ fn score(rung: &Rung) -> String {
 impl Evidence<'_> {
     /// The weightiest first.
     pub fn cautions(&self) -> Vec<Caution> {
-        let all = [self.on_the_start(), self.on_the_agents(), self.on_learning(), self.on_skill(), self.on_the_rungs()];
+        let all = [
+            self.on_the_start(),
+            self.on_the_version(),
+            self.on_the_agents(),
+            self.on_learning(),
+            self.on_skill(),
+            self.on_the_rungs(),
+        ];
         let mut cautions: Vec<Caution> =
             all.into_iter().flatten().map(|(weight, text)| Caution { weight, text }).collect();
         cautions.sort_by(|a, b| b.weight.total_cmp(&a.weight));
@@ -41,6 +48,11 @@ impl Evidence<'_> {
             .then(|| format!("The games began with {openings}, which is not the real start"));
         let of_rules = self.study.rules.warnings().into_iter().map(|warning| format!("In these rules, {warning}"));
         self.proof.iter().map(|proof| proof.sentence()).chain(of_rules).chain(given).map(|text| (GRAVE, text)).collect()
+    }
+
+    fn on_the_version(&self) -> Vec<(f64, String)> {
+        let text = "Another version of tafl began this study, so its players may be a mixture of the two; for today's alone, choose a new --out";
+        Vec::from_iter(self.is_of_another_version.then(|| (UNMEASURED, text.to_owned())))
     }
 
     fn on_the_agents(&self) -> Vec<(f64, String)> {

@@ -156,7 +156,6 @@ impl Study {
             Entrant::prepare_with(&seat.spec, &self.rules, network).map(|entrant| entrant.renamed(&seat.name))
         });
         let mut plan = Plan::selfplay(&self.rules, attackers?, defenders?, games)
-            .with_seed(self.seed)
             .with_max_plies(self.max_plies)
             .with_openings(self.openings.clone());
         plan.threads = resources.threads;

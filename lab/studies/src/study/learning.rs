@@ -65,6 +65,7 @@ impl Study {
     pub(super) fn learn(
         &self,
         start: Option<&Start>,
+        seed: u64,
         folder: &Folder,
         resources: &Resources,
     ) -> Result<Vec<Arc<Network>>> {
@@ -83,7 +84,7 @@ impl Study {
                 out: folder.file(&learning::folder_name(network)),
                 minutes: self.learning_minutes() / self.networks_to_learn() as f64,
                 generations: self.effort.generations,
-                seed: learning::seed_of(self.seed, network),
+                seed: learning::seed_of(seed, network),
                 threads: resources.threads,
                 is_one_of_many: false,
             };

@@ -130,7 +130,7 @@ impl Study {
         let levels = self.ladder()?;
         let folder = Folder::claim(out, state::FILE)?;
         let mut state = State::open(self, &folder, resources)?;
-        let networks = self.learn(state.start.as_ref(), &folder, resources)?;
+        let networks = self.learn(state.start.as_ref(), state.seed(), &folder, resources)?;
         let total_share: f64 = levels.iter().map(|level| level.time_share).sum();
         let playing_seconds = 60.0 * (self.effort.minutes - self.learning_minutes());
         let mut pool = Pool::new(Options::default());
@@ -138,7 +138,7 @@ impl Study {
             for pairing in &level.pairings {
                 let seconds = playing_seconds * level.time_share / total_share / level.pairings.len() as f64;
                 let quota = self.quota(level, seconds);
-                let plan = self.plan(pairing, &networks, quota.most_games(), resources)?;
+                let plan = self.plan(pairing, &networks, quota.most_games(), resources)?.with_seed(state.seed());
                 let run = play::play(&plan, quota, &folder, &mut state.seconds_played, resources.job);
                 state.save(&folder)?;
                 pool.add_run(&Run::open(&run?)?.renamed(&self.rules), || resources.job.check())?;
@@ -146,7 +146,10 @@ impl Study {
         }
         let generations = |network| history::generations(&folder.file(&crate::learning::folder_name(network)));
         let history = History((0..self.networks_to_learn()).map(generations).collect::<Result<_>>()?);
-        let evidence = Evidence::new(self, &levels, &pool, history);
+        let evidence = Evidence {
+            is_of_another_version: state.is_of_another_version(),
+            ..Evidence::new(self, &levels, &pool, history)
+        };
         let summary = evidence.summary(state.start.map(|start| start.name), pool.run_warnings(), resources.command);
         pool.write_tables(&folder)?;
         let named = |rung: &Rung| (Variant { variant: as_text(&summary.variant).into_owned() }, rung.clone());
@@ -154,6 +157,20 @@ impl Study {
         folder.write(Page::FILE, report::page(self, &summary, &evidence, &pool)?)?;
         folder.write(SUMMARY, format!("{:#}\n", serde_json::json!(summary)))?;
         Ok((summary, pool))
+    }
+
+    /// Its rules as text, without their name.
+    pub(crate) fn nameless_rules(&self) -> Result<String> {
+        let mut nameless = self.rules.to_builder();
+        nameless.rename("");
+        Ok(nameless.build()?.to_toml())
+    }
+
+    /// An experiment counts its cells as separate evidence. With the same dice, two whose rules seldom differ in
+    /// play would repeat each other's games.
+    fn own_dice(&self) -> Result<Option<u64>> {
+        let dice = xxhash_rust::xxh3::xxh3_64_with_seed(self.nameless_rules()?.as_bytes(), self.seed) >> 1;
+        Ok(self.peers.is_some().then_some(dice))
     }
 
     /// The summary in `out`, if this study has been done there to the end.

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use tafl_agents::Network;
 use tafl_files::{Folder, read_toml};
 use tafl_records::Result;
+use tafl_reports::Provenance;
 
 use super::Study;
 use crate::Resources;
@@ -18,6 +19,12 @@ const FORMAT: u32 = 2;
 #[derive(Serialize, Deserialize)]
 pub(crate) struct State {
     format: u32,
+    /// The version of tafl that began it. 0.1.0 did not say.
+    #[serde(default)]
+    pub begun_by: Option<String>,
+    /// What its games and networks are seeded with, if that is not the study's own seed.
+    #[serde(default)]
+    dice: Option<u64>,
     pub start: Option<Start>,
     pub seconds_played: SecondsPlayed,
     pub study: Study,
@@ -35,8 +42,14 @@ impl State {
 
     /// The folder's own state if `study` carries on its work, else a new one.
     pub(super) fn open(study: &Study, folder: &Folder, resources: &Resources) -> Result<State> {
-        let mut state =
-            State { format: FORMAT, start: None, seconds_played: SecondsPlayed::new(), study: study.clone() };
+        let mut state = State {
+            format: FORMAT,
+            begun_by: Some(Provenance::VERSION.to_owned()),
+            dice: study.own_dice()?,
+            start: None,
+            seconds_played: SecondsPlayed::new(),
+            study: study.clone(),
+        };
         let has_learned = folder.file(&learning::folder_name(0)).exists();
         // A study that failed before doing anything leaves nothing to be true to.
         if has_learned || folder.file(RUNS).exists() {
@@ -44,6 +57,8 @@ impl State {
             old.check(study, has_learned, folder)?;
             state.seconds_played = old.seconds_played;
             state.start = old.start;
+            state.begun_by = old.begun_by;
+            state.dice = old.dice;
         }
         if !has_learned {
             // This file must be the first, since it marks the folder as a study's.
@@ -55,6 +70,15 @@ impl State {
             learning::write_start(&own, &study.rules, folder)?;
         }
         state.save(folder).map(|()| state)
+    }
+
+    pub(super) fn seed(&self) -> u64 {
+        self.dice.unwrap_or(self.study.seed)
+    }
+
+    /// Whether some of its games or networks may be those of other players than this version's.
+    pub(super) fn is_of_another_version(&self) -> bool {
+        self.begun_by.as_deref() != Some(Provenance::VERSION) && self.study.agent != "random"
     }
 
     fn check(&self, new: &Study, has_learned: bool, folder: &Folder) -> Result<()> {

@@ -48,6 +48,13 @@ impl StoredStudy {
         let mut runs =
             folders.iter().map(|run| Ok(Run::open(run)?.renamed(&self.study.rules))).collect::<Result<Vec<Run>>>()?;
         runs.retain(|run| run.manifest().agents.iter().all(is_current));
+        // A study that learns nothing plays again when the built-in network changes.
+        let built_in = Network::built_in(&self.study.rules).map(|network| network.fingerprint());
+        let agents = runs.iter().flat_map(|run| run.manifest().agents.clone());
+        let newest: Vec<AgentEntry> = agents.filter(|agent| built_in.is_some() && agent.network == built_in).collect();
+        let is_replaced =
+            |agent: &AgentEntry| newest.iter().any(|new| new.name == agent.name && new.network != agent.network);
+        runs.retain(|run| !run.manifest().agents.iter().any(is_replaced));
         if runs.is_empty() {
             return Err(Error::input(self.folder.display(), "this study has played no games yet"));
         }

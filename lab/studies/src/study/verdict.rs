@@ -60,6 +60,7 @@ pub(super) struct Evidence<'a> {
     pub networks: Vec<Rung>,
     pub history: History,
     pub proof: Option<ProvedStart>,
+    pub is_of_another_version: bool,
 }
 
 fn width(doubt: [f64; 2]) -> f64 {
@@ -87,6 +88,7 @@ impl<'a> Evidence<'a> {
             networks,
             history,
             proof: ProvedStart::of(&study.rules),
+            is_of_another_version: false,
         }
     }
 
