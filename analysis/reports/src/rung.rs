@@ -46,6 +46,26 @@ impl Rung {
         count as f64 / self.games.max(1) as f64
     }
 
+    /// Whether enough of its games are unfinished to matter.
+    pub fn stalls(&self) -> bool {
+        self.share(self.unfinished) > 0.05
+    }
+
+    /// Whether draws pull its score well toward a half.
+    pub fn has_many_draws(&self) -> bool {
+        self.share(self.draws) > 1.0 / 3.0
+    }
+
+    /// Whether its score says little, for the draws.
+    pub fn is_mostly_drawn(&self) -> bool {
+        self.share(self.draws) > 0.5
+    }
+
+    /// Whether many of its games are copies.
+    pub fn repeats_games(&self) -> bool {
+        self.share(self.distinct_games) < 0.9
+    }
+
     /// How many of its games ended so. A rung that was read from a file does not know.
     pub fn ended_by(&self, reason: Reason) -> u64 {
         self.reasons.get(&Some(reason)).copied().unwrap_or(0)
@@ -79,16 +99,16 @@ impl Rung {
             [self.score_if_attackers_win_unfinished, self.score_if_defenders_win_unfinished].map(percent);
         let forfeits = self.ended_by(Reason::Forfeit);
         let cautions = [
-            (self.share(self.unfinished) > 0.05).then(|| format!(
+            self.stalls().then(|| format!(
                 "{} of the games are unfinished; however they ended, the defenders' score would be from {least} to {most}",
                 of_games(self.unfinished)
             )),
             (forfeits > 0).then(|| format!("{} of {games} games were forfeited, and count as losses", forfeits)),
-            (self.share(self.draws) > 1.0 / 3.0).then(|| format!(
+            self.has_many_draws().then(|| format!(
                 "{} of the games are draws, which pull the score toward a half; of the rest, the attackers won {} and the defenders {}",
                 of_games(self.draws), self.attacker_wins, self.defender_wins
             )),
-            (self.share(self.distinct_games) < 0.9).then(|| format!("only {} of {games} games are different; the interval allows for that", self.distinct_games)),
+            self.repeats_games().then(|| format!("only {} of {games} games are different; the interval allows for that", self.distinct_games)),
             (self.share(self.decided_by_opening) > 0.2).then(|| format!("{} of the games were as good as decided when the agents took over from the opening", of_games(self.decided_by_opening))),
         ];
         cautions.into_iter().flatten().map(|caution| format!("{}: {caution}", self.rung)).collect()

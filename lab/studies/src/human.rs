@@ -154,7 +154,7 @@ fn obstacle(deep: &Rung, rungs: &[&Rung], proof: Option<&ProvedStart>) -> Option
     Some(match proof {
         Some(proof) => format!("the start is a proved win for the {}", proof.winner),
         None if deep.defender_score.is_none() => "no game was finished".to_owned(),
-        None if deep.share(deep.draws) > 0.5 => "most games are drawn".to_owned(),
+        None if deep.is_mostly_drawn() => "most games are drawn".to_owned(),
         None if total(&|rung| rung.attacker_wins) == 0 => "the attackers won no game at any level of play".to_owned(),
         None if !king_got_out => "the king got out in no game at any level of play".to_owned(),
         None => return None,

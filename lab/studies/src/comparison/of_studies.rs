@@ -46,7 +46,7 @@ pub struct StudyEffect {
     pub folder: String,
 }
 
-struct Side {
+struct ComparedStudy {
     stored: StoredStudy,
     label: String,
     summary: Summary,
@@ -55,8 +55,8 @@ struct Side {
     games: Vec<(String, Games)>,
 }
 
-impl Side {
-    fn read(path: &Path, job: &Job) -> Result<Side> {
+impl ComparedStudy {
+    fn read(path: &Path, job: &Job) -> Result<ComparedStudy> {
         let stored = StoredStudy::open(path)?;
         let (summary, mut pool) = (stored.summary()?, Pool::new(Options::default()));
         stored.runs()?.iter().try_for_each(|run| pool.add_run(run, || job.check()))?;
@@ -71,7 +71,7 @@ impl Side {
             ));
         }
         let observation = Observation::read(&stored.study, &summary, path)?;
-        Ok(Side { label: summary.variant.clone(), stored, summary, observation, games })
+        Ok(ComparedStudy { label: summary.variant.clone(), stored, summary, observation, games })
     }
 
     fn games(&self, rung: &str) -> Option<&Games> {
@@ -80,7 +80,7 @@ impl Side {
 }
 
 /// Refuses two studies whose rungs have one name and different players.
-fn check_alike(base: &Side, other: &Side) -> Result<()> {
+fn check_alike(base: &ComparedStudy, other: &ComparedStudy) -> Result<()> {
     let (ours, theirs) = (&base.stored.study, &other.stored.study);
     let settings = [
         ("--nodes", ours.effort.nodes == theirs.effort.nodes || !ours.has_ladder()),
@@ -96,14 +96,14 @@ fn check_alike(base: &Side, other: &Side) -> Result<()> {
     Err(Error::input(other.stored.folder.display(), cause))
 }
 
-fn cautions(base: &Side, other: &Side, rung: &str) -> Vec<String> {
-    let learning = |side: &Side| {
+fn cautions(base: &ComparedStudy, other: &ComparedStudy, rung: &str) -> Vec<String> {
+    let learning = |side: &ComparedStudy| {
         let study: &Study = &side.stored.study;
         (study.networks_to_learn() > 0).then(|| (study.learning_words(), study.own_recipe()))
     };
     let is_neural = rung.contains("neural");
-    let networks = |side: &Side| side.games(rung).map_or(0, |games| games.by_network.len());
-    let is_stalled = |side: &Side| side.games(rung).is_some_and(|games| games.all.share(games.all.unfinished) > 0.05);
+    let networks = |side: &ComparedStudy| side.games(rung).map_or(0, |games| games.by_network.len());
+    let is_stalled = |side: &ComparedStudy| side.games(rung).is_some_and(|games| games.all.stalls());
     let cautions = [
         (!is_neural, "no network has a say in this effect, and these players may be better at one side"),
         (
@@ -131,7 +131,7 @@ fn cautions(base: &Side, other: &Side, rung: &str) -> Vec<String> {
     cautions.iter().filter(|(is_so, _)| *is_so).map(|(_, caution)| format!("{}: {caution}", other.label)).collect()
 }
 
-fn effect(base: &Side, other: &Side) -> Result<(StudyEffect, Vec<String>)> {
+fn effect(base: &ComparedStudy, other: &ComparedStudy) -> Result<(StudyEffect, Vec<String>)> {
     check_alike(base, other)?;
     let like = base.observation.like_rung(&other.observation, "variant");
     let games = like.and_then(|(rung, ..)| Some((rung, base.games(rung)?, other.games(rung)?)));
@@ -169,7 +169,8 @@ struct Players {
 impl StudiesCompared {
     /// The first study is the base. With `out`, it also writes a report.
     pub fn new(studies: &[&Path], out: Option<&Path>, command: &str, job: &Job) -> Result<StudiesCompared> {
-        let mut sides = studies.iter().map(|path| Side::read(path, job)).collect::<Result<Vec<Side>>>()?;
+        let mut sides =
+            studies.iter().map(|path| ComparedStudy::read(path, job)).collect::<Result<Vec<ComparedStudy>>>()?;
         if sides.len() < 2 {
             return Err(Error::Input("give two studies' folders or more, the base first".to_owned()));
         }
@@ -193,7 +194,7 @@ impl StudiesCompared {
         Ok(compared)
     }
 
-    fn write(&self, sides: &[Side], folder: &Folder) -> Result<()> {
+    fn write(&self, sides: &[ComparedStudy], folder: &Folder) -> Result<()> {
         folder.write(MARKER, format!("format = {FORMAT}\n"))?;
         let row = |effect: &StudyEffect, players: &str, change: &Change| {
             (

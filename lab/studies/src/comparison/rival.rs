@@ -138,7 +138,7 @@ impl Rival {
     }
 
     pub fn is_mostly_drawn(&self) -> bool {
-        self.deep().all.share(self.deep().all.draws) > 0.5
+        self.deep().all.is_mostly_drawn()
     }
 
     pub fn deep(&self) -> &Games {

@@ -44,8 +44,7 @@ pub(super) fn top(summary: &Summary) -> Option<&Rung> {
 /// How far from even a cell could be. One that is mostly drawn comes after all that are not.
 fn unfairness(summary: &Summary) -> f64 {
     let verdict = &summary.verdict;
-    (verdict.ci_high - 0.5).max(0.5 - verdict.ci_low)
-        + f64::from(top(summary).is_some_and(|rung| rung.share(rung.draws) > 0.5))
+    (verdict.ci_high - 0.5).max(0.5 - verdict.ci_low) + f64::from(top(summary).is_some_and(Rung::is_mostly_drawn))
 }
 
 fn row(experiment: &Experiment, cell: &Cell, rest: Value) -> Map<String, Value> {
@@ -99,18 +98,15 @@ fn warnings(done: &[(usize, &Summary)]) -> Vec<String> {
     let count = |test: fn(&Rung) -> bool| done.iter().filter(|(_, summary)| top(summary).is_some_and(test)).count();
     let warnings = [
         (
-            count(|rung| rung.share(rung.unfinished) > 0.05),
+            count(Rung::stalls),
             "left over 5% of their games unfinished; the ranking allows for that, but the effects count finished games alone",
         ),
-        (
-            count(|rung| rung.share(rung.draws) > 1.0 / 3.0),
-            "drew over a third of their games, which pulls their scores toward a half",
-        ),
+        (count(Rung::has_many_draws), "drew over a third of their games, which pulls their scores toward a half"),
         (
             done.iter().filter(|(_, summary)| summary.provenance.version != Provenance::VERSION).count(),
             "were played by another version of tafl, whose players may differ; remove their folders to play them again",
         ),
-        (count(|rung| rung.share(rung.distinct_games) < 0.9), "repeated many games; the intervals allow for that"),
+        (count(Rung::repeats_games), "repeated many games; the intervals allow for that"),
         (
             count(|rung| rung.rung != "deep neural"),
             "rest on an agent that was not checked against another kind, or on the heuristic, and it may be better at one side",

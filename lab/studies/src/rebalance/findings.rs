@@ -138,7 +138,7 @@ struct Place {
 }
 
 #[derive(Default, Serialize)]
-struct Heat {
+struct RaceRow {
     round: usize,
     learning_seconds: f64,
     nodes: u64,
@@ -265,7 +265,8 @@ impl Proposals {
         for (number, round) in (1..).zip(&state.rounds) {
             heats.extend(round.results().map(|(candidate, trial)| {
                 let learning_seconds = rounded(round.learning_seconds);
-                let heat = Heat { round: number, learning_seconds, nodes: round.nodes, defender_score: trial.score() };
+                let heat =
+                    RaceRow { round: number, learning_seconds, nodes: round.nodes, defender_score: trial.score() };
                 (
                     Named::new(&candidate.words(), &settings(candidate)),
                     heat,

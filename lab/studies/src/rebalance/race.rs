@@ -26,7 +26,7 @@ use crate::proof::ProvedStart;
 /// Where the race's networks are, until it is over.
 const FOLDER: &str = "race";
 
-struct Stage {
+struct RoundPlan {
     /// The most candidates, and the least seconds of one thread that each needs.
     field: usize,
     least_seconds: f64,
@@ -38,11 +38,11 @@ struct Stage {
 }
 
 /// Single changes, pairs, and two rounds of the best with learning.
-const STAGES: [Stage; 4] = [
-    Stage { field: 240, least_seconds: 0.25, share: 0.08, learning: 0.0, shallower: 5 },
-    Stage { field: 48, least_seconds: 0.25, share: 0.05, learning: 0.0, shallower: 5 },
-    Stage { field: 18, least_seconds: 4.0, share: 0.22, learning: 0.72, shallower: 3 },
-    Stage { field: 6, least_seconds: 8.0, share: 0.2, learning: 0.72, shallower: 1 },
+const STAGES: [RoundPlan; 4] = [
+    RoundPlan { field: 240, least_seconds: 0.25, share: 0.08, learning: 0.0, shallower: 5 },
+    RoundPlan { field: 48, least_seconds: 0.25, share: 0.05, learning: 0.0, shallower: 5 },
+    RoundPlan { field: 18, least_seconds: 4.0, share: 0.22, learning: 0.72, shallower: 3 },
+    RoundPlan { field: 6, least_seconds: 8.0, share: 0.2, learning: 0.72, shallower: 1 },
 ];
 
 struct Race<'a> {
