@@ -13,7 +13,8 @@ struct Greedy;
 
 impl Agent for Greedy {
     fn choose(&mut self, game: &Game, dice: &mut Dice) -> Result<Choice, Forfeit> {
-        let (mut position, side) = (game.position().clone(), game.position().side_to_move());
+        let mut position = game.position().clone();
+        let side = game.position().side_to_move();
         let merit = |&mv: &Move| {
             let undo = position.make(mv);
             let is_won = position.ending().is_some_and(|ending| ending.winner == side.into());

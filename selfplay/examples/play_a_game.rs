@@ -13,7 +13,8 @@ fn main() -> Result<(), Error> {
     let mut game = Game::new(&rules);
     game.play("d2-c2".parse()?)?;
 
-    let (mut searcher, request) = (Searcher::heuristic(&rules), Request::new(Limit::Nodes(10_000)));
+    let mut searcher = Searcher::heuristic(&rules);
+    let request = Request::new(Limit::Nodes(10_000));
     let mut dice = Dice::new(1);
     // A game that is over has no move.
     while let Some(random) = game.random_move(&mut dice) {

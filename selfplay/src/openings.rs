@@ -15,7 +15,8 @@ const CALIBRATION_PLIES: usize = 150;
 
 /// The games of a run's suite in an order that its seed fixes, or else the start alone.
 pub(crate) fn starts(manifest: &Manifest) -> Result<Vec<Game>> {
-    let (mut starts, mut dice) = (Vec::new(), Dice::new(manifest.seed));
+    let mut starts = Vec::new();
+    let mut dice = Dice::new(manifest.seed);
     for line in &manifest.openings.suite {
         let mut game = Game::new(&manifest.rules);
         game.play_written(line).map_err(|error| error.at("--openings"))?;
@@ -42,7 +43,8 @@ impl<'a> OpeningMaker<'a> {
     /// may never have been fitted. Quick games from positions that it calls even correct it, each by
     /// less than the last (the Robbins-Monro method).
     pub fn calibrate(manifest: &Manifest, starts: &[Game], check_stop: impl Fn() -> Result<()>) -> Result<f64> {
-        let (mut maker, mut dice) = (OpeningMaker::new(manifest, starts, 0.0), Dice::new(manifest.seed));
+        let mut maker = OpeningMaker::new(manifest, starts, 0.0);
+        let mut dice = Dice::new(manifest.seed);
         for count in (0..CALIBRATION_GAMES).filter(|_| manifest.openings.even) {
             check_stop()?;
             let game = maker.make(count.into(), &mut dice);
@@ -81,7 +83,8 @@ impl Judge {
         let best =
             self.searcher.search(game, &Request::new(Limit::Nodes(nodes)), dice).variations.into_iter().next()?;
         let bias = if game.position().side_to_move() == Side::Defenders { self.bias } else { -self.bias };
-        let (won, lost) = (best.score.expected() * bias.exp(), 1.0 - best.score.expected());
+        let won = best.score.expected() * bias.exp();
+        let lost = 1.0 - best.score.expected();
         Some((best.moves[0], won / (won + lost) - 0.5))
     }
 

@@ -131,7 +131,8 @@ impl Plan {
         let done = writer.as_ref().map_or(0, RunWriter::rows);
         let total = if flow.is_break() { done } else { self.manifest.games_in_shard() };
         let check_stop = || if self.stop.load(Relaxed) { Err(Error::Interrupted) } else { Ok(()) };
-        let (pairings, bias) = (self.pairings(), OpeningMaker::calibrate(&self.manifest, &starts, check_stop)?);
+        let pairings = self.pairings();
+        let bias = OpeningMaker::calibrate(&self.manifest, &starts, check_stop)?;
         let games_at_once = self.entrants.iter().filter_map(Entrant::batch_size).fold(self.threads, usize::max);
         let cores = Cores::new(self.threads);
         let create = |entrant: &Entrant| -> Box<dyn Agent> {

@@ -46,6 +46,8 @@ pub(crate) fn play_game(
         agent.see_last_position(&game);
         agent.end_game(ending.winner);
     }
-    (record.winner, record.reason, record.played) = (ending.winner, Some(ending.reason), game.played().to_vec());
+    record.winner = ending.winner;
+    record.reason = Some(ending.reason);
+    record.played = game.played().to_vec();
     Ok(())
 }

@@ -93,7 +93,8 @@ impl Pool {
         rename: impl Fn(&str) -> String,
         mut on_game: impl FnMut() -> Result<()>,
     ) -> Result<()> {
-        let (mut manifest, folder) = (run.manifest().clone(), run.folder().display());
+        let mut manifest = run.manifest().clone();
+        let folder = run.folder().display();
         manifest.agents.iter_mut().for_each(|agent| agent.name = rename(&agent.name));
         let manifest = &manifest;
         self.check_names(manifest).map_err(|cause| Error::input(&folder, cause))?;
@@ -200,7 +201,8 @@ impl Pool {
         }
         *pairing.lengths.entry((game.winner, game.played.len())).or_default() += 1;
         let (games, plies) = pairing.endings.entry((game.winner, game.reason)).or_default();
-        (*games, *plies) = (*games + 1, *plies + game.played.len() as u64);
+        *games = *games + 1;
+        *plies = *plies + game.played.len() as u64;
         pairing.openings.add(start, game, earlier_copies, self.options.opening_depth);
     }
 }

@@ -94,7 +94,8 @@ impl Rung {
 
     /// Whatever could mislead a reader of its score.
     pub fn cautions(&self) -> Vec<String> {
-        let (games, of_games) = (self.games, |count| percent(self.share(count)));
+        let games = self.games;
+        let of_games = |count| percent(self.share(count));
         let [least, most] =
             [self.score_if_attackers_win_unfinished, self.score_if_defenders_win_unfinished].map(percent);
         let forfeits = self.ended_by(Reason::Forfeit);
@@ -154,7 +155,8 @@ impl Pool {
                 plies += their_plies;
             }
         }
-        let (games, [defender_score, ci_low, ci_high]) = (tally.games(), crate::score_columns(tally));
+        let games = tally.games();
+        let [defender_score, ci_low, ci_high] = crate::score_columns(tally);
         let mut endings: Vec<_> = reasons.iter().collect();
         endings.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
         let ending = |(reason, count): (&Option<Reason>, &u64)| {

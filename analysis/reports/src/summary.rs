@@ -19,7 +19,8 @@ impl fmt::Display for Pool {
         let rows = self.win_rates();
         let width =
             |name: fn(&WinRate) -> &String| rows.iter().map(|row| name(row).chars().count()).fold(9, usize::max);
-        let (left, right) = (width(|row| &row.attackers), width(|row| &row.defenders));
+        let left = width(|row| &row.attackers);
+        let right = width(|row| &row.defenders);
         for rows in rows.chunk_by(|a, b| a.variant == b.variant) {
             writeln!(f, "{}", rows[0].variant)?;
             writeln!(

@@ -132,7 +132,8 @@ impl Pool {
         self.pairings.iter().flat_map(|(names, pairing)| {
             pairing.endings.iter().map(|(&(winner, reason), &(games, plies))| {
                 let [variant, attackers, defenders] = cells(names);
-                let (reason, mean_plies) = (reason.map_or("", Reason::name), rounded(plies as f64 / games as f64));
+                let reason = reason.map_or("", Reason::name);
+                let mean_plies = rounded(plies as f64 / games as f64);
                 EndingRow { variant, attackers, defenders, winner: winner.name(), reason, games, mean_plies }
             })
         })
@@ -152,7 +153,8 @@ impl Pool {
                 let [variant, attackers, defenders] = cells(names);
                 let [defender_score, ci_low, ci_high] = crate::score_columns(&opening.tally);
                 let moves = opening.moves[..depth].iter().map(Move::to_string).collect::<Vec<_>>().join(" ");
-                let (games, unfinished) = (opening.tally.games(), opening.tally.count(Winner::Unfinished));
+                let games = opening.tally.games();
+                let unfinished = opening.tally.count(Winner::Unfinished);
                 let random_plies = opening.random_plies;
                 OpeningRow {
                     variant,

@@ -63,8 +63,8 @@ pub struct MatchScore {
 impl MatchScore {
     /// Counts an opening, which the agent played first as the attackers and then as the defenders.
     pub fn add_pair(&mut self, games: [&GameRecord; 2]) {
-        let (mut half_points, earlier_copies) =
-            (0, self.copies.add(games[0].fingerprint().rotate_left(1) ^ games[1].fingerprint()));
+        let mut half_points = 0;
+        let earlier_copies = self.copies.add(games[0].fingerprint().rotate_left(1) ^ games[1].fingerprint());
         for (&side, game) in Side::ALL.iter().zip(games) {
             self.by_side[side as usize].add(game.winner, earlier_copies);
             half_points += (2.0 * game.winner.score(side).unwrap_or(0.5)) as usize;
@@ -151,7 +151,8 @@ impl MatchScore {
 
     /// By how much the agent is the stronger.
     pub fn elo(&self) -> Elo {
-        let (margin, [low, high]) = (0.5 / self.games().max(1) as f64, self.bounds().map(to_elo));
+        let margin = 0.5 / self.games().max(1) as f64;
+        let [low, high] = self.bounds().map(to_elo);
         Elo { value: to_elo(self.score().clamp(margin, 1.0 - margin)), low, high }
     }
 }

@@ -30,7 +30,9 @@ impl Points {
         for _ in 0..MOST_SWEEPS {
             let mut is_settled = true;
             for agent in 0..strengths.len() {
-                let (own, mut won, mut lost) = (strengths[agent], 0.0, 0.0);
+                let own = strengths[agent];
+                let mut won = 0.0;
+                let mut lost = 0.0;
                 for (other, strength) in strengths.iter().enumerate() {
                     won += self.0[agent][other] * strength / (own + strength);
                     lost += self.0[other][agent] / (own + strength);
@@ -75,7 +77,8 @@ fn chains(agents: usize, matches: &[([usize; 2], MatchScore)]) -> Vec<Vec<bool>>
 /// both ends of its own interval, and what that does to a rating is added in squares. Nothing bounds
 /// the lead of agents who never dropped a point to the rest.
 pub fn ratings_with_intervals(agents: usize, matches: &[([usize; 2], MatchScore)]) -> Vec<Elo> {
-    let (mut points, elos) = (Points::new(agents, matches), ratings(agents, matches));
+    let mut points = Points::new(agents, matches);
+    let elos = ratings(agents, matches);
     let mut squares = vec![[0.0; 2]; agents];
     for (pair, score) in matches {
         let moved = score.bounds().map(|bound| {
@@ -93,7 +96,8 @@ pub fn ratings_with_intervals(agents: usize, matches: &[([usize; 2], MatchScore)
     }
     let reaches = chains(agents, matches);
     let rated = |agent: usize| {
-        let (value, [down, up]) = (elos[agent], squares[agent].map(f64::sqrt));
+        let value = elos[agent];
+        let [down, up] = squares[agent].map(f64::sqrt);
         let low = if reaches[agent].iter().all(|&reached| reached) { value - down } else { -Elo::UNBOUNDED };
         let high = if reaches.iter().all(|row| row[agent]) { value + up } else { Elo::UNBOUNDED };
         Elo { value, low, high }

@@ -66,7 +66,8 @@ impl Tally {
 
     /// The least and the most that the defenders' score could be, had every game been finished.
     pub fn score_bounds(&self) -> Interval {
-        let (games, points) = (self.games().max(1) as f64, self.defender_score().unwrap_or(0.0) * self.finished());
+        let games = self.games().max(1) as f64;
+        let points = self.defender_score().unwrap_or(0.0) * self.finished();
         Interval { low: points / games, high: 1.0 - (self.finished() - points) / games }
     }
 

@@ -61,7 +61,9 @@ impl Archive {
         is_imported: bool,
         records: impl Iterator<Item = Result<GameRecord>>,
     ) -> Result<Archive> {
-        let (mut games, mut total, mut counter) = (Vec::new(), 0, GameCounter::new(&variant.rules, EXPLORED.0));
+        let mut games = Vec::new();
+        let mut total = 0;
+        let mut counter = GameCounter::new(&variant.rules, EXPLORED.0);
         for game in records {
             let mut game = game?;
             total += game.played.len();
@@ -128,7 +130,8 @@ impl Archive {
 
     /// A game's moves, and how it ended where its last position does not say.
     pub fn game(&self, index: usize) -> Option<Value> {
-        let (Stored { record, moves }, mut game) = (self.games.get(index)?, Game::new(&self.rules));
+        let Stored { record, moves } = self.games.get(index)?;
+        let mut game = Game::new(&self.rules);
         moves.iter().for_each(|&mv| game.play_unchecked(mv));
         let is_by_the_rules = game.ending().is_some_and(|ending| ending.winner == record.winner);
         let result = (!is_by_the_rules).then(|| ending_words(record.winner, record.reason, &self.rules));

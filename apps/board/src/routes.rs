@@ -63,8 +63,8 @@ fn variant(app: &App, id: &str) -> Result<Arc<Variant>, Refusal> {
 }
 
 fn answer(app: &App, query: Query, job: Job, stop: Arc<AtomicBool>) -> Answer {
-    let (variant, archive) =
-        (variant(app, &query.variant)?, app.shelf.archive(query.archive.as_deref().unwrap_or(RUN)));
+    let variant = variant(app, &query.variant)?;
+    let archive = app.shelf.archive(query.archive.as_deref().unwrap_or(RUN));
     let game = query.replay(&variant.rules).map_err(bad_request)?;
     job(&Question { query, variant, archive, game, stop }).map(Json).map_err(bad_request)
 }

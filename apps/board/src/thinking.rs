@@ -46,7 +46,8 @@ pub(crate) const LEVELS: [Level; 5] = [
 
 fn request(limit: Limit, stop: &Arc<AtomicBool>) -> Request {
     let mut request = Request::new(limit);
-    (request.time_cap, request.stop) = (Some(MOVE_TIME), stop.clone());
+    request.time_cap = Some(MOVE_TIME);
+    request.stop = stop.clone();
     // Thrift, or a side's own view, is a style of play, and would bend the values that are shown.
     request.thrift = Some(0.0);
     request
@@ -73,7 +74,8 @@ pub(crate) fn choose(
         return Ok(choice.mv);
     }
     let mut request = request(level.limit, stop);
-    (request.noise, request.thrift) = (level.noise, None);
+    request.noise = level.noise;
+    request.thrift = None;
     Ok(variant.searcher().search(game, &request, dice).variations[0].moves[0])
 }
 
@@ -90,8 +92,8 @@ pub(crate) fn analysis(variant: &Variant, archive: Option<&Archive>, game: &Game
     let mut request = request(Limit::Time(ANALYSIS_TIME), stop);
     request.lines = 3;
     request.folds_mirror_images = true;
-    let (analysis, side) =
-        (variant.searcher().search(game, &request, &mut Dice::new(0)), game.position().side_to_move());
+    let analysis = variant.searcher().search(game, &request, &mut Dice::new(0));
+    let side = game.position().side_to_move();
     let line = |variation: &Variation| json!({ "moves": strings(&variation.moves), "defender_score": variation.score.defender_score(side) });
     let proof = solver(25, ANALYSIS_TIME, stop).solve(game).proof.filter(|proof| proof.plies > 0);
     json!({
@@ -106,7 +108,8 @@ pub(crate) fn analysis(variant: &Variant, archive: Option<&Archive>, game: &Game
 pub(crate) fn review(variant: &Variant, game: &Game, query: &Query, stop: &Arc<AtomicBool>) -> Value {
     let moves = game.played().iter().map(|made| made.mv()).collect();
     let critic = Critic::new(game.start(), moves, !query.goes_on, request(Limit::Nodes(Critic::NODES), stop));
-    let (mut searcher, started) = (variant.searcher(), Instant::now());
+    let mut searcher = variant.searcher();
+    let started = Instant::now();
     let has_time = |&ply: &usize| ply == query.plies || (started.elapsed() < REVIEW_TIME && !stop.load(Relaxed));
     let described = |ply| {
         let review = critic.review(ply, &mut searcher);

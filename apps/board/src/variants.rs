@@ -66,7 +66,8 @@ impl Variants {
                 Ok(preset) if preset == *rules => rules.name().to_owned(),
                 _ => format!("{:016x}", xxhash_rust::xxh3::xxh3_64(rules.to_toml().as_bytes())),
             };
-            let (network, book) = (Network::built_in(rules).map(Arc::new), Book::built_in(rules));
+            let network = Network::built_in(rules).map(Arc::new);
+            let book = Book::built_in(rules);
             self.0.push(Arc::new(Variant { id, rules: rules.clone(), network, book }));
             self.0.len() - 1
         });

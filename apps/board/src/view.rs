@@ -76,8 +76,8 @@ pub(crate) fn piece_name(piece: Piece, kind: Kind) -> String {
 }
 
 pub(crate) fn ending_words(winner: Winner, reason: Option<Reason>, rules: &Rules) -> String {
-    let (king, loser) =
-        (rules.king_title(), if winner == Winner::Attackers { Side::Defenders } else { Side::Attackers });
+    let king = rules.king_title();
+    let loser = if winner == Winner::Attackers { Side::Defenders } else { Side::Attackers };
     let why = match reason {
         Some(Reason::Escape) => format!("the {king} escaped"),
         Some(Reason::ExitFort) => format!("the {king} built a fort on the edge"),
@@ -128,7 +128,8 @@ pub(crate) fn view(game: &Game, query: &Query) -> Value {
 
 /// The rules, with this position as their start.
 pub(crate) fn rules_from(position: &Position) -> Result<Rules> {
-    let (rules, mut builder) = (position.rules(), position.rules().to_builder());
+    let rules = position.rules();
+    let mut builder = position.rules().to_builder();
     builder.set("board", &position.record())?;
     builder.set("first", position.side_to_move().name())?;
     if *position != Position::start(rules) {
@@ -142,7 +143,8 @@ pub(crate) fn otg(game: &Game, stored: Option<&GameRecord>) -> Result<Value> {
     let mut record = stored.cloned().unwrap_or_else(|| GameRecord::new(0, "", ""));
     record.played = game.played().to_vec();
     if let Some(ending) = game.ending().filter(|_| stored.is_none()) {
-        (record.winner, record.reason) = (ending.winner, Some(ending.reason));
+        record.winner = ending.winner;
+        record.reason = Some(ending.reason);
     }
     let writer = OtgWriter::nearest(&rules_from(&game.start())?)?;
     Ok(json!({ "text": writer.write(&record), "warnings": writer.warnings() }))

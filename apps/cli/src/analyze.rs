@@ -47,7 +47,8 @@ impl Analyze {
         }
         let folder = Folder::claim(&self.out, Pool::MARKER)?;
         let mut options = Options::default();
-        (options.opening_depth, options.min_games) = (self.opening_depth.into(), self.min_games);
+        options.opening_depth = self.opening_depth.into();
+        options.min_games = self.min_games;
         let mut pool = Pool::new(options);
         pool.split_by_rating(&self.by_rating);
         let progress =

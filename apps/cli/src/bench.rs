@@ -52,7 +52,8 @@ impl Bench {
         let (neural_nodes, neural) =
             self.best_rate(job, || search_all(Searcher::neural(network.clone()), &positions, depth))?;
 
-        let (instructions, signature) = (InstructionSet::best().name(), heuristic_nodes + neural_nodes);
+        let instructions = InstructionSet::best().name();
+        let signature = heuristic_nodes + neural_nodes;
         let json = json!({
             "variant": rules.name(),
             "instructions": instructions,

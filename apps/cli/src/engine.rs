@@ -118,7 +118,8 @@ fn speak_uci(settings: Settings) -> Result<()> {
     let searches = Arc::new(AtomicUsize::new(0));
     let unanswered = searches.clone();
     std::thread::spawn(move || {
-        let (mut stop, mut is_endless) = (Arc::<AtomicBool>::default(), false);
+        let mut stop = Arc::<AtomicBool>::default();
+        let mut is_endless = false;
         for line in input_lines() {
             match line.split_whitespace().next() {
                 Some("stop" | "quit") => {

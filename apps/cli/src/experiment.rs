@@ -57,7 +57,8 @@ impl Experiment {
         let Some(file) = self.file.as_ref().filter(|_| !self.status && !self.merge && self.cell.is_none()) else {
             return self.serve(&tafl_lab::Experiment::saved(&out)?, &out, &resources);
         };
-        let (mut experiment, slurm) = (tafl_lab::Experiment::load(file, &out)?, self.slurm.read(self.threads.given())?);
+        let mut experiment = tafl_lab::Experiment::load(file, &out)?;
+        let slurm = self.slurm.read(self.threads.given())?;
         experiment.command = command.to_owned();
         experiment.threads = slurm.as_ref().map_or(resources.threads, Slurm::cpus);
         if !self.dry_run && experiment.needs_trainer(&out) {
@@ -82,7 +83,8 @@ impl Experiment {
     }
 
     fn report(&self, results: &Results) -> Result<Answer> {
-        let (out, mut json) = (self.out.clone().unwrap_or_default(), json!(results));
+        let out = self.out.clone().unwrap_or_default();
+        let mut json = json!(results);
         json["out"] = json!(out.to_string_lossy());
         tafl_console::warn(results.warnings.iter().chain(&results.failures));
         let text = format!("{}The report is {}", results.text, out.join(Page::FILE).display());

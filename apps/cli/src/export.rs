@@ -71,7 +71,8 @@ impl Export {
         );
         tafl_console::warn(&warnings);
 
-        let (out, files) = (self.out.display(), if export.otg.is_some() { report.games } else { 0 });
+        let out = self.out.display();
+        let files = if export.otg.is_some() { report.games } else { 0 };
         let (positions, agent) = export.judge.as_ref().map(|judge| (report.positions, judge.name())).unzip();
         let table = agent
             .map_or(String::new(), |agent| format!(", and {} positions with the choices of {agent}", report.positions));

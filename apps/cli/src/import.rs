@@ -72,7 +72,10 @@ impl ImportFlags {
 impl Import {
     pub fn run(self, job: &Job) -> Result<Answer> {
         let report = self.reading.import(self.files, &self.out, job)?;
-        let (out, variant, games, skipped) = (self.out.display(), report.rules.name(), report.games, report.skipped);
+        let out = self.out.display();
+        let variant = report.rules.name();
+        let games = report.games;
+        let skipped = report.skipped;
         let (mut json, results) = results(|winner| report.count(winner));
         (json["variant"], json["skipped"], json["out"]) = (json!(variant), json!(skipped), json!(out.to_string()));
         (json["bad_games"], json["warnings"]) = (json!(report.bad_games), json!(report.warnings));

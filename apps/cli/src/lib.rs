@@ -71,7 +71,8 @@ enum Command {
 
 impl Command {
     fn run(self, arguments: &[OsString], job: &Job) -> Result<Answer> {
-        let (silent, typed) = (|()| Answer::default(), &as_typed(arguments));
+        let silent = |()| Answer::default();
+        let typed = &as_typed(arguments);
         match self {
             Command::Study(command) => command.run(typed, job),
             Command::Compare(command) => command.run(arguments, job),

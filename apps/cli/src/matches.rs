@@ -21,7 +21,8 @@ const SPOILED_AT: u64 = 20;
 
 /// Why a match says nothing of strength, if it does not.
 fn why_unrated(score: &MatchScore, untold: u64) -> Option<String> {
-    let (games, forfeits) = (score.games(), score.forfeits().iter().sum::<u64>());
+    let games = score.games();
+    let forfeits = score.forfeits().iter().sum::<u64>();
     let causes = [(forfeits, "were forfeits"), (untold, "ended by a rule that the protocol could not tell a program")];
     let causes =
         causes.iter().filter(|cause| cause.0 > 0).map(|(count, cause)| format!("{count} of {games} games {cause}"));
@@ -81,7 +82,9 @@ impl Match {
         let warnings = self.warnings(&result);
         tafl_console::warn(&warnings);
 
-        let (mut refusals, mut text, mut matches) = (String::new(), String::new(), Vec::new());
+        let mut refusals = String::new();
+        let mut text = String::new();
+        let mut matches = Vec::new();
         for (index, (pair, score)) in result.matches.iter().enumerate() {
             let is_untold = |reason: &&Reason| pair.iter().any(|&agent| untold[agent].contains(reason));
             let counts = Reason::ALL.iter().filter(is_untold).filter_map(|&reason| endings.get(&(index, Some(reason))));
@@ -128,7 +131,8 @@ impl Match {
     fn warnings(&self, result: &MatchResult) -> Vec<String> {
         let mut warnings = Vec::new();
         for (pair, score) in &result.matches {
-            let (pairing, pairs) = (self.names(*pair).join(" against "), score.games() / 2);
+            let pairing = self.names(*pair).join(" against ");
+            let pairs = score.games() / 2;
             if let Some(side) = score.dominant_side() {
                 let cure = if self.play.even_openings { "try more --opening-plies" } else { "try --even-openings" };
                 warnings.push(format!(
@@ -156,7 +160,8 @@ impl Match {
     }
 
     fn describe(&self, pair: [usize; 2], score: &MatchScore) -> String {
-        let (games, Elo { value, low, high, .. }) = (score.games(), score.elo());
+        let games = score.games();
+        let Elo { value, low, high, .. } = score.elo();
         let mut text = format!("{}, {games} games\n", self.names(pair).join(" against "));
         text += &format!("  score         {:5.1}%   Elo {}\n", 100.0 * score.score(), elo_text([value, low, high]));
         for &side in Side::ALL {
@@ -173,10 +178,8 @@ impl Match {
         );
         text += &format!("  pairs scoring 0 to 2: {:?}\n", score.pairs());
         if let Some(sprt) = self.sprt {
-            let ([elo0, elo1], verdict) = (
-                sprt.hypotheses(),
-                self.verdict(score).map_or("undecided".to_owned(), |name| format!("{name} accepted")),
-            );
+            let [elo0, elo1] = sprt.hypotheses();
+            let verdict = self.verdict(score).map_or("undecided".to_owned(), |name| format!("{name} accepted"));
             text += &format!(
                 "  SPRT of H0 {elo0} against H1 {elo1}: {verdict} (LLR {:+.2}, bounds ±{:.2})\n",
                 sprt.ratio(score),
@@ -188,7 +191,8 @@ impl Match {
 
     fn to_json(&self, pair: [usize; 2], score: &MatchScore, unrated: Option<String>) -> Value {
         let is_rated = unrated.is_none();
-        let (elo, wins) = (score.elo(), |side: Side| score.as_side(side).count(side.into()));
+        let elo = score.elo();
+        let wins = |side: Side| score.as_side(side).count(side.into());
         let sprt = |sprt: Sprt| json!({ "elo0": sprt.hypotheses()[0], "elo1": sprt.hypotheses()[1], "llr": sprt.ratio(score), "accepted": self.verdict(score).filter(|_| is_rated) });
         json!({
             "agents": self.names(pair),

@@ -38,7 +38,8 @@ fn perft(position: &mut Position, depth: usize, job: &Job) -> Result<u64> {
 
 impl Perft {
     pub fn run(self, job: &Job) -> Result<Answer> {
-        let (mut position, started) = (self.position.game()?.position().clone(), Instant::now());
+        let mut position = self.position.game()?.position().clone();
+        let started = Instant::now();
         let nodes = perft(&mut position, self.depth.into(), job)?;
         self.output
             .answer(json!({ "depth": self.depth, "nodes": nodes, "seconds": started.elapsed().as_secs_f64() }), nodes)

@@ -91,7 +91,9 @@ impl Review {
             None => report.players.len() <= PLAYERS_PRINTED,
         };
         let players: String = report.players.iter().filter(is_printed).map(player_line).collect();
-        let (page, variant, agent) = (self.out.join(Page::FILE), rules.name(), review.judge.name());
+        let page = self.out.join(Page::FILE);
+        let variant = rules.name();
+        let agent = review.judge.name();
         self.output.answer(
             json,
             format_args!("{variant}, judged by {agent}\n{}\n{players}Open {}", report.headline(), page.display()),

@@ -42,25 +42,28 @@ impl Search {
             )));
         }
         let entrant = prepare_or_strongest(self.agent.as_ref(), "ms=1000", game.rules())?.impartial();
-        let (agent, mut dice) = (entrant.name(), Dice::new(self.work.seed));
+        let agent = entrant.name();
+        let mut dice = Dice::new(self.work.seed);
         let started = Instant::now();
         let forfeit = |cause: Forfeit| Error::System(format!("agent `{agent}` {cause}"));
         let is_in_book = entrant.book().is_some_and(|book| !book.moves(game.position()).is_empty())
             || entrant.book_choice(&game, &mut Dice::new(0)).map_err(forfeit)?.is_some();
         let Some((mut searcher, mut request)) = entrant.searcher().filter(|_| !is_in_book) else {
             let choice = entrant.create().choose(&game, &mut dice).map_err(forfeit)?;
-            let (mv, score) =
-                (choice.mv, choice.score.map(|score| score.defender_score(game.position().side_to_move())));
+            let mv = choice.mv;
+            let score = choice.score.map(|score| score.defender_score(game.position().side_to_move()));
             let line = line_json(&game, &[mv], score, None);
             let text = format!("{mv}, by {agent}{}", if is_in_book { ", from its book" } else { "" });
             return self.output.answer(answer(agent, vec![line], None, started), text);
         };
-        (request.lines, request.threads) = (self.lines.into(), self.work.threads.into());
+        request.lines = self.lines.into();
+        request.threads = self.work.threads.into();
         request.folds_mirror_images = true;
         // Ctrl-C gives the best line so far.
         request.stop = job.stop_flag();
         let analysis = searcher.search(&game, &request, &mut dice);
-        let (seconds, side) = (started.elapsed().as_secs_f64(), game.position().side_to_move());
+        let seconds = started.elapsed().as_secs_f64();
+        let side = game.position().side_to_move();
 
         let line = |Variation { moves, score, .. }: &Variation| {
             line_json(&game, moves, Some(score.defender_score(side)), score.plies_to_end())

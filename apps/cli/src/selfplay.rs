@@ -48,7 +48,9 @@ impl Selfplay {
         let defenders = self.play.entrant(1, &self.defenders, &rules)?;
         let plan = Plan::selfplay(&rules, attackers, defenders, self.games).with_shard(self.shard);
         let (plan, progress) = self.play.apply(plan, job)?;
-        let (started, mut tally, mut forfeits) = (Instant::now(), Tally::default(), 0);
+        let started = Instant::now();
+        let mut tally = Tally::default();
+        let mut forfeits = 0;
         plan.play(Some(&self.out), |game| {
             progress.advance();
             tally.add(game.winner, 0);
@@ -60,7 +62,9 @@ impl Selfplay {
             (forfeits > 0).then(|| format!("{forfeits} games were forfeited; the `note` column says why")),
         );
         tafl_console::warn(&warnings);
-        let (games, seconds, out) = (tally.games(), started.elapsed().as_secs_f64(), self.out.display());
+        let games = tally.games();
+        let seconds = started.elapsed().as_secs_f64();
+        let out = self.out.display();
         let (mut json, results) = results(|winner| tally.count(winner));
         (json["seconds"], json["out"]) = (json!(seconds), json!(out.to_string()));
         json["warnings"] = json!(warnings);

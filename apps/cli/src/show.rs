@@ -22,7 +22,8 @@ pub struct Show {
 impl Show {
     pub fn run(self) -> Result<Answer> {
         let game = self.position.game()?;
-        let (position, last) = (game.position(), game.played().last().map(WrittenMove::from));
+        let position = game.position();
+        let last = game.played().last().map(WrittenMove::from);
         let mut moves = game.legal_moves();
         moves.sort_by_key(|mv| (mv.from(), mv.to()));
         let json = json!({

@@ -33,7 +33,9 @@ pub fn without_slurm(arguments: &[OsString]) -> Result<Vec<String>> {
 
 /// The same without these flags too, each of which takes a value.
 pub fn without_slurm_and(arguments: &[OsString], flags: &[&str]) -> Result<Vec<String>> {
-    let (mut kept, mut words, mut are_flags) = (Vec::new(), arguments.iter(), true);
+    let mut kept = Vec::new();
+    let mut words = arguments.iter();
+    let mut are_flags = true;
     while let Some(word) = words.next() {
         let word = word.to_str().ok_or_else(|| Error::input(word.display(), "this cannot be put in a job script"))?;
         are_flags &= word != "--";

@@ -67,7 +67,8 @@ pub struct Study {
 
 impl Study {
     pub fn run(self, command: &str, job: &Job) -> Result<Answer> {
-        let (rules, Study { minutes, games, precision, nodes, networks, .. }) = (self.variant.rules()?, &self);
+        let rules = self.variant.rules()?;
+        let Study { minutes, games, precision, nodes, networks, .. } = &self;
         Recipe::load(self.recipe.as_deref())?;
         let study = tafl_lab::Study {
             agent: self.agent.text().to_owned(),

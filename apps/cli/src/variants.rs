@@ -43,7 +43,9 @@ impl Variants {
         let (mut text, mut variants) = (String::new(), Vec::new());
         for preset in PRESETS {
             let rules = Rules::preset(preset.name)?;
-            let (name, size, summary) = (preset.name, rules.size(), preset.summary());
+            let name = preset.name;
+            let size = rules.size();
+            let summary = preset.summary();
             text += &format!("{name:<16} {:<6} {summary}\n", format!("{size}x{size}"));
             variants.push(
                 json!({ "name": name, "size": size, "position": Position::start(&rules).record(), "summary": summary }),

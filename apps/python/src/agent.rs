@@ -51,7 +51,9 @@ impl Agent {
     }
 
     fn __call__(&self, py: Python, game: &Bound<Game>) -> PyResult<String> {
-        let (game, spec, seed) = (game.try_borrow()?.0.clone(), self.spec.clone(), self.seed);
+        let game = game.try_borrow()?.0.clone();
+        let spec = self.spec.clone();
+        let seed = self.seed;
         if let Some(ending) = game.ending() {
             return Err(PyValueError::new_err(format!("the game is over ({}, {})", ending.winner, ending.reason)));
         }

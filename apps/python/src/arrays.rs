@@ -100,7 +100,8 @@ fn of_many<'py, F: Form>(py: Python<'py>, games: Listed) -> PyResult<Bound<'py, 
         return Err(PyValueError::new_err(format!("the games mix {} and {}", rules.name(), other.name())));
     }
     let form = F::new(rules);
-    let (shape, length) = ([vec![games.len()], form.shape()].concat(), form.shape().iter().product());
+    let shape = [vec![games.len()], form.shape()].concat();
+    let length = form.shape().iter().product();
     filled(py, shape, |numbers| {
         py.detach(|| games.iter().zip(numbers.chunks_mut(length)).for_each(|(game, row)| form.write(game, row)));
         Ok(())

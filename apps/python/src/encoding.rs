@@ -35,7 +35,9 @@ pub fn mv(action: i128, rules: &Rules) -> Result<Move, Error> {
         return Err(Error::new(format!("there is no action {action}: they run from 0 to {}", count - 1)));
     };
     let size = u32::from(rules.size());
-    let (cell, is_file, place) = (number / size / 2, number / size % 2 == 1, (number % size) as u8 + 1);
+    let cell = number / size / 2;
+    let is_file = number / size % 2 == 1;
+    let place = (number % size) as u8 + 1;
     let from = Square::new((cell % size) as u8 + 1, (cell / size) as u8 + 1);
     let to = if is_file { Square::new(from.file(), place) } else { Square::new(place, from.rank()) };
     let stop = || (rules.has_berserk_moves() && !is_file).then(|| Move::stop(from));
@@ -98,7 +100,8 @@ pub struct Encoder {
 
 impl Encoder {
     pub fn new(rules: &Rules) -> Encoder {
-        let (size, area) = (rules.size(), usize::from(rules.size()).pow(2));
+        let size = rules.size();
+        let area = usize::from(rules.size()).pow(2);
         let special_men = rules.special_men();
         let mut empty = vec![0; (PLANES + special_men.len() + usize::from(rules.has_berserk_moves())) * area];
         for square in Square::all(size) {
@@ -114,7 +117,9 @@ impl Encoder {
 
     #[inline]
     pub fn write_planes(&self, game: &Game, planes: &mut [u8]) {
-        let (position, size, area) = (game.position(), self.size, usize::from(self.size).pow(2));
+        let position = game.position();
+        let size = self.size;
+        let area = usize::from(self.size).pow(2);
         for plane in 0..DEFENDERS_TO_MOVE {
             for rank in (1..size + 1).map(Line::rank) {
                 let king = position.king_on_line(rank);

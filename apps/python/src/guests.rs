@@ -109,7 +109,8 @@ impl Host {
         work: impl FnOnce() -> Result<T> + Send + 'static,
     ) -> PyResult<T> {
         let Host { guests, channel } = self;
-        let (guest_count, mut proxies) = (guests.iter().flatten().count(), 0);
+        let guest_count = guests.iter().flatten().count();
+        let mut proxies = 0;
         let mut waiting: Vec<Vec<Question>> = guests.iter().map(|_| Vec::new()).collect();
         jobs::serve(py, job, channel, work, move |message| {
             let is_quiet = message.is_none();

@@ -21,7 +21,8 @@ use pyo3::prelude::*;
 /// Runs a command, and gives its JSON.
 #[pyfunction]
 fn call(py: Python, arguments: Vec<OsString>, guests: Vec<Option<guests::Guest>>) -> PyResult<String> {
-    let (job, host) = (tafl_console::job(), guests::Host::new(guests));
+    let job = tafl_console::job();
+    let host = guests::Host::new(guests);
     let (entrants, working) = (host.entrants(), job.clone());
     let json = host.run(py, &job, move || tafl_cli::call(&arguments, entrants, &working))?;
     Ok(json.to_string())

@@ -107,7 +107,9 @@ impl Games {
             self.dice = Dice::new(within("seed", seed, 0, u64::MAX)?);
         }
         for games in self.games.chunks_mut(1024) {
-            let (rules, plies, dice) = (&self.rules, self.opening_plies, &mut self.dice);
+            let rules = &self.rules;
+            let plies = self.opening_plies;
+            let dice = &mut self.dice;
             py.detach(|| games.fill_with(|| Game::new(rules).after_random_plies(plies, dice)));
             py.check_signals()?;
         }
@@ -122,13 +124,15 @@ impl Games {
         mut planes: PyReadwriteArray1<u8>,
         mut masks: PyReadwriteArray1<bool>,
     ) -> PyResult<Outcome<'py>> {
-        let (actions, count) = (actions.as_array().to_vec(), self.games.len());
+        let actions = actions.as_array().to_vec();
+        let count = self.games.len();
         if actions.len() != count {
             return Err(PyValueError::new_err(format!("there are {count} games, and {} actions", actions.len())));
         }
         let moves = py.detach(|| self.checked_moves(&actions)).or_raise()?;
         let (mut sides, mut rewards) = (vec![0; count], vec![0.0; count]);
-        let (mut terminated, mut truncated) = (vec![false; count], vec![false; count]);
+        let mut terminated = vec![false; count];
+        let mut truncated = vec![false; count];
         let rows = rows(planes.as_slice_mut()?, masks.as_slice_mut()?, count);
         let Games { rules, encoder, games, max_plies, opening_plies, dice } = self;
         py.detach(|| {
@@ -139,7 +143,8 @@ impl Games {
                 let mover = game.position().side_to_move();
                 game.play_unchecked(mv);
                 if let Some(score) = game.ending().and_then(|ending| ending.winner.score(mover)) {
-                    (rewards[index], terminated[index]) = (2.0 * score as f32 - 1.0, true);
+                    rewards[index] = 2.0 * score as f32 - 1.0;
+                    terminated[index] = true;
                 }
                 truncated[index] = !terminated[index] && game.played().len() >= *max_plies;
                 if terminated[index] || truncated[index] {

@@ -68,7 +68,9 @@ impl Row {
 type Sample = (Vec<(usize, f64)>, f64);
 
 fn play(rules: &Rules, searcher: &mut Searcher, nodes: u64, dice: &mut Dice) -> Vec<Sample> {
-    let (mut game, terms, opening) = (Game::new(rules), Terms::new(rules), 2 + dice.below(8));
+    let mut game = Game::new(rules);
+    let terms = Terms::new(rules);
+    let opening = 2 + dice.below(8);
     let mut trace = Vec::new();
     searcher.forget();
     while let Some(random) = game.random_move(dice).filter(|_| game.played().len() < 250) {

@@ -11,9 +11,11 @@ pub(crate) type Sight = u8;
 /// The sights from the low end and the high end.
 #[inline(always)]
 pub(crate) fn sights(position: &Position, line: Line, size: u8) -> [Sight; 2] {
-    let (occupied, defenders, king) =
-        (position.occupied(line), position.on_line(Side::Defenders, line), position.king_on_line(line));
-    let (low, high) = ((occupied | Places::at(size + 1)).lowest(), occupied.highest());
+    let occupied = position.occupied(line);
+    let defenders = position.on_line(Side::Defenders, line);
+    let king = position.king_on_line(line);
+    let low = (occupied | Places::at(size + 1)).lowest();
+    let high = occupied.highest();
     let piece = |place: u8| u8::from(defenders.contains(place)) + u8::from(king.contains(place));
     [3 * (low - 1) + piece(low), 3 * (size - high) + piece(high)]
 }
@@ -55,7 +57,8 @@ impl LineEnds {
     pub fn push(&mut self, position: &Position, made: &Undo, mut changed: impl FnMut(Line, [Sight; 2], [Sight; 2])) {
         self.stack[(self.top + 1) % LineEnds::PLIES] = self.stack[self.top % LineEnds::PLIES];
         self.top += 1;
-        let (ends, size) = (&mut self.stack[self.top % LineEnds::PLIES], self.size);
+        let ends = &mut self.stack[self.top % LineEnds::PLIES];
+        let size = self.size;
         let (line, from, to) = made.mv().path();
         let touched = [line, line.crossing(from), line.crossing(to)];
         for line in touched {

@@ -8,10 +8,13 @@ use crate::vector::{Isa, WithIsa};
 use crate::{Evaluator, InputSet, Inputs, InstructionSet, Shape, Tensors, Weights};
 
 fn random_network(rules: &Rules, king_radius: u8, width: usize) -> Arc<Weights> {
-    let (line_ends, king_sights, is_rich) = (king_radius != 1, king_radius != 0, king_radius >= 3);
+    let line_ends = king_radius != 1;
+    let king_sights = king_radius != 0;
+    let is_rich = king_radius >= 3;
     let inputs = InputSet { king_radius, line_ends, king_sights };
     let shape = Shape { inputs, width, policy: is_rich, views: is_rich };
-    let (spreads, mut dice) = (Tensors::from_array([0.08, 0.5, 0.3, 0.5, 0.3, 0.5]), Dice::new(7));
+    let spreads = Tensors::from_array([0.08, 0.5, 0.3, 0.5, 0.3, 0.5]);
+    let mut dice = Dice::new(7);
     let normal = |(dimensions, spread): (Vec<usize>, f64)| {
         (0..dimensions.into_iter().product()).map(|_: usize| (spread * dice.normal()) as f32).collect()
     };
@@ -25,7 +28,9 @@ impl<E: Evaluator> WithIsa for Follow<'_, E> {
     type Output = ();
 
     fn run<I: Isa>(self, isa: I) {
-        let (mut followed, mut fresh, mut dice) = (self.0.clone(), self.0, Dice::new(2));
+        let mut followed = self.0.clone();
+        let mut fresh = self.0;
+        let mut dice = Dice::new(2);
         for _ in 0..3 {
             let mut position = Position::start(self.1);
             followed.reset(&position);
@@ -74,11 +79,14 @@ fn permuting_the_inputs_is_turning_the_board() {
 }
 
 fn check_permutations(rules: Rules) {
-    let (mut position, mut dice) = (Position::start(&rules), Dice::new(4));
+    let mut position = Position::start(&rules);
+    let mut dice = Dice::new(4);
     while let Some(mv) = position.random_move(&mut dice) {
         for (symmetry, king_radius) in Symmetry::all().zip([18, 2, 4].into_iter().cycle()) {
             let inputs = Inputs::new(InputSet { king_radius, ..InputSet::default() }, &rules);
-            let (permutation, mut permuted, mut turned) = (inputs.permutation(symmetry), Vec::new(), Vec::new());
+            let permutation = inputs.permutation(symmetry);
+            let mut permuted = Vec::new();
+            let mut turned = Vec::new();
             inputs.for_each_active(&position, |input| permuted.push(permutation[input]));
             inputs.for_each_active(&position.transformed(symmetry), |input| turned.push(input));
             permuted.sort();
@@ -112,7 +120,8 @@ fn a_network_survives_its_file_and_damage_to_it_is_seen() {
 }
 
 fn ratings(network: &Arc<Weights>, position: &Position) -> Vec<i32> {
-    let (mut accumulator, moves) = (Accumulator::new(network.clone()), position.legal_moves());
+    let mut accumulator = Accumulator::new(network.clone());
+    let moves = position.legal_moves();
     let mut ratings = vec![0; moves.len()];
     accumulator.reset(position);
     accumulator.rate_moves(position, &moves, &mut ratings);
@@ -121,7 +130,8 @@ fn ratings(network: &Arc<Weights>, position: &Position) -> Vec<i32> {
 
 #[test]
 fn new_heads_change_no_value_and_can_be_taken_off_again() {
-    let (rules, mut dice) = (Rules::preset("brandubh").unwrap(), Dice::new(1));
+    let rules = Rules::preset("brandubh").unwrap();
+    let mut dice = Dice::new(1);
     let plain = random_network(&rules, 1, 64);
     let rich = Arc::new(plain.with_heads(true, true).unwrap());
     for plies in 0..100 {

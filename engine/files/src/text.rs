@@ -39,7 +39,8 @@ impl Text {
     pub fn head(&mut self) -> io::Result<Vec<u8>> {
         let mut head = Vec::new();
         self.take(HEAD_BYTES).read_to_end(&mut head)?;
-        (self.ahead, self.is_exhausted) = (head.iter().chain(&self.ahead).copied().collect(), false);
+        self.ahead = head.iter().chain(&self.ahead).copied().collect();
+        self.is_exhausted = false;
         Ok(head)
     }
 
@@ -98,7 +99,8 @@ impl Read for Text {
         loop {
             let count = self.source.read(buffer)?;
             let length = self.make_endings_plain(&mut buffer[..count]);
-            (self.row_bytes, self.is_exhausted) = (self.row_bytes + length, count == 0);
+            self.row_bytes = self.row_bytes + length;
+            self.is_exhausted = count == 0;
             if length > 0 || count == 0 {
                 return Ok(length);
             }

@@ -64,7 +64,8 @@ fn write_turns(
     let mut text = String::new();
     for turn in plies.chunk_by(|(_, (one, _)), (_, (other, _))| one.turn == other.turn) {
         let (_, (place, _)) = turn[0];
-        let (mut words, mut said) = (vec!["....."; place.index], Vec::<String>::new());
+        let mut words = vec!["....."; place.index];
+        let mut said = Vec::<String>::new();
         for (ply, (_, word)) in turn {
             let comment = comments.get(*ply).map(|comment| as_comment(comment));
             match (word, said.last_mut()) {

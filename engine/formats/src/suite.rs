@@ -24,7 +24,8 @@ pub fn read_suite(path: &Path, rules: &Rules) -> Result<Vec<String>> {
     let mut suite = Vec::new();
     while table.advance()? {
         let cells = column.map_or(0..table.width(), |column| column..column + 1).map(|column| table.cell(column));
-        let (text, mut game) = (cells.collect::<Vec<_>>().join(" ").replace('\u{a0}', " "), Game::new(rules));
+        let text = cells.collect::<Vec<_>>().join(" ").replace('\u{a0}', " ");
+        let mut game = Game::new(rules);
         if text.trim().is_empty() || text.trim().starts_with('#') {
             continue;
         }

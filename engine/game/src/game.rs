@@ -33,7 +33,8 @@ impl Game {
 
     /// A game that begins at `position`, with no past.
     pub fn from_position(position: Position) -> Game {
-        let (mut hashes, ending) = (Vec::with_capacity(USUAL_PLIES), position.ending());
+        let mut hashes = Vec::with_capacity(USUAL_PLIES);
+        let ending = position.ending();
         hashes.push(position.hash());
         let mut game =
             Game { position, played: Vec::with_capacity(USUAL_PLIES), hashes, quiet_plies: 0, seen: [0; 16], ending };
@@ -136,7 +137,8 @@ impl Game {
         let undo = self.position.make(mv);
         self.quiet_plies += 1;
         if undo.is_capture() {
-            (self.quiet_plies, self.seen) = (0, [0; 16]);
+            self.quiet_plies = 0;
+            self.seen = [0; 16];
         }
         self.played.push(undo);
         self.hashes.push(self.position.hash());
@@ -183,7 +185,8 @@ impl Game {
     /// Sets a position's bit, and says whether it was set already.
     #[inline]
     fn mark_seen(&mut self, hash: u64) -> bool {
-        let (word, bit) = (&mut self.seen[(hash >> 6) as usize % 16], 1 << (hash % 64));
+        let word = &mut self.seen[(hash >> 6) as usize % 16];
+        let bit = 1 << (hash % 64);
         std::mem::replace(word, *word | bit) & bit != 0
     }
 

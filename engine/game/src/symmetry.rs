@@ -36,7 +36,8 @@ impl Symmetry {
 
     /// The image of a move on a board of this size.
     pub fn mv(self, mv: Move, size: u8) -> Move {
-        let (from, to) = (self.square(mv.from(), size), self.square(mv.to(), size));
+        let from = self.square(mv.from(), size);
+        let to = self.square(mv.to(), size);
         if from.rank() == to.rank() {
             Move::along(Line::rank(from.rank()), from.file(), to.file())
         } else {

@@ -34,8 +34,10 @@ fn follow(game: &mut Game, position: Position) {
 
 /// Plays one game.
 pub fn play(settings: &Settings, side: Side, host: &str, port: u16, job: &Job) -> Result<Winner> {
-    let (rules, mut dice) = (Rules::preset(PRESET)?, Dice::new(settings.seed));
-    let (mut player, mut game) = (Player::new(settings, &rules)?, Game::new(&rules));
+    let rules = Rules::preset(PRESET)?;
+    let mut dice = Dice::new(settings.seed);
+    let mut player = Player::new(settings, &rules)?;
+    let mut game = Game::new(&rules);
     player.request.stop = job.stop_flag();
     let fault = |cause: &dyn std::fmt::Display| Error::System(format!("the referee at {host}:{port}: {cause}"));
     let broken = |error: std::io::Error| match error.kind() {

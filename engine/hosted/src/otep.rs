@@ -68,7 +68,8 @@ impl Session {
             _ => {}
         }
         if matches!(command, "move" | "position") {
-            (hosted.is_move_pending, hosted.refused) = (false, Vec::new());
+            hosted.is_move_pending = false;
+            hosted.refused = Vec::new();
         }
         Ok(Vec::new())
     }
@@ -144,7 +145,8 @@ impl HostedGame {
             return Err(Error::new("it should be a number of moves and of seconds"));
         };
         let mut request = self.player.request.clone();
-        (request.lines, request.noise) = (lines.max(1) as usize, 0.0);
+        request.lines = lines.max(1) as usize;
+        request.noise = 0.0;
         request.limit = Limit::Time(Duration::from_secs(seconds.into()).mul_f64(0.9));
         let variations = self.search(&request, dice)?.variations;
         let sign = if self.game.position().side_to_move() == Side::Attackers { 1.0 } else { -1.0 };

@@ -46,7 +46,10 @@ struct Go {
 
 impl Go {
     fn parse(text: &str, side: Side) -> Result<Go, Error> {
-        let (mut go, mut words, mut clock, mut increment) = (Go::default(), text.split_whitespace(), None, 0);
+        let mut go = Go::default();
+        let mut words = text.split_whitespace();
+        let mut clock = None;
+        let mut increment = 0;
         while let Some(name) = words.next() {
             // A clock that has just run out is no reason to give no move.
             let is_overrun =
@@ -76,7 +79,8 @@ impl Go {
     fn request(&self, player: &Player) -> Request {
         let mut request = player.request_within(self.time);
         if let Some(limit) = self.limit {
-            (request.limit, request.time_cap) = (limit, self.time);
+            request.limit = limit;
+            request.time_cap = self.time;
         }
         request
     }
@@ -95,14 +99,16 @@ fn report(analysis: &Analysis, elapsed: Duration, say: Say) {
     let Analysis { depth, nodes, .. } = analysis;
     for (rank, variation) in (1..).zip(&analysis.variations) {
         let line: Vec<String> = variation.moves.iter().copied().map(word).collect();
-        let (score, ms) = (score_words(variation.score), elapsed.as_millis());
+        let score = score_words(variation.score);
+        let ms = elapsed.as_millis();
         say(&format!("info depth {depth} multipv {rank} {score} nodes {nodes} time {ms} pv {}", line.join(" ")));
     }
 }
 
 impl Session {
     pub fn new(settings: Settings) -> Session {
-        let (dice, rules) = (Dice::new(settings.seed), Rules::preset(USUAL_RULES));
+        let dice = Dice::new(settings.seed);
+        let rules = Rules::preset(USUAL_RULES);
         Session { settings, dice, lines: 1, player: None, rules, game: None }
     }
 
@@ -147,7 +153,8 @@ impl Session {
             "multipv" => self.lines = count(MAX_LINES)?,
             "threads" => self.settings.threads = count(MAX_THREADS)?,
             "rules" => {
-                (self.game, self.player) = (None, None);
+                self.game = None;
+                self.player = None;
                 self.rules = tafl_records::load_rules(value, &[]).map_err(|error| Error::new(error.to_string()));
                 self.player = Some(Player::new(&self.settings, &self.rules.clone()?)?);
             }
@@ -167,7 +174,9 @@ impl Session {
             return Ok(mv);
         }
         let mut request = go.request(player);
-        (request.lines, request.threads, request.stop) = (self.lines, self.settings.threads, stop);
+        request.lines = self.lines;
+        request.threads = self.settings.threads;
+        request.stop = stop;
         let watch = |analysis: &Analysis| {
             if started.elapsed() >= QUIET_TIME {
                 report(analysis, started.elapsed(), say);

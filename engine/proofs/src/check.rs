@@ -82,7 +82,8 @@ pub fn check(folder: &Path, threads: usize, job: &Job) -> Result<Checked> {
         )
     };
     let reader = BufReader::new(MultiGzDecoder::new(File::open(&path).map_err(Error::io(&path))?));
-    let (mut parts, mut headings) = (Parts { reader, lines: 0 }, Headings::new());
+    let mut parts = Parts { reader, lines: 0 };
+    let mut headings = Headings::new();
     let mut checked = Checked { winner: claim.winner, plies: 0, positions: 0, parts: 0 };
     let progress = job.begin("parts checked:", 0, Extent::Unknown);
     loop {

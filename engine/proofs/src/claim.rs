@@ -24,7 +24,8 @@ impl Claim {
     pub const FILE: &str = "solve.toml";
 
     pub fn new(game: &Game, winner: Side) -> Claim {
-        let (start, moves) = (game.start(), game.played().iter().map(|made| made.mv().to_string()));
+        let start = game.start();
+        let moves = game.played().iter().map(|made| made.mv().to_string());
         Claim {
             format: FORMAT,
             winner,

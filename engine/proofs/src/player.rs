@@ -53,7 +53,8 @@ impl StoredProof {
         if !folder.join(PROOF).exists() {
             return Err(Error::input(folder.display(), "this proof is not finished"));
         }
-        let (mut table, mut offsets) = (Table::new(&index, Text::open(&index)?)?, HashMap::new());
+        let mut table = Table::new(&index, Text::open(&index)?)?;
+        let mut offsets = HashMap::new();
         table.advance()?;
         while table.advance()? {
             let row = || {

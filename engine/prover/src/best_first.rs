@@ -150,7 +150,8 @@ impl Prover {
 
     /// Works on the present position, which `edge` led to, until it is proved or costs more than `limit`.
     fn visit(&mut self, edge: &mut Edge, left: u8, limit: f32, budget: &Budget) -> Option<u8> {
-        let (hash, nodes_before) = (self.referee.position.hash(), self.referee.nodes);
+        let hash = self.referee.position.hash();
+        let nodes_before = self.referee.nodes;
         let is_winners_turn = self.referee.is_winners_turn();
         if edge.node.is_none()
             && is_winners_turn
@@ -197,11 +198,14 @@ impl Prover {
     /// The winner's turn. It gives the winning move and the plies, or else the cost.
     fn choose(&mut self, node: &mut Node, left: u8, limit: f32, budget: &Budget) -> Result<(Move, u8), f32> {
         loop {
-            let (mut best, mut least, mut second) = (None, node.rest, f32::INFINITY);
+            let mut best = None;
+            let mut least = node.rest;
+            let mut second = f32::INFINITY;
             for (index, edge) in node.edges.iter().enumerate() {
                 second = second.min(edge.cost.max(least));
                 if edge.cost <= least {
-                    (best, least) = (Some(index), edge.cost);
+                    best = Some(index);
+                    least = edge.cost;
                 }
             }
             let cost = least * DEPTH;

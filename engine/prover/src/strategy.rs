@@ -48,7 +48,8 @@ impl Prover {
 
     /// Once [`Prover::run`] has given a win: its play, against the defence that holds out longest against it.
     pub fn line(&mut self) -> Vec<Move> {
-        let (start, mut line) = (self.referee.position.clone(), Vec::new());
+        let start = self.referee.position.clone();
+        let mut line = Vec::new();
         loop {
             let mv = if self.referee.is_winners_turn() {
                 self.winning_move().0

@@ -140,7 +140,8 @@ impl GameRecord {
     /// Its line of `games.csv`.
     pub fn to_row(&self) -> Row {
         let GameRecord { number, winner, opening_plies, .. } = self;
-        let (attackers, defenders) = (quoted(&self.attackers), quoted(&self.defenders));
+        let attackers = quoted(&self.attackers);
+        let defenders = quoted(&self.defenders);
         let reason = self.reason.map_or("", Reason::name);
         let mut line = format!("{number},{attackers},{defenders},{winner},{reason},{},", self.played.len());
         // Writing to a string cannot fail.

@@ -55,7 +55,8 @@ impl Run {
         let mut table = Table::new(&path, Text::open(&path)?)?;
         let no_header = || format!("there is no header; it should be {}", COLUMNS.join(","));
         let columns = find_header(&mut table)?.ok_or_else(|| Error::input(path.display(), no_header()))?;
-        let (start, fortless_start) = (Position::start(&self.manifest.rules), self.fortless_start()?);
+        let start = Position::start(&self.manifest.rules);
+        let fortless_start = self.fortless_start()?;
         let details = DETAILS.map(|name| table.column(name));
         let mut games = Games { table, columns, details, manifest: self.manifest.clone(), start, fortless_start };
         Ok(std::iter::from_fn(move || games.next_game().transpose()))

@@ -39,7 +39,8 @@ impl RunWriter {
         } else {
             folder.write_toml(manifest::FILE, &manifest)?;
         }
-        let (games, header) = (folder.file(game::FILE), game::header(manifest.details.is_some()));
+        let games = folder.file(game::FILE);
+        let header = game::header(manifest.details.is_some());
         if !games.exists() {
             folder.write(game::FILE, &header)?;
         }

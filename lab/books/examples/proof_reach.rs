@@ -11,7 +11,9 @@ use tafl_records::{Error, Result, Run};
 
 /// Steps back through the winner's turns, until a position is not proved.
 fn reach(mut game: Game) -> Option<usize> {
-    let (winner, length, mut solver) = (game.ending()?.winner, game.played().len(), Solver::new(41));
+    let winner = game.ending()?.winner;
+    let length = game.played().len();
+    let mut solver = Solver::new(41);
     solver.time_cap = Some(Duration::from_secs(1));
     let mut reach = 0;
     while game.take_back().is_some() {
@@ -29,7 +31,8 @@ fn main() -> Result<()> {
     let path = std::env::args().nth(1).ok_or_else(|| Error::Input("name a run".to_owned()))?;
     let (run, mut counts) = (Run::open(path.as_ref())?, BTreeMap::<_, u32>::new());
     for record in run.games()? {
-        let (record, mut game) = (record?, Game::new(&run.manifest().rules));
+        let record = record?;
+        let mut game = Game::new(&run.manifest().rules);
         let is_by_the_rules =
             record.winner != Winner::Draw && record.played.iter().all(|made| game.play(made.mv()).is_ok());
         if is_by_the_rules && game.ending().is_some_and(|ending| ending.winner == record.winner) {

@@ -48,7 +48,8 @@ pub struct Disagreement {
 
 /// The mover's expected score after a move.
 fn value_after(game: &Game, mv: Move, searcher: &mut Searcher, request: &Request) -> f64 {
-    let (mut next, mover) = (game.clone(), game.position().side_to_move());
+    let mut next = game.clone();
+    let mover = game.position().side_to_move();
     next.play_unchecked(mv);
     searcher.forget();
     let score = next.ending().and_then(|ending| ending.winner.score(Side::Defenders)).unwrap_or_else(|| {
@@ -91,7 +92,8 @@ impl Disagreements {
 
     /// Each move that has been played enough, with the shortest way to it.
     fn played(&self, book: &Book, game: &Game) -> Vec<(Vec<Move>, BookMove)> {
-        let (mut played, mut seen) = (Vec::new(), HashSet::from([game.position().canonical_hash()]));
+        let mut played = Vec::new();
+        let mut seen = HashSet::from([game.position().canonical_hash()]);
         let mut waiting = VecDeque::from([Vec::new()]);
         while let Some(line) = waiting.pop_front() {
             let mut here = game.clone();
@@ -115,7 +117,8 @@ impl Disagreements {
 
 /// The two moves are valued alike: both by the book, or both by the search.
 fn judge(book: &Book, game: &Game, entry: &BookMove, searcher: &mut Searcher, request: &Request) -> Disagreement {
-    let (position, mover) = (game.position(), game.position().side_to_move());
+    let position = game.position();
+    let mover = game.position().side_to_move();
     let entries = book.moves(position);
     let of_book = entries.first().filter(|best| best.value.is_some());
     searcher.forget();

@@ -76,7 +76,8 @@ impl Export {
         let mut report = ExportReport { openings: suite.len(), warnings: Vec::new() };
         report.warnings.extend((suite.len() < FEW_OPENINGS).then(|| self.why_few(book, suite.len())));
         folder.write("suite.csv", to_csv(suite)?)?;
-        let (writer, start) = (OtgWriter::nearest(book.rules())?, Position::start(book.rules()));
+        let writer = OtgWriter::nearest(book.rules())?;
+        let start = Position::start(book.rules());
         let tree = main_lines(book, &start, self.selection);
         folder.write("book.otg", writer.write_variations(tree, Listed::describe))?;
         report.warnings.extend(writer.warnings().iter().map(|warning| format!("book.otg: {warning}")));

@@ -51,7 +51,9 @@ pub(crate) fn add_runs(tree: &mut Tree, build: &Build, counted: &mut Vec<Counted
     let mut has_played = false;
     let progress =
         job.begin("reading", 0, Extent::Count(runs.iter().map(|run| run.manifest().games_in_shard()).sum(), "games"));
-    let (start, mut counter, mut added) = (Position::start(&tree.rules), Counter::default(), 0);
+    let start = Position::start(&tree.rules);
+    let mut counter = Counter::default();
+    let mut added = 0;
     for run in runs {
         let mut this = Counted { run: identity(run)?, shard: run.manifest().shard, end: 0, player: player.clone() };
         for game in run.games()? {
@@ -109,11 +111,14 @@ impl GameCounter {
 }
 
 fn add_game(tree: &mut Tree, start: &Position, game: &GameRecord, max_plies: usize, earlier_copies: u32) {
-    let (mut position, mut seen, mut tally) = (start.clone(), Vec::new(), Tally::default());
+    let mut position = start.clone();
+    let mut seen = Vec::new();
+    let mut tally = Tally::default();
     tally.add(game.winner, earlier_copies);
     for made in game.played.iter().take(max_plies) {
         let orientation = Orientation::of(&position);
-        let (key, folded) = (orientation.key(), orientation.fold(made.mv()));
+        let key = orientation.key();
+        let folded = orientation.fold(made.mv());
         // A game that comes round to the same move again is still one game.
         if !seen.contains(&(key, folded)) {
             seen.push((key, folded));

@@ -43,7 +43,8 @@ struct Findings {
 /// The search prunes, so a win that it sees counts as proved only once the solver agrees.
 fn prove(position: &Position, variation: &Variation) -> Option<(Side, u8)> {
     let mut solver = Solver::new(variation.score.plies_to_end()?);
-    (solver.nodes, solver.megabytes) = (SOLVER_NODES, 1);
+    solver.nodes = SOLVER_NODES;
+    solver.megabytes = 1;
     let mut game = Game::from_position(position.clone());
     game.play_unchecked(variation.moves[0]);
     solver.solve(&game).proof.map(|proof| (proof.winner, proof.plies as u8 + 1))
@@ -70,7 +71,9 @@ impl Growth {
         let no_search = || Error::input("--agent", "a book grows by the search of `heuristic` or `neural`");
         let (_, mut request) = self.judge.searcher().ok_or_else(no_search)?;
         // A book serves both sides, so it takes neither's style.
-        (request.noise, request.thrift, request.stop) = (0.0, Some(0.0), job.stop_flag());
+        request.noise = 0.0;
+        request.thrift = Some(0.0);
+        request.stop = job.stop_flag();
         let (started, mut saved) = (Instant::now(), Instant::now());
         let spent = || seconds + started.elapsed().as_secs_f64();
         let is_late = || self.minutes.is_some_and(|minutes| spent() >= 60.0 * minutes);
@@ -144,7 +147,8 @@ impl Growth {
         };
         let lines: Vec<usize> = games.iter().map(lines).collect();
         let search = |searcher: &mut Option<(Searcher, Request)>, index: u64| {
-            let (position, mut request) = (games[index as usize].position().clone(), request.clone());
+            let position = games[index as usize].position().clone();
+            let mut request = request.clone();
             let orientation = Orientation::of(&position);
             request.lines = lines[index as usize].saturating_mul(orientation.symmetry_count());
             let (searcher, _) = searcher.as_mut().expect("the judge was seen to search");
@@ -184,7 +188,10 @@ fn record(tree: &mut Tree, Findings { position, depth, variations }: Findings) {
         if entry.searched.is_none() {
             let score =
                 proof.map_or(variation.score.expected(), |(winner, _)| f64::from(winner == position.side_to_move()));
-            (entry.searched, entry.value, entry.depth, entry.proof) = (Some(score), Some(score), depth as u8, proof);
+            entry.searched = Some(score);
+            entry.value = Some(score);
+            entry.depth = depth as u8;
+            entry.proof = proof;
         }
     }
 }

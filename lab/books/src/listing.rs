@@ -103,7 +103,8 @@ impl Selection {
 pub fn main_lines(book: &Book, position: &Position, selection: Selection) -> Vec<Branch<Listed>> {
     // Breadth first, so that a tree that is cut short loses its deepest moves.
     let mut found: Vec<(Option<usize>, Branch<Listed>)> = Vec::new();
-    let (mut waiting, mut seen) = (VecDeque::from([(None, position.clone(), 0)]), HashSet::new());
+    let mut waiting = VecDeque::from([(None, position.clone(), 0)]);
+    let mut seen = HashSet::new();
     while let Some((parent, position, ply)) = waiting.pop_front().filter(|_| found.len() < MAX_BRANCHES) {
         if ply < selection.plies && seen.insert(position.canonical_hash()) {
             for entry in &selection.moves(book, &position) {

@@ -78,7 +78,8 @@ impl Tree {
     }
 
     pub fn from_book(book: &Book) -> Tree {
-        let (mut tree, mut waiting) = (Tree::new(book.rules()), vec![Position::start(book.rules())]);
+        let mut tree = Tree::new(book.rules());
+        let mut waiting = vec![Position::start(book.rules())];
         let mut seen = HashSet::new();
         while let Some(position) = waiting.pop() {
             let orientation = Orientation::of(&position);
@@ -86,7 +87,8 @@ impl Tree {
                 continue;
             }
             for entry in book.moves(&position) {
-                let (folded, tally) = (orientation.fold(entry.mv), ranking::tally(&entry));
+                let folded = orientation.fold(entry.mv);
+                let tally = ranking::tally(&entry);
                 if tally.games() > 0 {
                     tree.counts.add(Count::new(orientation.key(), position.side_to_move(), folded, tally));
                 }
@@ -127,9 +129,12 @@ impl Tree {
     /// The positions that searched moves lead to, nearest the start first, and each one's ply.
     pub fn levels(&self) -> (Vec<u64>, HashMap<u64, usize>) {
         let root = Position::start(&self.rules).canonical_hash();
-        let (mut order, mut plies, mut index) = (vec![root], HashMap::from([(root, 0)]), 0);
+        let mut order = vec![root];
+        let mut plies = HashMap::from([(root, 0)]);
+        let mut index = 0;
         while let Some(key) = order.get(index).copied() {
-            let (edges, ply) = (self.nodes.get(&key).map_or(&[][..], |node| &node.edges), plies[&key]);
+            let edges = self.nodes.get(&key).map_or(&[][..], |node| &node.edges);
+            let ply = plies[&key];
             for edge in edges.iter().filter(|edge| edge.entry.searched.is_some()) {
                 if let Entry::Vacant(slot) = plies.entry(edge.next) {
                     slot.insert(ply + 1);

@@ -31,7 +31,9 @@ fn main() -> Result<()> {
         let moves: Vec<_> = record.played.iter().map(|made| made.mv()).collect();
         let ends_by_the_rules = moves.iter().all(|&mv| game.play(mv).is_ok()) && game.ending().is_some();
         let critic = |nodes| Critic::new(Position::start(rules), moves.clone(), ends_by_the_rules, with_nodes(nodes));
-        let (usual, deep, mut position) = (critic(Critic::NODES), critic(10 * Critic::NODES), Position::start(rules));
+        let usual = critic(Critic::NODES);
+        let deep = critic(10 * Critic::NODES);
+        let mut position = Position::start(rules);
         for (ply, &mv) in moves.iter().enumerate() {
             let review = usual.review(ply, &mut searcher);
             let is_blunder = review.judgement == Some(Judgement::Blunder);

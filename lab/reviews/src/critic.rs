@@ -158,7 +158,8 @@ impl Critic {
     fn looks_around(&self, ply: usize, mover: Side, searcher: &mut Searcher) -> (&Look, &Look, usize) {
         let mut level = 0;
         loop {
-            let (before, after) = (self.look(ply, level, searcher), self.look(ply + 1, level, searcher));
+            let before = self.look(ply, level, searcher);
+            let after = self.look(ply + 1, level, searcher);
             let mut loss = before.for_side(mover) - after.for_side(mover);
             if level == 0 && ply + 2 < self.looks.len() {
                 // The opponent's reply may show what the first look missed.
@@ -187,7 +188,8 @@ impl Critic {
         if game.ending().is_some() {
             best = as_played(&outcome);
         } else if let Some(win) = self.win(&game, mover, CERTAIN_PLIES, u64::MAX) {
-            let (next, defender_score) = (after(&game, played), f64::from(mover == Side::Defenders));
+            let next = after(&game, played);
+            let defender_score = f64::from(mover == Side::Defenders);
             puzzle = Puzzle::find(game.position(), win.plies, u64::MAX, &self.request.stop);
             best = Look { defender_score, plies_to_end: Some(win.plies), line: win.line };
             let (plies, nodes) =
@@ -249,8 +251,10 @@ impl MoveReview {
 
     /// Why the move is blamed, if it is.
     pub fn comment(&self) -> Option<String> {
-        let (blame, best) = (["An inaccuracy", "A mistake", "A blunder"][self.judgement? as usize], &self.best_line[0]);
-        let (before, after) = (100.0 * self.chances(), 100.0 * (self.chances() - self.loss).max(0.0));
+        let blame = ["An inaccuracy", "A mistake", "A blunder"][self.judgement? as usize];
+        let best = &self.best_line[0];
+        let before = 100.0 * self.chances();
+        let after = 100.0 * (self.chances() - self.loss).max(0.0);
         let left = format!("No forced win is proved now, and the {} have {:.0}%.", self.mover, after.min(99.0));
         Some(match self.missed_win {
             Some(1) => format!("{blame}: {best} would have won at once. {left}"),

@@ -62,7 +62,8 @@ struct State {
 impl State {
     fn count(&mut self, game: &GameRecord) {
         let seed = u64::from_str_radix(&self.hash, 16).unwrap_or(0);
-        (self.games, self.hash) = (self.games + 1, format!("{:x}", xxh3_64_with_seed(game.to_row().as_ref(), seed)));
+        self.games = self.games + 1;
+        self.hash = format!("{:x}", xxh3_64_with_seed(game.to_row().as_ref(), seed));
     }
 }
 
@@ -79,7 +80,8 @@ impl Export {
             let plies = job.check().and(game)?.played.len() as u64;
             Ok::<_, Error>(ExportReport { games: games + 1, positions: positions + plies })
         })?;
-        let (folder, mut games) = (Folder::claim(out, FILE)?, run.games()?.take(report.games as usize));
+        let folder = Folder::claim(out, FILE)?;
+        let mut games = run.games()?.take(report.games as usize);
         let mut state = self.resume(&folder, run, &mut games)?;
         let mut table = self.judge.as_ref().map(|_| open_table(&folder, &mut state)).transpose()?;
         let progress = job.begin("exporting", state.games, Extent::Count(report.games, "games"));
@@ -126,7 +128,8 @@ impl Export {
 
     /// The state of the folder, with `games` moved past those that it holds.
     fn resume(&self, folder: &Folder, run: &Run, games: impl Iterator<Item = Result<GameRecord>>) -> Result<State> {
-        let (has_otg, judge) = (self.otg.is_some(), self.judge.as_ref().map(tafl_selfplay::agent_entry));
+        let has_otg = self.otg.is_some();
+        let judge = self.judge.as_ref().map(tafl_selfplay::agent_entry);
         let rules = run.manifest().rules.clone();
         let mut state = State { format: FORMAT, has_otg, games: 0, hash: String::new(), table_bytes: 0, judge, rules };
         if !folder.file(FILE).exists() {
@@ -154,7 +157,8 @@ fn write_otg(folder: &Folder, otg: &OtgWriter, game: &GameRecord) -> Result<()> 
 
 /// The table, cut back to its last saved row and ready for the next.
 fn open_table(folder: &Folder, state: &mut State) -> Result<File> {
-    let (whole, growing) = (folder.file(TABLE), folder.file(GROWING_TABLE));
+    let whole = folder.file(TABLE);
+    let growing = folder.file(GROWING_TABLE);
     let length = |path: &Path| fs::metadata(path).map_or(0, |file| file.len());
     let is_whole = whole.exists();
     if if is_whole { length(&whole) != state.table_bytes } else { length(&growing) < state.table_bytes } {

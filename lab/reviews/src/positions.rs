@@ -12,11 +12,14 @@ pub(super) const HEADER: &str = "game,ply,position,side_to_move,attackers_left,d
 
 /// A row for the position before each move. No cell can hold a comma or a user's text.
 pub(super) fn rows(record: &GameRecord, rules: &Rules, judge: &mut dyn Agent, job: &Job) -> Result<String> {
-    let (mut game, mut dice, mut rows) = (Game::new(rules), Dice::new(record.number), String::new());
+    let mut game = Game::new(rules);
+    let mut dice = Dice::new(record.number);
+    let mut rows = String::new();
     judge.start_game();
     for (ply, made) in record.played.iter().enumerate() {
         job.check()?;
-        let (position, side) = (game.position(), game.position().side_to_move());
+        let position = game.position();
+        let side = game.position().side_to_move();
         // A game that went on past a repetition is judged as if it had no past.
         let afresh = game.ending().map(|_| Game::from_position(position.clone()));
         let judged = afresh.as_ref().unwrap_or(&game);

@@ -45,7 +45,8 @@ impl Puzzle {
         mut nodes: u64,
         stop: &Arc<AtomicBool>,
     ) -> Option<Puzzle> {
-        let (mut game, mover) = (Game::from_position(position.clone()), position.side_to_move());
+        let mut game = Game::from_position(position.clone());
+        let mover = position.side_to_move();
         let win = solve(&game, max_plies, nodes, stop).proof.filter(|win| win.winner == mover && win.is_shortest)?;
         let mut winning_moves = Vec::new();
         for mv in game.legal_moves() {

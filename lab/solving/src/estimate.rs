@@ -51,7 +51,10 @@ fn sample(
     findings: &Findings,
     mut dice: Dice,
 ) -> Sample {
-    let (mut position, mut weight, mut size, mut path) = (solving.game.position().clone(), 1.0, 0.0, Vec::new());
+    let mut position = solving.game.position().clone();
+    let mut weight = 1.0;
+    let mut size = 0.0;
+    let mut path = Vec::new();
     let lock = || findings.lock().unwrap_or_else(PoisonError::into_inner);
     while path.len() < max_plies && position.ending().is_none() && !path.contains(&position.hash()) {
         let key = (position.hash(), path.len());
@@ -116,7 +119,9 @@ pub fn estimate(solving: &Solving, samples: u64, seed: u64, job: &Job) -> Result
     let max_plies = solving.max_plies.min(Claim::new(game, winner).max_plies()?);
     let deadline = solving.seconds.map(|seconds| Instant::now() + Duration::from_secs_f64(seconds));
     let progress = job.begin("sampling", 0, Extent::Count(samples, "lines"));
-    let (findings, mut sizes, mut unproved) = (Findings::default(), Vec::new(), 0);
+    let findings = Findings::default();
+    let mut sizes = Vec::new();
+    let mut unproved = 0;
     in_order(
         0..samples,
         solving.threads,

@@ -51,7 +51,8 @@ fn pack_path(folder: &Path, name: &str) -> PathBuf {
 impl Stored {
     /// Its bytes, unless they are missing or damaged.
     pub fn read(&self, folder: &Path) -> Option<Vec<u8>> {
-        let (mut pack, mut bytes) = (File::open(pack_path(folder, &self.pack)).ok()?, Vec::new());
+        let mut pack = File::open(pack_path(folder, &self.pack)).ok()?;
+        let mut bytes = Vec::new();
         pack.seek(SeekFrom::Start(self.offset)).and_then(|_| pack.take(self.bytes).read_to_end(&mut bytes)).ok()?;
         (xxh3_64(&bytes) == self.hash).then_some(bytes)
     }
@@ -109,7 +110,8 @@ impl Journal {
         let lock = FileLock::claim(&path)?;
         let open =
             |path: &Path| File::options().write(true).create(true).truncate(false).open(path).map_err(Error::io(path));
-        let (mut lines, pack) = (open(&path)?, open(&pack_path(folder, name))?);
+        let mut lines = open(&path)?;
+        let pack = open(&pack_path(folder, name))?;
         let length = read(&path, |_| Ok(()))?;
         lines.set_len(length).and_then(|()| lines.seek(SeekFrom::End(0))).map_err(Error::io(&path))?;
         Ok(Journal { name: name.to_owned(), path, lines, pack, unsaved: String::new(), _lock: lock })

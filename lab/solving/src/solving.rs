@@ -242,7 +242,9 @@ impl Solving {
         if out.join(PROOF).exists() {
             return self.finished(out, job);
         }
-        let (mut table, mut roots, mut row) = (Table::new(&path, Text::open(&path)?)?, Vec::new(), 0);
+        let mut table = Table::new(&path, Text::open(&path)?)?;
+        let mut roots = Vec::new();
+        let mut row = 0;
         table.advance()?;
         while table.advance()? {
             let position = table.cell(1).parse().and_then(|side| Position::parse(&claim.rules, &table.cell(0), side));
@@ -261,7 +263,8 @@ impl Solving {
 
     /// It also says whether it stopped for want of anything to do.
     fn work(&self, out: &Path, claim: &Claim, name: &str, roots: Vec<Position>, job: &Job) -> Result<(Tree, bool)> {
-        let (journal, mut tree) = (Journal::open(out, name)?, Tree::new(&claim.rules, claim.winner));
+        let journal = Journal::open(out, name)?;
+        let mut tree = Tree::new(&claim.rules, claim.winner);
         journal::read_all(out, |entry| tree.learn(entry))?;
         tree.back_up_all(self.game.position());
         let progress = job.begin("proving", 0, self.seconds.map_or(Extent::Unknown, Extent::Seconds));

@@ -251,7 +251,9 @@ impl Tree {
 
     /// The positions that the present plan still needs, in the order in which they would be examined.
     pub fn open_positions(&self, position: &Position, limit: usize) -> Vec<Position> {
-        let (mut open, mut waiting, mut seen) = (Vec::new(), vec![position.clone()], HashSet::new());
+        let mut open = Vec::new();
+        let mut waiting = vec![position.clone()];
+        let mut seen = HashSet::new();
         while let Some(position) = waiting.pop().filter(|_| open.len() < limit) {
             let key = position.canonical_hash();
             match self.nodes.get(&key) {

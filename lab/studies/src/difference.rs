@@ -28,7 +28,8 @@ impl Measure {
 
     /// The variance of the networks' mean.
     fn luck(&self) -> f64 {
-        let (count, centre) = (self.by_network.len(), mean(self.by_network.iter().copied()));
+        let count = self.by_network.len();
+        let centre = mean(self.by_network.iter().copied());
         if count < 2 {
             return 0.0;
         }

@@ -112,7 +112,8 @@ fn predict(points: &[Point], agents: f64) -> f64 {
     let average = |value: &dyn Fn(&Point) -> f64| {
         mean(points.iter().map(|point| point.weight * value(point))) / mean(points.iter().map(|point| point.weight))
     };
-    let (x, y) = (average(&|point| point.agents), average(&|point| point.people));
+    let x = average(&|point| point.agents);
+    let y = average(&|point| point.people);
     y + (agents - x) * average(&|point| (point.agents - x) * (point.people - y))
         / average(&|point| (point.agents - x).powi(2))
 }

@@ -48,8 +48,8 @@ impl Observation {
         for name in [summary.verdict.rung.as_str(), HEURISTIC] {
             let score = summary.ladder.iter().find(|rung| rung.rung == name).map(Rung::score);
             if let Some([Some(value), Some(low), Some(high)]) = score {
-                let (source, by_network) =
-                    (format!("{} {name}", folder.display()), by_network(study, name, &pairings)?);
+                let source = format!("{} {name}", folder.display());
+                let by_network = by_network(study, name, &pairings)?;
                 rungs.push((
                     name.to_owned(),
                     Measure { source, value, chance: [value - low, high - value], by_network },

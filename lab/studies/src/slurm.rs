@@ -52,7 +52,9 @@ pub(crate) fn quoted_path(path: &Path) -> Result<String> {
 
 /// The options but for one, and its last value. sbatch takes `--long=V`, `--long V`, `-sV` and `-s V`.
 pub(crate) fn take_option(options: &[String], long: &str, short: &str) -> (Vec<String>, Option<String>) {
-    let (mut rest, mut value, mut options) = (Vec::new(), None, options.iter());
+    let mut rest = Vec::new();
+    let mut value = None;
+    let mut options = options.iter();
     while let Some(option) = options.next() {
         let joined = option.strip_prefix(long).and_then(|rest| rest.strip_prefix('=')).or(option.strip_prefix(short));
         match joined {
@@ -100,7 +102,8 @@ impl Submitted {
             // Slurm forgets a job some minutes after its end.
             return if said(&output).contains("Invalid job id") { Ok(None) } else { Err(said(&output)) };
         }
-        let (listed, mut tasks) = (String::from_utf8_lossy(&output.stdout), None::<Vec<String>>);
+        let listed = String::from_utf8_lossy(&output.stdout);
+        let mut tasks = None::<Vec<String>>;
         for (id, task) in listed.split_whitespace().map(|job| job.split_once('_').unwrap_or((job, ""))) {
             let named = task.parse().ok().and_then(|task: usize| self.tasks.get(task..=task));
             if id == self.id {

@@ -51,7 +51,8 @@ fn parse(rules: &Rules, cells: [&str; COLUMNS.len()]) -> Result<ScoredGame, tafl
     if best_moves.len() != moves.len() || scores.len() != moves.len() {
         return Err(tafl_engine::Error::new("`moves`, `best_moves` and `scores` are not of one length"));
     }
-    let (mut position, mut plies) = (start.clone(), Vec::with_capacity(moves.len()));
+    let mut position = start.clone();
+    let mut plies = Vec::with_capacity(moves.len());
     for ((played, best), score) in moves.into_iter().zip(best_moves).zip(scores) {
         let best: Option<Move> = (best != ABSENT).then(|| best.parse()).transpose()?;
         best.iter().try_for_each(|&best| position.check(best))?;

@@ -32,7 +32,8 @@ pub struct ScoredGame {
 impl ScoredGame {
     /// Who made each move. Only a berserker starts from where the last move ended.
     fn movers(&self) -> Vec<Side> {
-        let (mut mover, mut last_end) = (!self.start.side_to_move(), None);
+        let mut mover = !self.start.side_to_move();
+        let mut last_end = None;
         let next = |ply: &Ply| {
             if last_end.replace(ply.played.to()) != Some(ply.played.from()) {
                 mover = !mover;
@@ -70,7 +71,9 @@ impl ScoredGame {
 
     /// The positions that are worth fitting.
     pub fn samples(&self, encoder: &Encoder, recipe: &Recipe) -> Vec<Sample> {
-        let (mut position, mut scratch, mut samples) = (self.start.clone(), MoveList::new(), Vec::new());
+        let mut position = self.start.clone();
+        let mut scratch = MoveList::new();
+        let mut samples = Vec::new();
         let [first, second] =
             [Side::Attackers, Side::Defenders].map(|side| self.targets(recipe, encoder.has_views().then_some(side)));
         for (ply, (first, second)) in self.plies.iter().zip(first.into_iter().zip(second)) {

@@ -78,7 +78,9 @@ struct Fitting<'a> {
 impl Fitting<'_> {
     /// One pass over the games, shuffled a window at a time so that memory stays bounded.
     fn epoch(&mut self, progress: &dyn Progress) -> Result<Loss> {
-        let (dataset, mut window, mut loss) = (self.dataset, Vec::new(), Loss::default());
+        let dataset = self.dataset;
+        let mut window = Vec::new();
+        let mut loss = Loss::default();
         dataset.for_each_game(|game| {
             if !is_for_validation(&game) {
                 window.extend(game.samples(&dataset.encoder, dataset.recipe));
@@ -185,7 +187,8 @@ pub struct TrainingReport {
 impl Training {
     /// Writes the network of the epoch with the least loss on the games that were held out.
     pub fn run(&self, out: &Path, backend: &dyn Backend, job: &Job) -> Result<TrainingReport> {
-        let (sources, recipe) = (Source::open_all(&self.runs)?, &self.recipe);
+        let sources = Source::open_all(&self.runs)?;
+        let recipe = &self.recipe;
         check_out(out, &sources)?;
         let _lock = FileLock::claim(out)?;
         let has_earlier_network = out.exists();
@@ -205,7 +208,8 @@ impl Training {
         };
 
         let progress = job.begin("training", 0, Extent::Count(fitting.positions_to_fit, "positions"));
-        let (held_out, device) = (validation.len(), backend.device_name());
+        let held_out = validation.len();
+        let device = backend.device_name();
         job.note(&format!("{positions} positions to train on and {held_out} to validate with, on {device}"));
         job.note(Epoch::HEADER);
         let mut report =

@@ -59,17 +59,20 @@ impl TorchModel {
 
     /// `sparse` times `dense`.
     fn product(&self, sparse: &Sparse, dense: &Tensor) -> Tensor {
-        let (columns, starts) = (self.tensor(&sparse.columns), self.tensor(&sparse.starts));
+        let columns = self.tensor(&sparse.columns);
+        let starts = self.tensor(&sparse.starts);
         Tensor::embedding_bag(dense, &columns, &starts, false, 0, false, None::<Tensor>, true).0
     }
 
     /// Each candidate move's logit.
     fn ratings(&self, units: &Tensor, batch: &Batch) -> Tensor {
         let Tensors { policy_weights, policy_bias, .. } = &self.variables;
-        let (weights, bias) = (policy_weights.value.unbind(0), policy_bias.value.unbind(0));
+        let weights = policy_weights.value.unbind(0);
+        let bias = policy_bias.value.unbind(0);
         let counts = side_counts(batch);
         let candidates = self.tensor(batch.candidates.as_flattened().as_flattened()).view([-1, 4 * CANDIDATES as i64]);
-        let (units, candidates) = (units.split_with_sizes(counts, 0), candidates.split_with_sizes(counts, 0));
+        let units = units.split_with_sizes(counts, 0);
+        let candidates = candidates.split_with_sizes(counts, 0);
         let of_side = |side: usize| bias[side].addmm(&units[side], &weights[side]).gather(1, &candidates[side], false);
         Tensor::cat(&[of_side(0), of_side(1)], 0).view([-1, 4, CANDIDATES as i64]).sum_dim_intlist(
             1,

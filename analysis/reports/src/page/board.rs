@@ -43,8 +43,8 @@ pub(super) fn diagram(position: &Position, moves: &[Move]) -> Markup {
     let ends = |mv: &Move| [mv.from(), mv.to()].map(|square| centre(square, position.rules().size()));
     // Clear of a special man's letter.
     let badge = |mv: &Move| {
-        let ([_, (x, y)], aside) =
-            (ends(mv), if position.kind_on(mv.to()).is_some_and(Kind::is_special) { 9 } else { 0 });
+        let [_, (x, y)] = ends(mv);
+        let aside = if position.kind_on(mv.to()).is_some_and(Kind::is_special) { 9 } else { 0 };
         (x + aside, y - aside)
     };
     let trails = html! {
@@ -63,7 +63,9 @@ pub(super) fn diagram(position: &Position, moves: &[Move]) -> Markup {
 pub(super) fn with_arrows(position: &Position, arrows: &[(Move, &str)]) -> Markup {
     let arrow = |(index, &(mv, colour)): (usize, &(Move, &str))| {
         let [(x1, y1), (x2, y2)] = [mv.from(), mv.to()].map(|square| centre(square, position.rules().size()));
-        let (across, down, length) = ((x2 - x1).signum(), (y2 - y1).signum(), (x2 - x1 + y2 - y1).abs());
+        let across = (x2 - x1).signum();
+        let down = (y2 - y1).signum();
+        let length = (x2 - x1 + y2 - y1).abs();
         // Side by side, since two moves may share a line.
         let aside = 7 * index as i32 - 3;
         let place = format!(

@@ -48,7 +48,8 @@ impl Scale {
     }
 
     fn bar(&self, axis: Axis, value: [Option<f64>; 3]) -> Markup {
-        let (middle, fair) = (HEIGHT / 2.0, [Finding::FAIR.low, Finding::FAIR.high].map(|score| self.x(score)));
+        let middle = HEIGHT / 2.0;
+        let fair = [Finding::FAIR.low, Finding::FAIR.high].map(|score| self.x(score));
         html! {
             svg viewBox=(format!("0 0 {WIDTH} {HEIGHT}")) aria-hidden="true" {
                 rect width=(WIDTH) height=(HEIGHT) fill="#f6f4ef" {}

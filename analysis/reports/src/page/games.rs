@@ -65,7 +65,9 @@ fn commonest(pool: &Pool, rung: &Rung, depth: usize) -> Vec<Opening> {
 }
 
 fn opening_diagram(rules: &Rules, opening: &Opening, depth: usize, rung: &Rung) -> Diagram {
-    let (moves, mut position, games) = (opening.moves[..depth].to_vec(), Position::start(rules), opening.tally.games());
+    let moves = opening.moves[..depth].to_vec();
+    let mut position = Position::start(rules);
+    let games = opening.tally.games();
     moves.iter().for_each(|&mv| _ = position.make(mv));
     let mut caption = vec![
         format!("{games} of the games, or {}", percent(rung.share(games))),

@@ -72,8 +72,8 @@ impl Pool {
                 self.runs.iter().map(|run| &run.0).filter(|run| run.rules.name() == names[0][0]).collect();
             let pairing =
                 |names: &Names| self.rung_of(&format!("{} against {}", names[1], names[2]), vec![names.clone()]);
-            let (all, mut rungs) =
-                (self.rung_of("all these games", names.to_vec()), names.iter().map(pairing).collect::<Vec<_>>());
+            let all = self.rung_of("all these games", names.to_vec());
+            let mut rungs = names.iter().map(pairing).collect::<Vec<_>>();
             rungs.sort_by_key(|rung| Reverse(rung.games));
             rungs.truncate(MOST_PAIRINGS);
             let (headline, paragraphs) = verdict(&all, &runs);

@@ -83,7 +83,9 @@ impl Build {
         let (book, games) =
             tafl_books::Build { rules, from, runs, player: self.player.clone(), side: self.side, growth, max_plies }
                 .run(&self.out, job)?;
-        let (out, positions, moves) = (self.out.display(), book.position_count(), book.move_count());
+        let out = self.out.display();
+        let positions = book.position_count();
+        let moves = book.move_count();
         self.output.answer(
             json!({ "out": out.to_string(), "variant": book.rules().name(), "positions": positions, "move_count": moves, "new_games": games, "warnings": warnings }),
             format_args!("{out} has {moves} moves in {positions} positions of {}; {games} games were new to it", book.rules().name()),

@@ -57,7 +57,8 @@ impl Show {
         let selection = if self.tree { whole } else { Selection { plies: 1, lines: usize::MAX, ..whole } };
         let first = if selection.by_popularity { "most played" } else { "best" };
         let (position, name) = (game.position(), book.rules().name());
-        let (tree, side) = (main_lines(&book, position, selection), position.side_to_move());
+        let tree = main_lines(&book, position, selection);
+        let side = position.side_to_move();
         let text = match tree.is_empty() {
             true => format!("This position of {name} is not in the book."),
             false => format!(

@@ -88,7 +88,8 @@ impl Solve {
     }
 
     fn solve(&self, job: &Job) -> Result<Answer> {
-        let (game, max_plies) = (self.position.game()?, self.max_plies.map_or(25, usize::from));
+        let game = self.position.game()?;
+        let max_plies = self.max_plies.map_or(25, usize::from);
         let mut solver = Solver::new(max_plies);
         solver.time_cap = Some(Duration::from_secs_f64(self.seconds.unwrap_or(10.0)));
         solver.megabytes = self.megabytes as usize;
@@ -97,7 +98,8 @@ impl Solve {
         // Ctrl-C gives what is known so far.
         solver.stop = job.stop_flag();
         let solution = solver.solve(&game);
-        let (proof, ruled_out) = (solution.proof.as_ref(), solution.plies_ruled_out);
+        let proof = solution.proof.as_ref();
+        let ruled_out = solution.plies_ruled_out;
         let json = json!({
             "winner": proof.map(|proof| proof.winner),
             "plies": proof.map(|proof| proof.plies),

@@ -22,7 +22,8 @@ const USUAL_SLURM_SECONDS: f64 = 3600.0;
 
 fn describe(standing: &Standing, claim: &Claim, solving: &Solving, out: &Path) -> Result<String> {
     let Standing { parts, positions, open_positions, .. } = standing;
-    let (out, size) = (out.display(), format!("Parts proved: {parts}. Positions in them: {positions}."));
+    let out = out.display();
+    let size = format!("Parts proved: {parts}. Positions in them: {positions}.");
     let other_side = format!("--winner {} tries the other side, in another folder.", !claim.winner);
     Ok(match (standing.plies, standing.hardest_score.unwrap_or(1.0)) {
         (Some(plies), _) => {
@@ -111,7 +112,9 @@ impl Solve {
     pub(super) fn estimate(&self, samples: u32, job: &Job) -> Result<Answer> {
         let solving = self.solving()?;
         let estimate = tafl_solving::estimate(&solving, samples.into(), self.work.seed, job)?;
-        let (winner, samples, unproved) = (estimate.claimed_winner, estimate.samples, estimate.unproved_samples);
+        let winner = estimate.claimed_winner;
+        let samples = estimate.samples;
+        let unproved = estimate.unproved_samples;
         let doubt = if unproved > 0 {
             format!("\nBut {unproved} of them reached no proof, so there may be no such win.")
         } else {

@@ -37,7 +37,8 @@ impl InstallTrainer {
         let folder = trainer.parent().unwrap_or(&trainer);
         // Made first, so that a folder that cannot be written to is found before the long work.
         let staged = tempfile::NamedTempFile::new_in(folder).map_err(Error::io(folder))?.into_temp_path();
-        let (libtorch, scratch) = (libtorch(job)?, tempfile::tempdir().map_err(Error::io(&std::env::temp_dir()))?);
+        let libtorch = libtorch(job)?;
+        let scratch = tempfile::tempdir().map_err(Error::io(&std::env::temp_dir()))?;
         let target = std::env::var_os("CARGO_TARGET_DIR").map_or(scratch.path().to_owned(), PathBuf::from);
         let target = absolute(&target).map_err(Error::io(&target))?;
         let status = cargo.env("LIBTORCH", &libtorch).arg("--target-dir").arg(&target).status();
@@ -61,7 +62,8 @@ impl InstallTrainer {
         let own_source = Path::new(OWN_PACKAGE).ancestors().nth(if OWN_PACKAGE.ends_with(VERSION) { 1 } else { 2 });
         let source = self.source.as_deref().or(own_source).unwrap_or(Path::new("."));
         let source = absolute(source).map_err(Error::io(source))?;
-        let (in_clone, unpacked) = (source.join("apps/train"), source.join(format!("tafl-train-{VERSION}")));
+        let in_clone = source.join("apps/train");
+        let unpacked = source.join(format!("tafl-train-{VERSION}"));
         let mut cargo = Command::new("cargo");
         cargo.args(["build", "--release", "--features", "libtorch"]).stdout(Stdio::null());
         if in_clone.join("Cargo.toml").is_file() {

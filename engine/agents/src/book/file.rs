@@ -123,8 +123,8 @@ impl Book {
         if xxh3_64(&bytes[..end]).to_le_bytes() != *checksum && !cfg!(fuzzing) {
             return Err(damaged("its checksum is wrong"));
         }
-        let (Header { rules, origin }, rows) =
-            (serde_json::from_slice(header).map_err(damaged)?, end - rows.len()..end);
+        let Header { rules, origin } = serde_json::from_slice(header).map_err(damaged)?;
+        let rows = end - rows.len()..end;
         Ok(Book { rules: Rules::from_toml(&rules)?, origin, bytes, rows })
     }
 

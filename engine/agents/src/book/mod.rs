@@ -81,7 +81,8 @@ fn check_rules(made_for: &Rules, rules: &Rules) -> Result<(), Error> {
     if made_for == rules {
         return Ok(());
     }
-    let (ours, keys) = (made_for.name(), made_for.differing_keys(rules).join(", "));
+    let ours = made_for.name();
+    let keys = made_for.differing_keys(rules).join(", ");
     Err(Error::new(format!("it was made for {ours}, which differs from {} in {keys}", rules.name())))
 }
 
@@ -121,7 +122,8 @@ impl Book {
 
     /// Its moves in a position, best first, turned to fit the position as it stands.
     pub fn moves(&self, position: &Position) -> Vec<BookMove> {
-        let (orientation, rows) = (Orientation::of(position), self.rows());
+        let orientation = Orientation::of(position);
+        let rows = self.rows();
         let first = rows.partition_point(|row| file::key(row) < orientation.key());
         let stored = rows[first..].iter().take_while(|row| file::key(row) == orientation.key()).map(file::decode);
         let turned = stored.filter_map(|entry| Some(BookMove { mv: *orientation.unfold(entry.mv).first()?, ..entry }));

@@ -31,7 +31,8 @@ pub(super) fn check(external: &External, rules: &Rules) -> Result<Rules, Error> 
 
 fn listen(external: &External, side: Side) -> Result<TcpListener, Forfeit> {
     let takes_any_port = external.command.iter().any(|word| word.contains("{port}"));
-    let (port, started) = (if takes_any_port { 0 } else { bologna::port(side) }, Instant::now());
+    let port = if takes_any_port { 0 } else { bologna::port(side) };
+    let started = Instant::now();
     loop {
         match TcpListener::bind((Ipv4Addr::LOCALHOST, port)) {
             Err(error) if error.kind() == ErrorKind::AddrInUse && started.elapsed() < PORT_PATIENCE => {
@@ -175,7 +176,8 @@ impl Agent for BolognaAgent {
         match client.ask(game, self.launcher.external.patience()) {
             Ok(mv) => {
                 moves.push(mv);
-                (self.client, self.told) = (Some(client), moves);
+                self.client = Some(client);
+                self.told = moves;
                 Ok(Choice { mv, score: None })
             }
             Err(cause) => Err(client.process.with_last_words(cause)),

@@ -135,8 +135,8 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
         while let Some((mv, stage)) = self.next_move(ply, last) {
             let reduction = match stage {
                 Stage::Quiet if self.prunes() && depth >= 2 => {
-                    let (history, shortfall) =
-                        (self.data.history.score(side, mv), self.data.frames[ply].picker.shortfall());
+                    let history = self.data.history.score(side, mv);
+                    let shortfall = self.data.frames[ply].picker.shortfall();
                     self.tuning.late_move_reduction(depth, tried + 1, is_pv, history, shortfall).clamp(0, depth - 1)
                 }
                 _ => 0,
@@ -158,7 +158,9 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
             rests_on = if score >= beta { self.rests_on } else { rests_on.min(self.rests_on) };
             best.score = best.score.max(score);
             if score > alpha {
-                (alpha, best.mv, best.bound) = (score, mv, Bound::Exact);
+                alpha = score;
+                best.mv = mv;
+                best.bound = Bound::Exact;
                 if is_pv {
                     self.update_pv(ply, mv);
                 }

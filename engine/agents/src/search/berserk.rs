@@ -24,7 +24,8 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
         let mut best = -INFINITY;
         self.position.generate(self.data.frames[ply].picker.scratch());
         for index in 0..self.data.frames[ply].picker.scratch().len() {
-            let (mv, alpha) = (self.data.frames[ply].picker.scratch()[index], alpha.max(best));
+            let mv = self.data.frames[ply].picker.scratch()[index];
+            let alpha = alpha.max(best);
             let score = self.try_move(
                 mv,
                 ply,

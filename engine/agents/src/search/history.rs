@@ -35,7 +35,8 @@ impl History {
 
     #[inline(always)]
     pub fn reward(&mut self, side: Side, mv: Move, bonus: i32) {
-        let ((line, _, to), by_target) = (mv.path(), &mut self.by_target[side as usize]);
+        let (line, _, to) = mv.path();
+        let by_target = &mut self.by_target[side as usize];
         nudge(&mut self.by_move[side as usize][usize::from(mv.to_bits())], bonus);
         by_target[line.crossing(to).index()][usize::from(line.number())] =
             nudge(&mut by_target[line.index()][usize::from(to)], bonus);

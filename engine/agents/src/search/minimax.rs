@@ -29,7 +29,8 @@ fn can_finish(game: &Game) -> bool {
 impl<I: Isa> Minimax<I> {
     /// For the side to move. The horizon never falls where the king can escape or be taken.
     fn score(&mut self, game: &mut Game, depth: u32) -> i32 {
-        let (ply, side) = (game.played().len() - self.root_plies, game.position().side_to_move());
+        let ply = game.played().len() - self.root_plies;
+        let side = game.position().side_to_move();
         let for_winner = |winner: Winner, stake: i32| match winner {
             Winner::Draw => 0,
             _ if winner == side.into() => stake,
@@ -78,7 +79,8 @@ impl WithIsa for EachMove {
     type Output = Vec<i32>;
 
     fn run<I: Isa>(mut self, isa: I) -> Vec<i32> {
-        let (heuristic, root_plies) = (Heuristic::new(self.0.rules()), self.0.played().len());
+        let heuristic = Heuristic::new(self.0.rules());
+        let root_plies = self.0.played().len();
         Minimax { heuristic, isa, root_plies }.of_each_move(&mut self.0, self.1)
     }
 }

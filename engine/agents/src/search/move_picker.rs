@@ -69,8 +69,12 @@ impl MovePicker {
 
     #[inline(always)]
     pub fn start(&mut self, wanted: Wanted, hash_move: Move, killers: [Move; 3]) {
-        (self.wanted, self.hash_move, self.killers) = (wanted, hash_move, killers);
-        (self.stage, self.next_killer, self.is_generated) = (Stage::HashMove, 0, false);
+        self.wanted = wanted;
+        self.hash_move = hash_move;
+        self.killers = killers;
+        self.stage = Stage::HashMove;
+        self.next_killer = 0;
+        self.is_generated = false;
         self.early.clear();
     }
 

@@ -106,7 +106,9 @@ impl Path {
     /// A cycle inside the search can be gone round again, so it counts as if it had been.
     #[inline(never)]
     fn repetition(&self, position: &Position, ply: usize) -> Option<Verdict> {
-        let (last, rules, mover) = (self.last(), position.rules(), !position.side_to_move());
+        let last = self.last();
+        let rules = position.rules();
+        let mover = !position.side_to_move();
         let distances =
             (4..=last.window).step_by(2).filter(|back| self.steps[self.steps.len() - 1 - back].hash == last.hash);
         let nearest = distances.clone().next()?;

@@ -58,7 +58,8 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
         if self.data.evaluator.has_policy() {
             let legal: Vec<Move> = moves.iter().map(|root| root.mv).collect();
             let mut ratings = vec![0; legal.len()];
-            let (evaluator, position) = (&mut self.data.evaluator, &self.position);
+            let evaluator = &mut self.data.evaluator;
+            let position = &self.position;
             self.isa.enter(
                 #[inline(always)]
                 || evaluator.rate_moves(position, &legal, &mut ratings),
@@ -158,7 +159,8 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
     #[inline(always)]
     fn aspiration_search(&mut self, depth: i32, previous: i32) -> i32 {
         let mut margin = if depth < 4 || previous.abs() >= DECISIVE { 2 * INFINITY } else { tuning::ASPIRATION_MARGIN };
-        let (mut alpha, mut beta) = (previous - margin, previous + margin);
+        let mut alpha = previous - margin;
+        let mut beta = previous + margin;
         loop {
             let score = -self.search(1, depth - 1, -beta.min(INFINITY), -alpha.max(-INFINITY));
             margin *= 3;

@@ -75,7 +75,8 @@ fn nobody_takes_a_view_under_a_quiet_limit_or_when_given_a_thrift() {
     for (preset, thrift, expected) in
         [("fetlar", None, 0.2), ("fetlar", Some(0.0), 0.5), ("copenhagen-lite", None, 0.5)]
     {
-        let (rules, request) = (Rules::preset(preset).unwrap(), Request { thrift, ..Request::new(Limit::Depth(2)) });
+        let rules = Rules::preset(preset).unwrap();
+        let request = Request { thrift, ..Request::new(Limit::Depth(2)) };
         let analysis = with_own_chance(&rules, 0.2).search(&Game::new(&rules), &request, &mut Dice::new(0));
         assert!((analysis.variations[0].own_score.expected() - expected).abs() < 0.002, "{preset}");
     }
@@ -84,7 +85,8 @@ fn nobody_takes_a_view_under_a_quiet_limit_or_when_given_a_thrift() {
 #[test]
 fn the_score_of_a_line_that_a_view_chose_is_the_onlookers_at_its_end() {
     let rules = Rules::preset("copenhagen").unwrap();
-    let (network, mut bent) = (Arc::new(Network(random_network(&rules, 64))), 0);
+    let network = Arc::new(Network(random_network(&rules, 64)));
+    let mut bent = 0;
     for plies in 0..20 {
         let game = Game::new(&rules).after_random_plies(plies, &mut Dice::new(plies as u64));
         let request = Request::new(Limit::Depth(3));
@@ -104,7 +106,8 @@ fn the_score_of_a_line_that_a_view_chose_is_the_onlookers_at_its_end() {
 #[test]
 fn a_policy_that_knows_nothing_hides_no_win_and_claims_no_false_loss() {
     let rules = Rules::preset("tablut").unwrap();
-    let (mut searcher, mut decided) = (Searcher::neural(Arc::new(Network(random_network(&rules, 64)))), 0);
+    let mut searcher = Searcher::neural(Arc::new(Network(random_network(&rules, 64))));
+    let mut decided = 0;
     for seed in 0..300 {
         let game = Game::new(&rules).after_random_plies(10 + seed as usize % 30, &mut Dice::new(seed));
         if game.ending().is_some() {

@@ -140,7 +140,8 @@ impl<'a, E: Evaluator, I: Isa> Worker<'a, E, I> {
     /// The next move to try from `ply`, unless its stage comes after `last`.
     #[inline(always)]
     pub fn next_move(&mut self, ply: usize, last: Stage) -> Option<(Move, Stage)> {
-        let (ThreadData { evaluator, history, frames, .. }, position) = (&mut *self.data, &self.position);
+        let ThreadData { evaluator, history, frames, .. } = &mut *self.data;
+        let position = &self.position;
         let (isa, side) = (self.isa, position.side_to_move());
         frames[ply].picker.next(
             position,

@@ -29,7 +29,9 @@ pub(super) fn search(
     let max_plies = solver.max_plies.min(Solver::MAX_PLIES);
     let mut provers = [Side::Attackers, Side::Defenders]
         .map(|side| Prover::new(game, side, max_plies, guide(), solver.megabytes * 3 / 8));
-    let (mut proof, mut spent, mut nodes) = (None::<Proof>, 0, nodes);
+    let mut proof = None::<Proof>;
+    let mut spent = 0;
+    let mut nodes = nodes;
     let is_late = || {
         deadline.is_some_and(|deadline| Instant::now() >= deadline)
             || solver.stop.load(std::sync::atomic::Ordering::Relaxed)

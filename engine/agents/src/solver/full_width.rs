@@ -65,7 +65,8 @@ impl<'a> FullWidth<'a> {
     }
 
     pub fn can_force(&mut self, side: Side, plies: usize) -> Result<bool, Spent> {
-        (self.side, self.next_check) = (side, 0);
+        self.side = side;
+        self.next_check = 0;
         self.wins(plies, self.most_copies())
     }
 
@@ -76,7 +77,8 @@ impl<'a> FullWidth<'a> {
 
     /// The play of a win that has been proved, as far as the allowance lets it be followed.
     pub fn line(&mut self, side: Side, mut plies: usize) -> Vec<Move> {
-        (self.side, self.next_check) = (side, 0);
+        self.side = side;
+        self.next_check = 0;
         let mut line = Vec::new();
         while let Ok(Some((mv, left))) = self.next_of_line(plies) {
             self.game.play_unchecked(mv);
@@ -127,7 +129,8 @@ impl<'a> FullWidth<'a> {
     /// Whether neither repetition nor the quiet limit can end the game within `plies`. Only then does
     /// a position's answer hold however it was reached.
     fn is_free_of_past(&self, plies: usize, most: usize) -> bool {
-        let (rules, quiet) = (self.game.rules(), self.game.since_last_capture().len() - 1);
+        let rules = self.game.rules();
+        let quiet = self.game.since_last_capture().len() - 1;
         let cycles_needed = rules.repetition_count().saturating_sub(most + 1);
         (rules.repetition_winner(self.side).is_none() || plies <= SHORTEST_CYCLE * cycles_needed)
             && rules.quiet_limit().is_none_or(|limit| quiet + plies < limit)
@@ -178,7 +181,8 @@ impl<'a> FullWidth<'a> {
             return Ok(self.last_deciding_move.is_some() == self.is_ours());
         }
         let question = self.side as u8;
-        let (mut known, is_free) = (self.table.get(self.game.position(), question), self.is_free_of_past(plies, most));
+        let mut known = self.table.get(self.game.position(), question);
+        let is_free = self.is_free_of_past(plies, most);
         if known.won_in.map(usize::from).is_some_and(|won_in| won_in <= plies && self.is_free_of_past(won_in, most)) {
             self.last_deciding_move = None;
             return Ok(true);
@@ -239,7 +243,9 @@ impl<'a> FullWidth<'a> {
 
     /// Blocks, captures and the king's threats, then the moves that have decided most.
     fn ordered_moves(&mut self, position: &Position) -> Vec<Move> {
-        let (mut moves, forcing, side) = (position.legal_moves(), &mut self.scratch, position.side_to_move());
+        let mut moves = position.legal_moves();
+        let forcing = &mut self.scratch;
+        let side = position.side_to_move();
         forcing.clear();
         match (side, position.exits().moves().next()) {
             (Side::Attackers, Some(escape)) => position.push_blocks(escape, forcing),

@@ -103,8 +103,8 @@ impl Solver {
                 .time_cap
                 .and_then(|time| started.checked_add(Duration::try_from_secs_f64(time.as_secs_f64() * share).ok()?)),
         };
-        let (mut search, max_plies) =
-            (FullWidth::new(game, self.megabytes / 4, &self.stop), self.max_plies.min(Solver::MAX_PLIES));
+        let mut search = FullWidth::new(game, self.megabytes / 4, &self.stop);
+        let max_plies = self.max_plies.min(Solver::MAX_PLIES);
         let (mut unexplored, mut long_win) = (0, None);
         search.allowance = allowance(if self.is_full_width { 1.0 - LINE_SHARE } else { FIRST_PASS });
         let mut shortest_win = shortest(&mut search, &mut unexplored, max_plies);

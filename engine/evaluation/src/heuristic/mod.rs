@@ -93,7 +93,8 @@ impl Heuristic {
             fields.into_iter().rev().fold(0, |word, field| (word << FIELD_BITS) + i64::from(field))
         };
         let weights = std::array::from_fn(|term| if term < terms::COUNT { pack(term) } else { 0 });
-        let (terms, ends) = (Terms::new(rules), LineEnds::new(rules.size()));
+        let terms = Terms::new(rules);
+        let ends = LineEnds::new(rules.size());
         Heuristic {
             terms,
             weights,

@@ -135,7 +135,8 @@ impl Terms {
                 #[inline(always)]
                 |square, piece| {
                     self.place(piece, square, -1, tally);
-                    (side, lost) = (piece.side(), lost + 1);
+                    side = piece.side();
+                    lost = lost + 1;
                 },
             );
             self.army(side, position.men(side) + lost, -1, tally);
@@ -188,7 +189,9 @@ impl Terms {
         }
         tally.add(KING_HEMMED + position.attackers_beside(king) as usize, 1);
 
-        let (mut moves, mut second_moves, mut routes) = (0, 0, 0);
+        let mut moves = 0;
+        let mut second_moves = 0;
+        let mut routes = 0;
         for (line, from) in king.lines() {
             let stops = position.reach(Piece::King, line, from);
             moves += stops.count() as usize;

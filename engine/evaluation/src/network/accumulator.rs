@@ -84,7 +84,8 @@ impl Accumulator {
         let rows = Rows { inputs: [0; MOST_ROWS], len: 0 };
         let changes = Changes { on: rows.clone(), off: rows };
         let ends = LineEnds::new(network.rules.size());
-        let (stack, sights) = (vec![Block::ZERO; blocks * (MAX_PLY + 2)], Vec::with_capacity(MAX_PLY + 2));
+        let stack = vec![Block::ZERO; blocks * (MAX_PLY + 2)];
+        let sights = Vec::with_capacity(MAX_PLY + 2);
         Accumulator {
             view: (!network.shape.views).then_some(0),
             network,
@@ -169,9 +170,11 @@ impl Evaluator for Accumulator {
         if made.is_unusual_capture() {
             return self.push_afresh(position);
         }
-        (self.changes.on.len, self.changes.off.len) = (0, 0);
+        self.changes.on.len = 0;
+        self.changes.off.len = 0;
         self.network.inputs.changes(position, made, &mut self.ends, &mut self.changes);
-        let (old, new) = (self.sights[self.sights.len() - 1], self.king_sights(position));
+        let old = self.sights[self.sights.len() - 1];
+        let new = self.king_sights(position);
         self.sights.push(new);
         if old != new {
             old.into_iter().zip(new).for_each(|(old, new)| self.changes.swap(old.into(), new.into()));

@@ -44,7 +44,8 @@ pub(super) enum Family {
 
 /// The mean of each hidden unit's sum over early positions.
 fn mean_sums(rules: &Rules, inputs: &Inputs, parameters: &Parameters) -> Vec<f32> {
-    let (mut sums, mut dice) = (parameters.hidden_bias.clone(), Dice::new(0));
+    let mut sums = parameters.hidden_bias.clone();
+    let mut dice = Dice::new(0);
     let width = sums.len();
     for index in 0..SAMPLE_POSITIONS {
         let plies = index * 4 * usize::from(rules.size()) / SAMPLE_POSITIONS;
@@ -78,7 +79,8 @@ impl Weights {
             let row = new.hidden_weights[input * width..][..width].iter_mut();
             row.zip(&old.hidden_weights[counterpart * width..]).for_each(|(weight, old)| *weight = scale * old);
         });
-        let (old_means, new_means) = (mean_sums(&self.rules, &self.inputs, &old), mean_sums(rules, &inputs, &new));
+        let old_means = mean_sums(&self.rules, &self.inputs, &old);
+        let new_means = mean_sums(rules, &inputs, &new);
         for (bias, (old_mean, new_mean)) in new.hidden_bias.iter_mut().zip(old_means.iter().zip(new_means)) {
             *bias += old_mean - new_mean;
         }

@@ -84,7 +84,8 @@ impl Weights {
 
     /// The contents of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let (rules, shape) = (self.rules.to_toml(), serde_json::json!(self.shape).to_string());
+        let rules = self.rules.to_toml();
+        let shape = serde_json::json!(self.shape).to_string();
         let (tensors, thrift) = (self.tensor_bytes(), self.thrift_text());
         let metadata = [
             ("tafl_format", FORMAT.to_string()),

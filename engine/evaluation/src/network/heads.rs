@@ -8,7 +8,8 @@ impl Weights {
     /// The same network with a policy or without, and with views or without. A new policy rates all
     /// moves alike, new views are copies of the one value, and one value is the mean of the views.
     pub fn with_heads(&self, policy: bool, views: bool) -> Result<Weights, Error> {
-        let (shape, old) = (Shape { policy, views, ..self.shape }, self.parameters());
+        let shape = Shape { policy, views, ..self.shape };
+        let old = self.parameters();
         let counts = shape.dimensions(&self.rules).map(|dimensions| dimensions.into_iter().product());
         let outputs = |old: Vec<f32>| match (self.shape.views, views) {
             (false, true) => old.repeat(2),

@@ -60,7 +60,8 @@ impl Inputs {
     /// Numbers the inputs for these rules.
     pub fn new(set: InputSet, rules: &Rules) -> Inputs {
         let size = rules.size();
-        let (side, radius) = (usize::from(size), usize::from(set.king_radius.min(size - 1)));
+        let side = usize::from(size);
+        let radius = usize::from(set.king_radius.min(size - 1));
         let first_offset = 3 * side * side;
         let first_end = first_offset + if radius > 0 { 2 * (2 * radius + 1).pow(2) } else { 0 };
         let first_sight = first_end + if set.line_ends { 4 * side * (3 * side + 1) } else { 0 };
@@ -170,7 +171,9 @@ impl Inputs {
     /// [unusual capture](Undo::is_unusual_capture).
     #[inline(always)]
     pub(super) fn changes(&self, position: &Position, made: &Undo, ends: &mut LineEnds, switch: &mut impl Switch) {
-        let (piece, from, to) = (made.piece(), made.mv().from(), made.mv().to());
+        let piece = made.piece();
+        let from = made.mv().from();
+        let to = made.mv().to();
         let Some(king) = position.king() else { return };
         let old_king = if piece == Piece::King { from } else { king };
         switch.swap(self.on_square(piece, from), self.on_square(piece, to));
@@ -220,7 +223,8 @@ impl Inputs {
     fn offset(&self, side: Side, man: Square, king: Square) -> Option<usize> {
         let span = 2 * self.radius + 1;
         let shifted = |man: u8, king: u8| (usize::from(man) + self.radius).wrapping_sub(king.into());
-        let (file, rank) = (shifted(man.file(), king.file()), shifted(man.rank(), king.rank()));
+        let file = shifted(man.file(), king.file());
+        let rank = shifted(man.rank(), king.rank());
         (self.radius > 0 && file < span && rank < span)
             .then(|| self.first_offset + (side as usize * span + rank) * span + file)
     }

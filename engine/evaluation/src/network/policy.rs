@@ -58,12 +58,14 @@ impl PolicyOutputs {
     /// The four outputs of each move, with the king on this square.
     #[inline(always)]
     pub fn around(&self, king: Square) -> impl Fn(Move) -> [usize; 4] {
-        let (squares, king) = (self.squares, self.number(Line::rank(king.rank()), king.file()));
+        let squares = self.squares;
+        let king = self.number(Line::rank(king.rank()), king.file());
         let offsets = &self.offsets[king * squares..][..squares];
         #[inline(always)]
         move |mv| {
             let (line, from_place, to_place) = mv.path();
-            let (from, to) = (self.number(line, from_place), self.number(line, to_place));
+            let from = self.number(line, from_place);
+            let to = self.number(line, to_place);
             let arrival = if from == king {
                 let direction = 2 * usize::from(line.is_file()) + usize::from(to_place > from_place);
                 OFFSETS + 4 * usize::from(to_place.abs_diff(from_place).clamp(1, REACH) - 1) + direction
@@ -145,7 +147,8 @@ impl Policy {
         for rows in self.rows[side as usize * each_side..][..each_side].chunks_exact(units.len() + 1) {
             let mut group = rows[0].0;
             for &unit in &active[..count] {
-                let (value, row) = (i32::from(units[usize::from(unit)]), &rows[1 + usize::from(unit)].0);
+                let value = i32::from(units[usize::from(unit)]);
+                let row = &rows[1 + usize::from(unit)].0;
                 for lane in 0..GROUP {
                     group[lane] = group[lane].wrapping_add(((value * i32::from(row[lane])) >> 16) as i16);
                 }
@@ -166,7 +169,8 @@ impl Policy {
         scratch: &mut Scratch,
     ) {
         self.find_logits(sums, side, scratch);
-        let (logits, outputs) = (scratch.logits.as_flattened(), self.outputs.around(king));
+        let logits = scratch.logits.as_flattened();
+        let outputs = self.outputs.around(king);
         for (rating, &mv) in ratings.iter_mut().zip(moves) {
             *rating = outputs(mv).into_iter().map(|output| i32::from(logits[output])).sum();
         }

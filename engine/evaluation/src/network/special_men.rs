@@ -38,7 +38,8 @@ impl SpecialMen {
         let (size, shifted) =
             (usize::from(self.size), |man: u8, king: u8| usize::from(man + RADIUS).wrapping_sub(king.into()));
         let first = self.first + index * (size * size + SPAN * SPAN);
-        let (file, rank) = (shifted(square.file(), king.file()), shifted(square.rank(), king.rank()));
+        let file = shifted(square.file(), king.file());
+        let rank = shifted(square.rank(), king.rank());
         [
             Some(first + usize::from(square.rank() - 1) * size + usize::from(square.file() - 1)),
             (file < SPAN && rank < SPAN).then(|| first + size * size + rank * SPAN + file),
@@ -52,7 +53,9 @@ impl SpecialMen {
     /// Reports what a move changed, if it captured no special man.
     #[inline(never)]
     pub fn changes(&self, position: &Position, made: &Undo, king: Square, switch: &mut impl Switch) {
-        let (from, to, side) = (made.mv().from(), made.mv().to(), made.piece().side());
+        let from = made.mv().from();
+        let to = made.mv().to();
+        let side = made.piece().side();
         let mut replace = |old: [Option<usize>; 2], new: [Option<usize>; 2]| {
             for (old, new) in old.into_iter().zip(new).filter(|(old, new)| old != new) {
                 old.into_iter().for_each(|input| switch.off(input));
@@ -73,10 +76,8 @@ impl SpecialMen {
         for (&(side, kind), square) in
             self.kinds.iter().flat_map(|kind| Square::all(self.size).map(move |square| (kind, square)))
         {
-            let (ours, theirs) = (
-                self.of((square, side, kind), centre(self.size)),
-                other.of((image(square), side, kind), centre(other.size)),
-            );
+            let ours = self.of((square, side, kind), centre(self.size));
+            let theirs = other.of((image(square), side, kind), centre(other.size));
             ours.into_iter()
                 .zip(theirs)
                 .filter_map(|(ours, theirs)| ours.zip(theirs))

@@ -32,7 +32,8 @@ impl Isa for Avx2 {
         // SAFETY: `self` proves AVX2. The transmutes are between integer arrays of one size.
         unsafe {
             let vectors = |block: &Block| transmute::<Block, [__m256i; 4]>(*block);
-            let (zero, ceiling) = (_mm256_setzero_si256(), _mm256_set1_epi16(CEILING));
+            let zero = _mm256_setzero_si256();
+            let ceiling = _mm256_set1_epi16(CEILING);
             let mut sum = zero;
             for (units, weights) in units.iter().zip(weights) {
                 let (units, weights) = (vectors(units), vectors(weights));
@@ -73,7 +74,8 @@ impl Isa for Avx512 {
         // SAFETY: `self` proves AVX-512 F and BW. The transmute is between integer arrays of one size.
         unsafe {
             let vectors = |block: &Block| transmute::<Block, [__m512i; 2]>(*block);
-            let (zero, ceiling) = (_mm512_setzero_si512(), _mm512_set1_epi16(CEILING));
+            let zero = _mm512_setzero_si512();
+            let ceiling = _mm512_set1_epi16(CEILING);
             let mut sum = zero;
             for (units, weights) in units.iter().zip(weights) {
                 let (units, weights) = (vectors(units), vectors(weights));

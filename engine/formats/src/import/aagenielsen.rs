@@ -9,7 +9,8 @@ use super::written::{Heading, WrittenGame};
 pub(super) fn read(row: &Row) -> Option<WrittenGame> {
     let counts = |at: usize| count(row.cell(at)).zip(count(row.cell(at + 1)));
     let at = (1..row.cells.len()).rev().find(|&at| counts(at).is_some())?;
-    let (moves, results) = (row.cells[..at].join(" "), &row.cells[at + 2..]);
+    let moves = row.cells[..at].join(" ");
+    let results = &row.cells[at + 2..];
     let is_game = holds_moves(&moves)
         || Outcome::is_told_by(&row.cells[at - 1])
         || (row.cells[at - 1].is_empty() && !row.is_total() && counts(at) == Some((0, 0)));

@@ -44,7 +44,9 @@ impl Sample {
         let presets = self.better_presets(rules);
         let (ours, best) = (self.fit(rules), self.fit(presets.first()?));
         let flags: Vec<_> = presets.iter().map(|preset| format!("--variant {}", preset.name())).collect();
-        let (flags, name, tried) = (flags.join(" or "), rules.name(), self.games.len());
+        let flags = flags.join(" or ");
+        let name = rules.name();
+        let tried = self.games.len();
         let evidence = match best.0 > ours.0 {
             true => format!("{} of the {tried} tried replay, against {}", best.0, ours.0),
             false => format!("the board ends {} of the {tried} tried, against {}", best.1, ours.1),

@@ -54,7 +54,9 @@ impl Listing {
         let (files, others): (Vec<PathBuf>, Vec<PathBuf>) = entries.into_iter().partition(|entry| is_of(kind, entry));
         self.files.extend(files);
         self.warnings.extend(others.first().map(|first| {
-            let (folder, count, first) = (folder.display(), others.len(), quote(&name(first)));
+let folder = folder.display();
+let count = others.len();
+let first = quote(&name(first));
             format!("{folder}: its other files and folders are left out ({count}, such as {first}); name any that hold games")
         }));
         Ok(())

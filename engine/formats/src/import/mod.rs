@@ -76,7 +76,8 @@ impl Import {
     /// Writes whatever `out` still lacks. `on_game` is called for each game of each reading, and can
     /// stop the work with an error.
     pub fn run(&self, out: &Path, mut on_game: impl FnMut() -> Result<()>) -> Result<ImportReport> {
-        let (Listing { files, warnings }, mut sample) = (Listing::of(&self.files)?, fit::Sample::default());
+        let Listing { files, warnings } = Listing::of(&self.files)?;
+        let mut sample = fit::Sample::default();
         let open = |file: &Path| Ok(Text::new(File::open(file).map_err(Error::io(file))?, self.encoding));
         let mut report = self.read(&files, open, |game, good| {
             sample.offer(game, good.is_none());
@@ -88,7 +89,8 @@ impl Import {
             return Err(report.refusal());
         }
         let mut manifest = Manifest::new(&report.rules, Schedule::Import, Vec::new(), report.games);
-        (manifest.imported, manifest.max_plies) = (Some(report.hash.clone()), MAX_PLIES);
+        manifest.imported = Some(report.hash.clone());
+        manifest.max_plies = MAX_PLIES;
         manifest.details = report.details.clone();
         manifest.openings = Openings::new(Span::new(0, 0), false);
         let mut writer = RunWriter::open(out, &manifest, |_| {})?;

@@ -62,7 +62,8 @@ fn tokens(mut text: &str) -> impl Iterator<Item = (Token<'_>, u64)> {
             let length = rest.find(['\n', '[']).unwrap_or(rest.len());
             (Token::Text(&rest[..length]), length)
         };
-        (line, text) = (start + breaks(&rest[..length]), &rest[length..]);
+        line = start + breaks(&rest[..length]);
+        text = &rest[length..];
         (length > 0).then_some((token, start))
     })
 }

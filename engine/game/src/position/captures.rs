@@ -88,7 +88,8 @@ impl Position {
     pub(super) fn may_capture_without(&self, mover: Side, mv: Move, start: Places) -> bool {
         let may_close = &self.rules.tables().may_close[!mover as usize];
         let traps = |line: Line, left: Places| {
-            let (foes, anvils) = (self.on_line(!mover, line), self.on_line(mover, line) & !left | may_close[line]);
+            let foes = self.on_line(!mover, line);
+            let anvils = self.on_line(mover, line) & !left | may_close[line];
             (foes & anvils.down()).down() | (foes & anvils.up()).up()
         };
         let (line, _, to) = mv.path();
@@ -111,7 +112,8 @@ impl Position {
         if is_king && !tables.king_is_hammer {
             return Captures::NONE;
         }
-        let (along, across) = (self.men_taken(arrival[0], guards), self.men_taken(arrival[1], guards));
+        let along = self.men_taken(arrival[0], guards);
+        let across = self.men_taken(arrival[1], guards);
         let takes_king =
             self.side == Side::Attackers && arrival.iter().any(|&(line, to)| self.takes_king(line, to, guards));
         let king = if takes_king { self.king } else { Square::NONE };

@@ -71,7 +71,8 @@ impl Position {
 
     #[inline]
     pub(super) fn defenders_on_rim(&self) -> bool {
-        let (defenders, size) = (&self.pieces[Side::Defenders as usize], self.rules.size());
+        let defenders = &self.pieces[Side::Defenders as usize];
+        let size = self.rules.size();
         let on_ranks = defenders[Line::rank(1)] | defenders[Line::rank(size)];
         !(on_ranks | defenders[Line::file(1)] | defenders[Line::file(size)]).is_empty()
     }

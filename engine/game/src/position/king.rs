@@ -23,7 +23,8 @@ impl Exits {
     #[inline]
     pub fn moves(self) -> impl Iterator<Item = Move> {
         self.king.lines().into_iter().zip(self.goals).flat_map(|((line, from), goals)| {
-            let (below, above) = (goals & Places::below(from), goals & Places::above(from));
+            let below = goals & Places::below(from);
+            let above = goals & Places::above(from);
             let nearest_below = (!below.is_empty()).then(|| below.highest());
             nearest_below.into_iter().chain(above.iter().next()).map(move |to| Move::along(line, from, to))
         })

@@ -27,7 +27,8 @@ impl Probe {
     /// Whether its square is empty, and the first piece behind that is one of `own`.
     #[inline(always)]
     fn hits(self, own: &SquareSet, foes: &SquareSet) -> bool {
-        let (own, foes) = (own[self.line] & self.ray, foes[self.line] & self.ray);
+        let own = own[self.line] & self.ray;
+        let foes = foes[self.line] & self.ray;
         select_unpredictable(self.from_above, own.comes_first(foes), own.comes_last(foes))
             & !(own | foes).contains(self.to)
     }
@@ -57,8 +58,10 @@ impl Position {
             return self.random_special_move(dice);
         }
         let probes = &self.rules.probes().0;
-        let (width, mask) = (probes.len().trailing_zeros(), probes.len() - 1);
-        let (own, foes) = (&self.pieces[self.side as usize], &self.pieces[!self.side as usize]);
+        let width = probes.len().trailing_zeros();
+        let mask = probes.len() - 1;
+        let own = &self.pieces[self.side as usize];
+        let foes = &self.pieces[!self.side as usize];
         for _ in (0..PATIENCE).take_while(|_| self.ending.is_none()) {
             // All of a word's probes are tried, since a branch on each would be mispredicted.
             let bits = dice.bits();

@@ -11,7 +11,8 @@ impl Position {
     #[inline(always)]
     fn sandwich_stops(&self) -> SquareSet {
         let tables = self.rules.tables();
-        let (own, foes) = (&self.pieces[self.side as usize], &self.pieces[!self.side as usize]);
+        let own = &self.pieces[self.side as usize];
+        let foes = &self.pieces[!self.side as usize];
         let victim = (!self.side).man() as usize;
         let unarmed = if tables.king_is_anvil { Places::NONE } else { Places::ALL };
         let groups = usize::from(tables.size).div_ceil(LANES).min(3);
@@ -21,7 +22,8 @@ impl Position {
         for group in 0..2 * groups {
             let first = group % 2 * 32 + group / 2 * LANES + 1;
             let lanes = |set: &SquareSet| Lanes::load(&set.0, first);
-            let (occupied, king) = (lanes(own) | lanes(foes), lanes(&self.king_set));
+            let occupied = lanes(own) | lanes(foes);
+            let king = lanes(&self.king_set);
             let hostile =
                 lanes(&tables.hostile_empty[victim]) & !occupied | lanes(&tables.hostile_occupied[victim]) & occupied;
             (lanes(foes) & !king).store(&mut men.0, first + 1);

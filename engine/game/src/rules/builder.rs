@@ -124,7 +124,8 @@ impl RulesBuilder {
             self.0.set(key, value).map_err(|error| error.at(format_args!("{}:{line}", file.origin)))?;
         }
         // A file with no base may have been printed whole, so only what it changes counts as chosen.
-        let (defaults, entries) = (Spec::default().entries(), self.0.entries());
+        let defaults = Spec::default().entries();
+        let entries = self.0.entries();
         let is_default = |key: &String| entries.iter().any(|entry| entry.0 == *key && defaults.contains(entry));
         let keys = file.entries.iter().map(|entry| entry.1.to_lowercase());
         self.0.given.extend(keys.filter(|key| file.base.is_some() || !is_default(key)));

@@ -314,7 +314,8 @@ impl Spec {
 
     /// Every key that is set, with its value in TOML. Those of format 2 are left out while they have their defaults.
     pub fn entries(&self) -> Vec<(String, String)> {
-        let ([first, added], [_, defaults]) = (self.entries_by_format(), Spec::default().entries_by_format());
+        let [first, added] = self.entries_by_format();
+        let [_, defaults] = Spec::default().entries_by_format();
         first.into_iter().chain(added.into_iter().filter(|entry| !defaults.contains(entry))).collect()
     }
 

@@ -209,7 +209,8 @@ impl Rules {
 
     /// The keys, other than the name, that the two set differently.
     pub fn differing_keys(&self, other: &Rules) -> Vec<String> {
-        let (ours, theirs) = (self.0.spec.entries(), other.0.spec.entries());
+        let ours = self.0.spec.entries();
+        let theirs = other.0.spec.entries();
         let mut keys: Vec<String> = Vec::new();
         for entry in ours.iter().chain(&theirs).filter(|entry| !(ours.contains(entry) && theirs.contains(entry))) {
             let key = if entry.0.starts_with("zones.") { "zones" } else { &entry.0 };

@@ -107,7 +107,8 @@ impl Tables {
             std::array::from_fn(|index| squares(&|square| test(Piece::ALL[index], square)))
         };
 
-        let (taflmen, special) = (spec.taflmen(), SpecialTables::compile(spec, &zones, size));
+        let taflmen = spec.taflmen();
+        let special = SpecialTables::compile(spec, &zones, size);
         let (throne, corners) = (zones.0[0].1, zones.0[1].1);
         let beside_throne =
             |square: Square| !throne.contains(square) && square.neighbours().iter().any(|&next| throne.contains(next));

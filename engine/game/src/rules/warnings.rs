@@ -60,7 +60,9 @@ impl Spec {
 
     fn unlikely(&self, size: u8) -> Vec<String> {
         let mut warnings = Vec::new();
-        let (open, beside, on) = (self.taken_by, self.taken_beside_throne_by, self.taken_on_throne_by);
+        let open = self.taken_by;
+        let beside = self.taken_beside_throne_by;
+        let on = self.taken_on_throne_by;
         if !self.throne_squares(size).is_empty() {
             if beside == 2 && open == 4 {
                 warnings.push("the king is weaker beside the throne than in the open; set `king.taken_beside_throne_by` to 3 or 4");

@@ -98,7 +98,8 @@ impl Review {
         let no_search = || Error::input("--agent", "a review needs the search of `heuristic` or `neural`");
         let (_, mut request) = self.judge.searcher().ok_or_else(no_search)?;
         request.stop = job.stop_flag();
-        let (rules, records) = (&run.manifest().rules, self.choose(run, job)?);
+        let rules = &run.manifest().rules;
+        let records = self.choose(run, job)?;
         let mut games: Vec<_> = records.into_iter().map(|record| Reviewed { record, reviews: Vec::new() }).collect();
         let folder = Folder::claim(out, journal::SETTINGS)?;
         let (mut journal, done) = Journal::open(&folder, rules, &self.judge, &mut games)?;
@@ -116,7 +117,9 @@ impl Review {
     }
 
     fn choose(&self, run: &Run, job: &Job) -> Result<Vec<GameRecord>> {
-        let (mut chosen, mut names, mut plies) = (Vec::new(), Vec::<String>::new(), 0);
+        let mut chosen = Vec::new();
+        let mut names = Vec::<String>::new();
+        let mut plies = 0;
         let is_named =
             |name: &str| self.player.as_ref().is_none_or(|own| own.trim().to_lowercase() == name.to_lowercase());
         for game in run.games()? {
@@ -196,7 +199,8 @@ impl Review {
     }
 
     fn write(&self, folder: &Folder, rules: &Rules, games: &[Reviewed], job: &Job) -> Result<ReviewReport> {
-        let (otg, puzzles) = (OtgWriter::nearest(rules)?, tables::puzzles(games, rules));
+        let otg = OtgWriter::nearest(rules)?;
+        let puzzles = tables::puzzles(games, rules);
         let reviews = || games.iter().flat_map(|game| game.reviews.iter().skip(game.record.opening_plies));
         let count = |judgement| reviews().filter(|review| review.judgement == Some(judgement)).count();
         let is_rough = self.judge.network().is_none().then(|| ROUGH.to_owned());

@@ -44,7 +44,8 @@ pub(super) struct PuzzleRow {
 pub(super) fn moves<'a>(games: &'a [Reviewed], rules: &'a Rules) -> impl Iterator<Item = MoveRow> {
     games.iter().flat_map(move |game| {
         game.positions(rules).enumerate().map(|(ply, position)| {
-            let (review, made) = (&game.reviews[ply], WrittenMove::from(&game.record.played[ply]));
+            let review = &game.reviews[ply];
+            let made = WrittenMove::from(&game.record.played[ply]);
             MoveRow {
                 game: game.record.number,
                 ply,
@@ -70,7 +71,8 @@ pub(super) fn moves<'a>(games: &'a [Reviewed], rules: &'a Rules) -> impl Iterato
 pub(super) fn puzzles(games: &[Reviewed], rules: &Rules) -> Vec<PuzzleRow> {
     let (mut rows, mut seen) = (Vec::new(), HashSet::new());
     for game in games {
-        let (moves, positions) = (super::moves(&game.record), game.positions(rules));
+        let moves = super::moves(&game.record);
+        let positions = game.positions(rules);
         let keys: Vec<u64> = positions.map(|position: Position| position.canonical_hash()).collect();
         for (ply, puzzle) in
             Puzzle::of_game(&moves, &game.reviews).into_iter().filter(|(ply, _)| seen.insert(keys[*ply]))

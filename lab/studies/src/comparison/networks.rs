@@ -50,7 +50,8 @@ pub(super) fn learn(
     state.save(folder)?;
 
     let training = |index: usize| {
-        let (rival, network) = (&rivals[index % rivals.len()], index / rivals.len());
+        let rival = &rivals[index % rivals.len()];
+        let network = index / rivals.len();
         TrainingRun {
             rules: rival.folder.file("rules.toml"),
             start: state.start.as_ref().map(|_| rival.folder.file(START_FILE)),

@@ -58,7 +58,8 @@ struct ComparedStudy {
 impl ComparedStudy {
     fn read(path: &Path, job: &Job) -> Result<ComparedStudy> {
         let stored = StoredStudy::open(path)?;
-        let (summary, mut pool) = (stored.summary()?, Pool::new(Options::default()));
+        let summary = stored.summary()?;
+        let mut pool = Pool::new(Options::default());
         stored.runs()?.iter().try_for_each(|run| pool.add_run(run, || job.check()))?;
         let mut games = Vec::new();
         for level in stored.study.ladder()?.into_iter().filter(|level| !level.role.is_check()) {

@@ -87,7 +87,9 @@ impl Games {
 
     /// The defenders' score, if any game was finished.
     pub fn score(&self) -> Option<Measure> {
-        let (score, low, high) = (self.all.defender_score?, self.all.ci_low?, self.all.ci_high?);
+        let score = self.all.defender_score?;
+        let low = self.all.ci_low?;
+        let high = self.all.ci_high?;
         self.measure(|rung| rung.defender_score, [score - low, high - score])
     }
 }
@@ -109,7 +111,8 @@ pub(super) fn folder_name(index: usize) -> String {
 
 impl Rival {
     pub fn open(comparison: &Comparison, index: usize, parent: &Folder) -> Result<Rival> {
-        let (rules, earlier) = (&comparison.variants[index], &comparison.variants[..index]);
+        let rules = &comparison.variants[index];
+        let earlier = &comparison.variants[..index];
         let folder = Folder::claim(&parent.file(&folder_name(index)), "rules.toml")?;
         folder.write("rules.toml", rules.to_toml())?;
         let is_namesake = earlier.iter().any(|other| other.name() == rules.name());
@@ -148,7 +151,8 @@ impl Rival {
 
 /// An entrant for each network of these players under the rules of `rivals[index]`.
 fn entrants(comparison: &Comparison, rivals: &[Rival], index: usize, players: Players) -> Result<Vec<Entrant>> {
-    let (agent, rules) = (players.agent(comparison.nodes), &rivals[index].rules);
+    let agent = players.agent(comparison.nodes);
+    let rules = &rivals[index].rules;
     let owner = match players {
         Players::Heuristic => return Ok(vec![Entrant::prepare(&agent.parse()?, rules)?]),
         Players::Visitors(owner) => owner,

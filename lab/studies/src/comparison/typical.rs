@@ -27,7 +27,8 @@ pub(super) fn choose(rival: &Rival) -> Result<Vec<GameRecord>> {
     }
     let mut endings: Vec<Vec<GameRecord>> = by_ending.into_values().collect();
     endings.sort_by_key(|games| std::cmp::Reverse(games[0].reason.map(|reason| rival.deep().all.ended_by(reason))));
-    let (deep, commonest) = (&rival.deep().all, endings.first().map(|games| games[0].reason));
+    let deep = &rival.deep().all;
+    let commonest = endings.first().map(|games| games[0].reason);
     let is_usual = |reason| deep.share(deep.ended_by(reason)) >= USUAL_SHARE;
     endings.retain(|games| Some(games[0].reason) == commonest || games[0].reason.is_some_and(is_usual));
     let middling = |(number, mut games): (u64, Vec<GameRecord>)| {
@@ -57,7 +58,8 @@ pub(super) fn write(rival: &Rival, games: &[GameRecord]) -> Result<()> {
 pub(super) fn diagram(rival: &Rival, game: &GameRecord) -> Diagram {
     let mut position = Position::start(&rival.rules);
     game.played.iter().for_each(|made| _ = position.make(made.mv()));
-    let (deep, reason) = (&rival.deep().all, game.reason.unwrap_or(Reason::Adjudicated));
+    let deep = &rival.deep().all;
+    let reason = game.reason.unwrap_or(Reason::Adjudicated);
     let last = game.played.last();
     Diagram {
         position,

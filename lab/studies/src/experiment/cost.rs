@@ -35,16 +35,20 @@ struct Pace {
 }
 
 fn probe(rules: &Rules, max_plies: usize) -> Pace {
-    let (mut searcher, mut request, mut dice) =
-        (Searcher::heuristic(rules), Request::new(Limit::Nodes(PROBE_NODES)), Dice::new(0));
+    let mut searcher = Searcher::heuristic(rules);
+    let mut request = Request::new(Limit::Nodes(PROBE_NODES));
+    let mut dice = Dice::new(0);
     request.noise = 0.02;
-    let (started, mut plies, mut nodes) = (Instant::now(), 0, 1);
+    let started = Instant::now();
+    let mut plies = 0;
+    let mut nodes = 1;
     for _ in 0..PROBE_GAMES {
         let mut game = Game::new(rules);
         while game.ending().is_none() && game.played().len() < max_plies.min(PROBE_PLIES) {
             let analysis = searcher.search(&game, &request, &mut dice);
             game.play_unchecked(analysis.variations[0].moves[0]);
-            (plies, nodes) = (plies + 1, nodes + analysis.nodes);
+            plies = plies + 1;
+            nodes = nodes + analysis.nodes;
         }
     }
     Pace {
@@ -74,7 +78,8 @@ fn playing_cost(study: &Study, pace: Pace) -> Result<(u64, f64)> {
                 Quota::Seconds(_) => 0.0,
             };
         let per_move = seconds_per_move(&level.pairings[0][0].spec, pace);
-        (games, seconds) = (games + count, seconds + count * pace.plies * per_move);
+        games = games + count;
+        seconds = seconds + count * pace.plies * per_move;
     }
     Ok((games as u64, seconds))
 }
@@ -120,10 +125,12 @@ impl Experiment {
 
     /// The cells and their cost, as JSON and as text. Nothing is written.
     pub fn dry_run(&self, out: &Path, job: &Job) -> Result<(Value, String)> {
-        let (standing, costs) = (Standing::read(self, out), self.costs(job)?);
+        let standing = Standing::read(self, out);
+        let costs = self.costs(job)?;
         let (due, threads) = (standing.due(), self.threads);
-        let (mut rows, mut text, mut total) =
-            (Vec::new(), format!("{:<8} {:>7} {:>8}  cell\n", "status", "games", "time"), 0.0);
+        let mut rows = Vec::new();
+        let mut text = format!("{:<8} {:>7} {:>8}  cell\n", "status", "games", "time");
+        let mut total = 0.0;
         for (index, cell) in self.cells.iter().enumerate() {
             let (status, Cost { games, seconds, .. }) = match &cell.study {
                 Ok(_) if due.contains(&index) => ("pending", costs[index]),
@@ -131,7 +138,8 @@ impl Experiment {
                 Ok(_) => ("same", Cost::default()),
                 Err(_) => ("invalid", Cost::default()),
             };
-            let (label, error) = (&standing.labels[index], cell.study.as_ref().err());
+            let label = &standing.labels[index];
+            let error = cell.study.as_ref().err();
             let cause = error.map_or(String::new(), |cause| format!(" ({cause})"));
             text += &format!("{status:<8} {games:>7} {:>8}  {label}{cause}\n", duration_text(seconds));
             rows.push(json!({ "cell": cell.id, "label": label, "status": status, "games": games, "seconds": seconds.round(), "error": error }));

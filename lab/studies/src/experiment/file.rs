@@ -129,7 +129,8 @@ impl File {
             generations: self.generations,
         };
         study.effort.check().map_err(|(key, cause)| Error::input(format_args!("`{key}`"), cause))?;
-        (study.max_plies, study.from_nothing) = (self.max_plies.unwrap_or(study.max_plies), self.from_nothing);
+        study.max_plies = self.max_plies.unwrap_or(study.max_plies);
+        study.from_nothing = self.from_nothing;
         study.openings.plies = self.opening_plies.unwrap_or(study.openings.plies);
         if !(1..=MAX_PLIES).contains(&study.max_plies) {
             return Err(Error::input("`max_plies`", format_args!("give a number from 1 to {MAX_PLIES}")));
@@ -140,7 +141,8 @@ impl File {
 
 /// The study of these levels, and its folder's name.
 fn study(template: &Study, levels: &[&(String, Setting)], names: &[String]) -> Result<(Study, String)> {
-    let (mut study, mut builder) = (template.clone(), RulesBuilder::default());
+    let mut study = template.clone();
+    let mut builder = RulesBuilder::default();
     for ((label, setting), factor) in levels.iter().zip(names) {
         match setting {
             Setting::Variant(rules) => builder = rules.to_builder(),
@@ -175,7 +177,8 @@ impl Experiment {
     /// only together make a cell that fails. Cells find their earlier work in `out`.
     pub fn load(path: &Path, out: &Path) -> Result<Experiment> {
         let file: File = read_toml(path, FILE_FORMAT)?;
-        let (mut factors, in_file) = (Vec::new(), |error| Error::input(path.display(), error));
+        let mut factors = Vec::new();
+        let in_file = |error| Error::input(path.display(), error);
         add_factors("", &file.grid, path.parent().unwrap_or(Path::new("")), &mut factors).map_err(in_file)?;
         factors.sort_by_key(|factor| factor.name != "variant");
         let Some((_, Setting::Variant(rules))) = factors.first().map(|factor| &factor.levels[0]) else {

@@ -106,8 +106,8 @@ impl Experiment {
         if !path.exists() {
             return Err(Error::input(out.display(), "no experiment has been started in this folder"));
         }
-        let (bytes, damaged) =
-            (std::fs::read(&path).map_err(Error::io(&path))?, |error| Error::input(path.display(), error));
+        let bytes = std::fs::read(&path).map_err(Error::io(&path))?;
+        let damaged = |error| Error::input(path.display(), error);
         let Version { format } = serde_json::from_slice(&bytes).map_err(damaged)?;
         tafl_engine::Error::check_format(format.into(), FORMAT).map_err(|error| error.at(path.display()))?;
         serde_json::from_slice(&bytes).map_err(damaged)

@@ -18,7 +18,8 @@ const LEVELS_SHOWN: usize = 12;
 type Ranking<'a> = [(usize, &'a Summary)];
 
 fn ranked_row(standing: &Standing, &(index, summary): &(usize, &Summary)) -> Estimate {
-    let (verdict, rung) = (&summary.verdict, top(summary).cloned().unwrap_or_default());
+    let verdict = &summary.verdict;
+    let rung = top(summary).cloned().unwrap_or_default();
     let [draws, unfinished] = [rung.draws, rung.unfinished].map(|count| percent(rung.share(count)));
     let finding = verdict.finding.words().to_owned();
     Estimate {

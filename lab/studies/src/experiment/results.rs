@@ -55,7 +55,8 @@ fn row(experiment: &Experiment, cell: &Cell, rest: Value) -> Map<String, Value> 
 
 fn result_columns(outcome: &Outcome, rank: Option<usize>) -> Value {
     let summary = outcome.finished().map(|finished| &finished.summary);
-    let (verdict, rung) = (summary.map(|summary| &summary.verdict), summary.and_then(top));
+    let verdict = summary.map(|summary| &summary.verdict);
+    let rung = summary.and_then(top);
     let human = summary.and_then(|summary| summary.human_estimate.as_ref());
     json!({
         "status": outcome.status(),

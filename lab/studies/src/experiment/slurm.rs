@@ -36,9 +36,11 @@ impl Experiment {
     /// Submits the cells that `out` lacks, but for those that are in the queue already. `flags` go to each cell's command.
     pub fn submit(&self, out: &Path, slurm: &Slurm, flags: &str, job: &Job) -> Result<(Value, String)> {
         let (options, limit) = without_array(slurm, job)?;
-        let (folder, mut ledger) = (Folder::claim(out, PLAN)?, Ledger::read(out)?);
+        let folder = Folder::claim(out, PLAN)?;
+        let mut ledger = Ledger::read(out)?;
         let mut standing = Standing::read(self, out);
-        let (mut due, id) = (standing.due(), |&index: &usize| self.cells[index].id.clone());
+        let mut due = standing.due();
+        let id = |&index: &usize| self.cells[index].id.clone();
         let open: Vec<String> = due.iter().filter(|&&index| standing.outcomes[index].is_open()).map(id).collect();
         let is_awaited = |earlier: &Submitted| earlier.tasks.iter().any(|task| open.contains(task));
         let any_is_awaited = ledger.jobs.iter().any(is_awaited);
@@ -91,8 +93,8 @@ impl Experiment {
         let mut submit_merge = || {
             let earlier: Vec<&str> = ledger.jobs.iter().map(|earlier| earlier.id.as_str()).collect();
             let after = (!earlier.is_empty()).then(|| format!("--dependency=afterany:{}", earlier.join(":")));
-            let (cpus, cluster) =
-                (slurm.cpu_option().filter(|_| has_long_merge), ledger.jobs.last().and_then(Submitted::cluster_option));
+            let cpus = slurm.cpu_option().filter(|_| has_long_merge);
+            let cluster = ledger.jobs.last().and_then(Submitted::cluster_option);
             if let Some(merge) = ledger.jobs.last().filter(|last| last.name == MERGE) {
                 return Ok(merge.clone());
             }

@@ -126,7 +126,9 @@ impl<'a> Standing<'a> {
 
     /// The open cells' cost one after another, scaled by how the finished ones compared with theirs.
     pub fn seconds_left(&self, costs: &[Cost]) -> f64 {
-        let (mut left, mut taken, mut expected) = (0.0, 0.0, 0.0);
+        let mut left = 0.0;
+        let mut taken = 0.0;
+        let mut expected = 0.0;
         for index in self.distinct() {
             if let Some(seconds) = self.outcomes[index].finished().and_then(|finished| finished.seconds) {
                 taken += seconds;

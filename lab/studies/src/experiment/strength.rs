@@ -77,7 +77,8 @@ type Seat = (usize, usize);
 
 /// The networks that these cells learn, for each set of rules that has two or more.
 fn leagues(cells: &[Cell], is_entered: impl Fn(usize) -> bool) -> Vec<(&Rules, Vec<Seat>)> {
-    let (mut leagues, mut seen) = (Vec::<(&Rules, Vec<Seat>)>::new(), HashSet::new());
+    let mut leagues = Vec::<(&Rules, Vec<Seat>)>::new();
+    let mut seen = HashSet::new();
     for (index, cell) in cells.iter().enumerate().filter(|&(index, cell)| is_entered(index) && seen.insert(&cell.id)) {
         let Ok(study) = &cell.study else { continue };
         let seats = (0..study.networks_to_learn()).map(|network| (index, network));
@@ -200,9 +201,10 @@ impl Strength {
     }
 
     pub fn measure(&self, standing: &Standing, resources: &Resources) -> Result<Strengths> {
-        let (experiment, mut found) = (standing.experiment, Strengths::default());
-        let (labels, recipe) =
-            (experiment.labels(Some("seed")), experiment.factors.iter().position(|name| name == "recipe"));
+        let experiment = standing.experiment;
+        let mut found = Strengths::default();
+        let labels = experiment.labels(Some("seed"));
+        let recipe = experiment.factors.iter().position(|name| name == "recipe");
         for (rules, seats) in leagues(&experiment.cells, |index| standing.outcomes[index].finished().is_some()) {
             let elos = self.play(rules, &seats, standing, resources, &mut found)?;
             let (mut first, mut seen): (Option<Measure>, _) = (None, HashSet::new());

@@ -59,7 +59,8 @@ impl Candidate {
     /// Its rules, if they are a new game that a designer could mean: as symmetric as the original,
     /// with no key that is idle or at odds with another.
     pub fn sound_rules(&self, original: &Rules) -> Option<Rules> {
-        let (rules, known) = (self.rules(original).ok()?, original.warnings());
+        let rules = self.rules(original).ok()?;
+        let known = original.warnings();
         let is_sound = rules != *original
             && rules.symmetries().len() >= original.symmetries().len()
             && rules.warnings().iter().all(|warning| known.contains(warning));

@@ -176,7 +176,8 @@ impl Proposal {
         resources: &Resources,
     ) -> Result<Proposal> {
         let balance = Balance::of(rival);
-        let (flaws, aim) = (all_flaws(rival, &balance, state, resources)?, state.rebalance.aim);
+        let flaws = all_flaws(rival, &balance, state, resources)?;
+        let aim = state.rebalance.aim;
         // The estimate for people is worked out from the games' own log-odds.
         let by_games = human::to_score(Trial::of(&rival.deep().all).log_odds());
         let score = balance.defender_score.filter(|_| aim == Aim::Strongest).unwrap_or(by_games);
@@ -212,7 +213,8 @@ impl Proposals {
         for (index, candidate) in candidates.iter_mut().enumerate() {
             candidate.rules = out.join(file_name(index)).to_string_lossy().into_owned();
         }
-        let (rebalance, original) = (&state.rebalance, Balance::of(&rivals[0]));
+        let rebalance = &state.rebalance;
+        let original = Balance::of(&rivals[0]);
         let tried = state.rounds[0].field.len() - 1 + state.rounds[1].field.len();
         let mut warnings = Vec::new();
         if state.left_out > 0 {

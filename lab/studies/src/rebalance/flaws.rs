@@ -102,7 +102,8 @@ fn first_moves(rules: &Rules, networks: &[Arc<Network>], nodes: u64, job: &Job) 
     };
     let games: Vec<(Move, Game)> = start.legal_moves().iter().copied().filter_map(after).collect();
     let mut request = Request::new(Limit::Nodes(1 + OPENING_SEARCHES * nodes / games.len() as u64));
-    (request.thrift, request.stop) = (Some(0.0), job.stop_flag());
+    request.thrift = Some(0.0);
+    request.stop = job.stop_flag();
     let worth = |game: &Game, network: &Arc<Network>| match game.ending() {
         Some(ending) => ending.winner.score(rules.first()).unwrap_or(0.5),
         None => {

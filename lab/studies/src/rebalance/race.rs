@@ -65,7 +65,9 @@ impl Race<'_> {
 
     /// The next round, in its share of the time that is left.
     fn plan_round(&self, first: &[Candidate], state: &State) -> Round {
-        let (rebalance, threads, number) = (self.rebalance, self.resources.threads, state.rounds.len());
+        let rebalance = self.rebalance;
+        let threads = self.resources.threads;
+        let number = state.rounds.len();
         let (stage, shares_left) = (&STAGES[number], STAGES[number..].iter().map(|stage| stage.share).sum::<f64>());
         let seconds_left = (60.0 * rebalance.minutes - state.seconds).max(0.0);
         let seconds = seconds_left * stage.share / (shares_left + CONFIRMATION_SHARE);
@@ -104,7 +106,8 @@ impl Race<'_> {
     /// What each candidate of the last round needs to run.
     fn entries(&self, state: &State, threads: usize) -> Result<Vec<(Rules, TrainingRun)>> {
         let number = state.rounds.len() - 1;
-        let (round, original) = (&state.rounds[number], &self.rebalance.rules);
+        let round = &state.rounds[number];
+        let original = &self.rebalance.rules;
         let field = round.field.iter().map(|candidate| candidate.rules(original)).collect::<Result<Vec<Rules>>>()?;
         let adapts = state.start.as_ref().is_none_or(|start| start.adapts)
             || field.iter().any(|rules| is_another_game(rules, original));
@@ -156,7 +159,10 @@ impl Race<'_> {
         let Some(Round { field, trials, nodes, playing_seconds, learning_seconds }) = state.rounds.last() else {
             return Ok(());
         };
-        let (count, done, nodes, seconds) = (field.len() as u64, trials.len() as u64, *nodes, *playing_seconds);
+        let count = field.len() as u64;
+        let done = trials.len() as u64;
+        let nodes = *nodes;
+        let seconds = *playing_seconds;
         if done == count {
             return Ok(());
         }
@@ -193,7 +199,8 @@ pub(super) fn run(
     folder: &Folder,
     resources: &Resources,
 ) -> Result<()> {
-    let (race, mut clock) = (Race { rebalance, folder, resources }, Instant::now());
+    let race = Race { rebalance, folder, resources };
+    let mut clock = Instant::now();
     if state.rounds.is_empty() {
         state.start = race.choose_start()?;
     }

@@ -80,7 +80,8 @@ impl Proposals {
 
 /// The best of those that learned and were dropped, each as it last ran.
 fn also_ran(state: &State) -> Vec<Estimate> {
-    let (mut rows, mut seen) = (Vec::new(), Vec::from_iter(&state.finalists));
+    let mut rows = Vec::new();
+    let mut seen = Vec::from_iter(&state.finalists);
     for (number, round) in state.rounds.iter().enumerate().rev().filter(|(_, round)| round.learning_seconds > 0.0) {
         for (candidate, trial) in state.rebalance.ranking(std::slice::from_ref(round)) {
             if seen.contains(&candidate) {
@@ -104,7 +105,8 @@ fn also_ran(state: &State) -> Vec<Estimate> {
 }
 
 pub(super) fn write(proposals: &Proposals, state: &State, folder: &Folder) -> Result<()> {
-    let (original, candidates) = (&state.rebalance.rules, &proposals.candidates);
+    let original = &state.rebalance.rules;
+    let candidates = &proposals.candidates;
     let mut page = Page::new(&format!("What would make {} fair?", proposals.variant));
     page.verdict(&candidates[0].variant, &proposals.headline, &proposals.paragraphs());
     page.cautions(&proposals.warnings);
@@ -157,13 +159,11 @@ pub(super) fn write(proposals: &Proposals, state: &State, folder: &Folder) -> Re
     }
     page.link("The finalists' endings, lengths, openings and typical games", &format!("{CONFIRMATION}/{}", Page::FILE));
 
-    let (note, others) = (
-        format!(
-            "The best of the rest, of {} that were tried; race.csv has them all. Each figure is one briefly trained network's, and its bar allows for the games alone.",
-            proposals.tried
-        ),
-        also_ran(state),
+    let note = format!(
+        "The best of the rest, of {} that were tried; race.csv has them all. Each figure is one briefly trained network's, and its bar allows for the games alone.",
+        proposals.tried
     );
+    let others = also_ran(state);
     if !others.is_empty() {
         page.estimates(
             "Also ran",

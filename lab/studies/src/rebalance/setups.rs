@@ -60,13 +60,15 @@ pub(super) fn candidates(original: &Rules, kept: &Kept) -> Vec<Candidate> {
     if kept.has(BOARD) {
         return Vec::new();
     }
-    let (start, groups) = (Position::start(original), groups(original));
+    let start = Position::start(original);
+    let groups = groups(original);
     let is_free = |group: &&Group| start.piece_on(group[0]).is_none() && !original.is_special(group[0]);
     let mut candidates = Vec::new();
     for (side, kind) in
         [(Side::Attackers, Kind::Man), (Side::Defenders, Kind::Man)].into_iter().chain(original.special_men())
     {
-        let (man, men) = (kind.letter(side), |group: &Group| counted(group.len(), side, kind));
+        let man = kind.letter(side);
+        let men = |group: &Group| counted(group.len(), side, kind);
         for from in groups.iter().filter(|group| letter_on(&start, group[0]) == Some(man)) {
             let mut places: Vec<&Group> = groups.iter().filter(is_free).filter(|to| to.len() == from.len()).collect();
             places.sort_by_key(|to| distance(from, to));

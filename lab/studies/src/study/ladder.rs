@@ -92,8 +92,8 @@ impl Study {
             }
         }
         if self.agent == "neural" {
-            let (neural, heuristic) =
-                (self.seat(&format!("neural:{deep}"), 0)?, self.seat(&format!("heuristic:{deep}"), 0)?);
+            let neural = self.seat(&format!("neural:{deep}"), 0)?;
+            let heuristic = self.seat(&format!("heuristic:{deep}"), 0)?;
             let crosses = [
                 ("neural attacks heuristic", true, [neural.clone(), heuristic.clone()]),
                 ("heuristic attacks neural", false, [heuristic, neural]),
@@ -105,10 +105,12 @@ impl Study {
                 pairings: vec![pairing],
             }));
         }
-        let (kind, time) = (&self.agent, if self.agent == "neural" { 1.0 } else { 0.25 });
+        let kind = &self.agent;
+        let time = if self.agent == "neural" { 1.0 } else { 0.25 };
         for (nodes, share) in [(self.effort.nodes / DEPTH_STEP, 0.06), (self.effort.nodes * DEPTH_STEP, 0.18)] {
             if self.probes_depth && nodes > 0 {
-                let (name, agent) = (format!("{kind} at {nodes} nodes"), format!("{kind}:{}", deep_options(nodes)));
+                let name = format!("{kind} at {nodes} nodes");
+                let agent = format!("{kind}:{}", deep_options(nodes));
                 levels.push(self.level(&name, &agent, Role::Depth { nodes }, time * share)?);
             }
         }

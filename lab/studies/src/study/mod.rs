@@ -109,7 +109,9 @@ struct Variant {
 impl Study {
     /// The usual study of these rules.
     pub fn new(rules: &Rules) -> Study {
-        let (agent, effort, openings) = ("neural".to_owned(), Effort::default(), Openings::none());
+        let agent = "neural".to_owned();
+        let effort = Effort::default();
+        let openings = Openings::none();
         Study {
             agent,
             seed: 0,

@@ -183,8 +183,8 @@ impl<'a> Evidence<'a> {
             |end: usize| doubts.chance[end] + doubts.agents[end] + doubts.unfinished[end] + doubts.learning[end];
         let centre = top.defender_score.unwrap_or(0.5);
         let [low, high] = [centre - reach(0), centre + reach(1)].map(|bound| rounded(bound.clamp(0.0, 1.0)));
-        let (openings, by_the_score) =
-            (&self.study.openings, Finding::of(Interval { low, high }, top.share(top.draws)));
+        let openings = &self.study.openings;
+        let by_the_score = Finding::of(Interval { low, high }, top.share(top.draws));
         let finding = if openings.suite.is_empty() { by_the_score } else { Finding::NotSettled };
         let meaning = match finding {
             _ if !openings.suite.is_empty() => {
@@ -225,7 +225,8 @@ impl<'a> Evidence<'a> {
 
     /// The fallible rung of the strongest kind, if its interval and the top rung's do not meet.
     pub fn shift_with_skill(&self) -> Option<&Rung> {
-        let (top, fallible) = (self.top(), self.rung(Role::Fallible { is_neural: self.is_neural() })?);
+        let top = self.top();
+        let fallible = self.rung(Role::Fallible { is_neural: self.is_neural() })?;
         (fallible.ci_low? > top.ci_high? || fallible.ci_high? < top.ci_low?).then_some(fallible)
     }
 
@@ -234,7 +235,8 @@ impl<'a> Evidence<'a> {
     }
 
     fn next_step(&self, finding: Finding, doubts: Doubts) -> Option<String> {
-        let (effort, Doubts { chance, agents, unfinished, learning }) = (&self.study.effort, doubts);
+        let effort = &self.study.effort;
+        let Doubts { chance, agents, unfinished, learning } = doubts;
         let step = match finding {
             _ if !self.study.openings.suite.is_empty() => {
                 "For a verdict on the variant, study it without --openings.".to_owned()

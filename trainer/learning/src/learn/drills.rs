@@ -94,7 +94,8 @@ impl<'a> Board<'a> {
     fn plant_ring(&mut self, dice: &mut Dice) -> Option<Vec<Square>> {
         let size = self.rules.size();
         let mut margin = || 2 + (dice.below(3) / 2 * dice.below(usize::from(size) / 3)) as u8;
-        let (files, ranks) = (margin()..=size + 1 - margin(), margin()..=size + 1 - margin());
+        let files = margin()..=size + 1 - margin();
+        let ranks = margin()..=size + 1 - margin();
         let cuts = [(); 4].map(|()| size / 2 - 1 + dice.below(3) as u8);
         let is_inside = |square: &Square| {
             let (file, rank) = (square.file(), square.rank());

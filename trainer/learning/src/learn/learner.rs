@@ -71,9 +71,11 @@ impl Learner {
         fitting_threads: usize,
         job: &Job,
     ) -> Result<Learner> {
-        let (batch, games_per_update) = (recipe.batch * fitting_threads, recipe.games_per_update * fitting_threads);
+        let batch = recipe.batch * fitting_threads;
+        let games_per_update = recipe.games_per_update * fitting_threads;
         let recipe = &Recipe { batch, games_per_update, ..recipe.clone() };
-        let (weights, memory) = (Network::as_ref(&network), snapshot.memory);
+        let weights = Network::as_ref(&network);
+        let memory = snapshot.memory;
         Ok(Learner {
             recipe: Arc::new(recipe.clone()),
             fitter: Fitter::new(weights, &snapshot.model, recipe, backend, fitting_threads)?,
@@ -168,8 +170,10 @@ impl Learner {
                 restart,
                 dice: Dice::new(dice.bits()),
             };
-            let (sender, encoder, recipe, job) =
-                (sender.clone(), self.encoder.clone(), self.recipe.clone(), self.job.clone());
+            let sender = sender.clone();
+            let encoder = self.encoder.clone();
+            let recipe = self.recipe.clone();
+            let job = self.job.clone();
             self.pool.spawn_fifo(move || drop(sender.send((index, play(start, &encoder, &recipe, &job)))));
         }
         receiver

@@ -116,8 +116,8 @@ impl Learning {
 
     /// The folder's own state if it has one, else a new one. Settings that are given must agree with it.
     fn open(&self, out: &Path) -> Result<(Checkpoint, State)> {
-        let (from, mut recipe) =
-            (self.start.clone(), self.recipe.clone().unwrap_or_else(|| Recipe::usual(&self.rules)));
+        let from = self.start.clone();
+        let mut recipe = self.recipe.clone().unwrap_or_else(|| Recipe::usual(&self.rules));
         let fingerprint = from.as_ref().map(Weights::fingerprint);
         let (checkpoint, state) = Checkpoint::open(out)?;
         if let Some(mut state) = state.filter(|state| !state.generations.is_empty() || checkpoint.has_network(0)) {

@@ -97,7 +97,8 @@ impl Snapshot {
 
     /// Reads the snapshot that was saved with `weights`.
     pub fn from_bytes(bytes: &[u8], weights: &Weights) -> Result<Snapshot, Box<dyn Error>> {
-        let (file, (_, header)) = (SafeTensors::deserialize(bytes)?, SafeTensors::read_metadata(bytes)?);
+        let file = SafeTensors::deserialize(bytes)?;
+        let (_, header) = SafeTensors::read_metadata(bytes)?;
         let entry =
             |key: &str| header.metadata().as_ref().and_then(|map| map.get(key)).ok_or("its header is incomplete");
         let set = |prefix: &str| {

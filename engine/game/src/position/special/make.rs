@@ -13,7 +13,8 @@ impl Position {
     #[inline(never)]
     pub(in crate::position) fn make_special(&mut self, mv: Move) -> Undo {
         let (side, (line, from, to)) = (self.side, mv.path());
-        let (piece, kind) = (self.mover_on(line, from), self.kind_at(mv.from()));
+        let piece = self.mover_on(line, from);
+        let kind = self.kind_at(mv.from());
         let mut undo = Undo { hash: self.hash, captures: Captures::NONE, mv, piece, kind, marks: Marks::SPECIAL };
         if let Some(run) = self.special().run {
             self.special_mut().run = None;

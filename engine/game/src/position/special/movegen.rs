@@ -82,7 +82,8 @@ impl Position {
         if !is_tried || !self.rules.tables().special.iter().any(|tables| tables.movers.iter().any(can_jump)) {
             return Ok(());
         }
-        let (kind, hurdle) = (self.kind_at(mv.from()), self.kind_at(over));
+        let kind = self.kind_at(mv.from());
+        let hurdle = self.kind_at(over);
         let mover = self.mover(self.side, kind);
         if !can_jump(mover) {
             fail!("the piece on {over} is in the way, and by these rules a {kind} does not jump");

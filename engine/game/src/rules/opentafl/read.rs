@@ -91,7 +91,8 @@ impl Entries<'_> {
             &[all] => Ok([all; Taflman::COUNT]),
             // Older strings stop each side's list before the guards, or before the mercenaries.
             each if [2, 8, 10, 12].contains(&each.len()) => Ok(std::array::from_fn(|index| {
-                let (side, kind) = (index / Kind::ALL.len(), index % Kind::ALL.len());
+                let side = index / Kind::ALL.len();
+                let kind = index % Kind::ALL.len();
                 let speeds = &each[side * each.len() / 2..][..each.len() / 2];
                 *speeds.get(kind).unwrap_or(&speeds[0])
             })),

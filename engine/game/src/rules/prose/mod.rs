@@ -84,7 +84,9 @@ impl Prose<'_> {
     }
 
     fn taking_the_king(&self) -> Vec<Option<String>> {
-        let (spec, king, has_throne) = (self.spec, self.king, self.spec.throne_exists);
+        let spec = self.spec;
+        let king = self.king;
+        let has_throne = self.spec.throne_exists;
         let by =
             |count| if count == 2 { "two attackers, on opposite sides" } else { "four attackers, one on each side" };
         let beside = match spec.taken_beside_throne_by {
