@@ -201,8 +201,8 @@ impl Pool {
         }
         *pairing.lengths.entry((game.winner, game.played.len())).or_default() += 1;
         let (games, plies) = pairing.endings.entry((game.winner, game.reason)).or_default();
-        *games = *games + 1;
-        *plies = *plies + game.played.len() as u64;
+        *games += 1;
+        *plies += game.played.len() as u64;
         pairing.openings.add(start, game, earlier_copies, self.options.opening_depth);
     }
 }

@@ -99,7 +99,7 @@ impl Read for Text {
         loop {
             let count = self.source.read(buffer)?;
             let length = self.make_endings_plain(&mut buffer[..count]);
-            self.row_bytes = self.row_bytes + length;
+            self.row_bytes += length;
             self.is_exhausted = count == 0;
             if length > 0 || count == 0 {
                 return Ok(length);

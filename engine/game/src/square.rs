@@ -73,7 +73,8 @@ impl Square {
         (1..=size).contains(&self.file()) && (1..=size).contains(&self.rank())
     }
 
-    pub(crate) fn is_on_rim(self, size: u8) -> bool {
+    #[doc(hidden)]
+    pub fn is_on_rim(self, size: u8) -> bool {
         [self.file(), self.rank()].iter().any(|&at| at == 1 || at == size)
     }
 

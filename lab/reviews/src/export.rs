@@ -62,7 +62,7 @@ struct State {
 impl State {
     fn count(&mut self, game: &GameRecord) {
         let seed = u64::from_str_radix(&self.hash, 16).unwrap_or(0);
-        self.games = self.games + 1;
+        self.games += 1;
         self.hash = format!("{:x}", xxh3_64_with_seed(game.to_row().as_ref(), seed));
     }
 }

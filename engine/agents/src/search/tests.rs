@@ -36,7 +36,7 @@ fn every_instruction_set_searches_the_same_tree() {
 fn the_table_grows_with_the_search_as_far_as_hash_allows() {
     let megabytes = |options: &str| {
         let spec: crate::AgentSpec = format!("heuristic:{options}").parse().unwrap();
-        let crate::spec::Kind::Heuristic(request) = spec.kind else { unreachable!() };
+        let crate::spec::AgentKind::Heuristic(request) = spec.kind else { unreachable!() };
         request.table_slots().next_power_of_two() as f64 * 8.0 / f64::from(1 << 20)
     };
     assert_eq!(megabytes("nodes=1000000000"), 32.0);

@@ -4,7 +4,7 @@
 
 pub mod terms;
 
-use tafl_engine::{Kind, Position, Rules, Side, Square, Undo};
+use tafl_engine::{Kind, Position, Rules, Side, Undo};
 use terms::{Tally, Terms, WHOLE_RING};
 
 use crate::evaluator::{Evaluator, MAX_EVAL};

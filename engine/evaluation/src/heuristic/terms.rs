@@ -136,7 +136,7 @@ impl Terms {
                 |square, piece| {
                     self.place(piece, square, -1, tally);
                     side = piece.side();
-                    lost = lost + 1;
+                    lost += 1;
                 },
             );
             self.army(side, position.men(side) + lost, -1, tally);

@@ -29,7 +29,7 @@ use listing::Listing;
 use reader::{Found, Sink};
 use report::Digest;
 pub use report::{BadGame, ImportReport};
-use tafl_engine::{Reason, Rules, Side, Winner};
+use tafl_engine::{Reason, Rules, Side};
 use tafl_files::{Encoding, Text};
 use tafl_records::{
     Error, GameRecord, MAX_PLIES, Manifest, Openings, Result, Row, RunWriter, Schedule, Span, with_overrides,

@@ -47,8 +47,8 @@ fn probe(rules: &Rules, max_plies: usize) -> Pace {
         while game.ending().is_none() && game.played().len() < max_plies.min(PROBE_PLIES) {
             let analysis = searcher.search(&game, &request, &mut dice);
             game.play_unchecked(analysis.variations[0].moves[0]);
-            plies = plies + 1;
-            nodes = nodes + analysis.nodes;
+            plies += 1;
+            nodes += analysis.nodes;
         }
     }
     Pace {
@@ -78,8 +78,8 @@ fn playing_cost(study: &Study, pace: Pace) -> Result<(u64, f64)> {
                 Quota::Seconds(_) => 0.0,
             };
         let per_move = seconds_per_move(&level.pairings[0][0].spec, pace);
-        games = games + count;
-        seconds = seconds + count * pace.plies * per_move;
+        games += count;
+        seconds += count * pace.plies * per_move;
     }
     Ok((games as u64, seconds))
 }
