@@ -1,4 +1,4 @@
-//! The exit fort, as `docs/rules.md` defines it.
+//! The exit fort, as `docs/reference/rules.md` defines it.
 
 use super::Position;
 use super::enclosures::{Ranks, flood};

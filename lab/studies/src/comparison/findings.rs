@@ -1,4 +1,4 @@
-//! From a comparison's games to each variant's effect, by the method in `docs/statistics.md`.
+//! From a comparison's games to each variant's effect, by the method in `docs/reference/statistics.md`.
 
 use serde::Serialize;
 use tafl_evaluation::is_another_game;

@@ -1,4 +1,4 @@
-//! From a study's games to a verdict, by the method in `docs/statistics.md`.
+//! From a study's games to a verdict, by the method in `docs/reference/statistics.md`.
 
 use serde::{Deserialize, Serialize};
 use tafl_analysis::Interval;

@@ -9,7 +9,7 @@ use tafl_reports::{Panel, line_chart};
 use super::gauntlet::Results;
 use super::learner::GenerationStats;
 
-/// A row of `progress.csv`, whose columns `docs/learning.md` explains.
+/// A row of `progress.csv`, whose columns `docs/reference/learning.md` explains.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Generation {
     pub generation: u32,
