@@ -9,7 +9,7 @@ use crate::pool::{Names, Pairing};
 use crate::{Pool, federation_ratio, percent, rounded, score_text};
 use tafl_analysis::Counter;
 
-/// A row of `ladder.csv`, whose columns `docs/reference/statistics.md` explains.
+/// A row of `ladder.csv`, whose columns `docs/reference/folders.md` explains.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 #[allow(missing_docs)]

@@ -9,7 +9,7 @@ use crate::openings::order;
 use crate::pool::{Names, Pairing};
 use crate::{Pool, rounded};
 
-/// A row of `win_rates.csv`, whose columns `docs/reference/statistics.md` explains.
+/// A row of `win_rates.csv`, whose columns `docs/reference/folders.md` explains.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 #[allow(missing_docs)]

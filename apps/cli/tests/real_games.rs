@@ -1,5 +1,5 @@
 //! Other people's games, which are not part of the project. `make test-real-games GAMES=FOLDER` runs
-//! these; `docs/import.md` says what the folder holds.
+//! these; `docs/development/testing.md` says what the folder holds.
 
 #[path = "cli/support.rs"]
 #[allow(dead_code)]

@@ -1,4 +1,5 @@
-//! Stored proofs: their format, their checker, and playing from them. `docs/proofs.md` gives the format.
+//! Stored proofs: their format, their checker, and playing from them.
+//! `docs/development/formats.md` gives the format.
 //!
 //! Nothing here searches, or uses the prover's code. It asks the engine only for the legal moves, what
 //! they do, and whether the game is over.

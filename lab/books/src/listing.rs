@@ -13,7 +13,7 @@ use crate::ranking::tally;
 /// A tree of main lines stops growing at this many moves.
 const MAX_BRANCHES: usize = 5000;
 
-/// A move of a book, whose fields `docs/books.md` explains. Scores are the defenders'.
+/// A move of a book, whose fields `docs/reference/books-and-proofs.md` explains. Scores are the defenders'.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Listed {
     #[serde(rename = "move")]

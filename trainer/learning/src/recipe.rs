@@ -1,4 +1,4 @@
-//! The recipe: every choice that shapes a network. `docs/reference/learning.md` says what each is worth.
+//! The recipe: every choice that shapes a network. `docs/reference/learning.md` explains each.
 
 use std::path::Path;
 

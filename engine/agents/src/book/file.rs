@@ -1,4 +1,4 @@
-//! A book on disk, as `docs/reference/files.md` describes it.
+//! A book on disk, as `docs/development/formats.md` describes it.
 
 use std::borrow::Cow;
 use std::io::Read;

@@ -31,7 +31,7 @@ const LEARNING_SHARE: f64 = 0.5;
 /// Play gets this part of its due even if learning ran over.
 const LEAST_PLAYING_SHARE: f64 = 0.6;
 
-/// What to compare. `docs/compare.md` explains each setting, under its flag.
+/// What to compare. `tafl compare --help` explains each setting, under its flag.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Comparison {
     pub minutes: f64,

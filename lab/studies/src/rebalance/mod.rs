@@ -47,7 +47,7 @@ impl Aim {
     }
 }
 
-/// What to search for. `docs/rebalance.md` explains each setting, under its flag.
+/// What to search for. `tafl rebalance --help` explains each setting, under its flag.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Rebalance {
     pub minutes: f64,

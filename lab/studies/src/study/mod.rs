@@ -27,7 +27,7 @@ use verdict::Evidence;
 use crate::history::{self, History};
 use crate::{Resources, SUMMARY, play};
 
-/// What to study. `docs/study.md` explains each setting, under its flag.
+/// What to study. `tafl study --help` explains each setting, under its flag.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Study {
     pub agent: String,
