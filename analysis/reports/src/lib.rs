@@ -18,7 +18,7 @@ pub use figures::{elo_text, federation_ratio, percent, rounded, score_columns, s
 pub use finding::Finding;
 pub use page::{Axis, Diagram, Estimate, Page, TurningPoint, board_picture};
 pub use plot::{Panel, line_chart};
-pub use pool::{Options, Pool};
+pub use pool::{Options, Pool, mixed_programs};
 pub use provenance::Provenance;
 pub use ratings::RatingBand;
 pub use rung::Rung;

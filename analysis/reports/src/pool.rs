@@ -107,9 +107,7 @@ impl Pool {
             self.runs.len() - 1
         });
         self.runs[index].1.push(manifest.shard);
-        if manifest.agents.iter().any(|agent| agent.name != "random") {
-            self.programs.extend(manifest.program.split(", ").map(str::to_owned));
-        }
+        self.programs.extend(manifest.programs_that_think().map(str::to_owned));
         let beginning =
             if manifest.imported.is_some() { "as played".to_owned() } else { manifest.openings.to_string() };
         let start = Position::start(&manifest.rules);
@@ -140,10 +138,7 @@ impl Pool {
     /// What is amiss with the runs themselves.
     pub fn run_warnings(&self) -> Vec<String> {
         let mut warnings = self.warnings.clone();
-        if self.programs.len() > 1 {
-            let programs = Vec::from_iter(self.programs.iter().cloned()).join(" and ");
-            warnings.push(format!("these games were played by {programs}, whose players of one name may differ"));
-        }
+        warnings.extend(mixed_programs(self.programs.iter().map(String::as_str)));
         for (manifest, shards) in &self.runs {
             let run = format!("a run of {}", manifest.rules.name());
             if manifest.openings.even || !manifest.openings.suite.is_empty() {
@@ -205,4 +200,11 @@ impl Pool {
         *plies += game.played.len() as u64;
         pairing.openings.add(start, game, earlier_copies, self.options.opening_depth);
     }
+}
+
+/// A warning, if games that count together were played by several versions of tafl.
+pub fn mixed_programs<'a>(programs: impl Iterator<Item = &'a str>) -> Option<String> {
+    let programs: Vec<&str> = programs.collect();
+    (programs.len() > 1)
+        .then(|| format!("these games were played by {}, whose players of one name may differ", programs.join(" and ")))
 }

@@ -14,7 +14,7 @@ use tafl_records::{Error, Result};
 use tafl_reports::elo_text;
 use tafl_selfplay::{MatchResult, Plan, watch_match};
 
-use crate::play_flags::{MAX_GAMES, PlayFlags};
+use crate::play_flags::{MAX_GAMES, PlayFlags, version_warning};
 
 /// A match has no rating if one game in so many was not decided by play.
 const SPOILED_AT: u64 = 20;
@@ -79,7 +79,8 @@ impl Match {
             tafl_console::note(format_args!("to carry on, add --out {}", crate::output::shell_word(&out)));
         }
         let result = outcome?;
-        let warnings = self.warnings(&result);
+        let mut warnings = self.warnings(&result);
+        warnings.extend(version_warning(&out)?);
         tafl_console::warn(&warnings);
 
         let mut refusals = String::new();

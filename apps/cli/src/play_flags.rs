@@ -1,16 +1,23 @@
 //! The flags that `tafl selfplay` and `tafl match` share.
 
+use std::path::Path;
+
 use clap::Args;
 use tafl_agents::{AgentSpec, Entrant};
 use tafl_console::flags::{CapFlag, OpeningFlags, OutputFlag, VariantFlags, WorkFlags};
 use tafl_engine::Rules;
 use tafl_jobs::{Extent, Job, Progress};
-use tafl_records::Result;
+use tafl_records::{Result, Run};
 use tafl_selfplay::Plan;
 
 use crate::agents::prepare;
 
 pub const MAX_GAMES: u64 = 1_000_000_000;
+
+/// A warning, if this version has added to a run that another began.
+pub fn version_warning(run: &Path) -> Result<Option<String>> {
+    Ok(tafl_reports::mixed_programs(Run::open(run)?.manifest().programs_that_think()))
+}
 
 #[derive(Args)]
 pub struct PlayFlags {

@@ -14,7 +14,7 @@ use tafl_records::{Result, Shard};
 use tafl_selfplay::Plan;
 
 use crate::output::results;
-use crate::play_flags::{MAX_GAMES, PlayFlags};
+use crate::play_flags::{MAX_GAMES, PlayFlags, version_warning};
 
 /// Play games between two agents, and save them as a run
 #[derive(Args)]
@@ -58,9 +58,10 @@ impl Selfplay {
             ControlFlow::Continue(())
         })?;
         drop(progress);
-        let warnings = Vec::from_iter(
+        let mut warnings = Vec::from_iter(
             (forfeits > 0).then(|| format!("{forfeits} games were forfeited; the `note` column says why")),
         );
+        warnings.extend(version_warning(&self.out)?);
         tafl_console::warn(&warnings);
         let games = tally.games();
         let seconds = started.elapsed().as_secs_f64();

@@ -127,6 +127,17 @@ impl Manifest {
         }
     }
 
+    /// The versions of tafl that have added games, the first one first.
+    pub fn programs(&self) -> impl Iterator<Item = &str> {
+        self.program.split(", ")
+    }
+
+    /// Those of [`Manifest::programs`] whose players may differ from another version's. Random play never does.
+    #[doc(hidden)]
+    pub fn programs_that_think(&self) -> impl Iterator<Item = &str> {
+        self.programs().filter(|_| self.agents.iter().any(|agent| agent.name != "random"))
+    }
+
     /// Whether tafl 0.1.0 began it. That version judged some exit forts wrongly.
     pub(crate) fn is_format_1(&self) -> bool {
         self.format == 1

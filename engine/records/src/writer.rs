@@ -32,10 +32,7 @@ impl RunWriter {
             folder.check_settings(old.likeness(&manifest).into_iter().chain(others))?;
             // Its earlier games must still be read as those of their own format.
             manifest.format = old.format;
-            let is_listed = old.program.split(", ").any(|program| program == manifest.program);
-            manifest.program =
-                if is_listed { old.program.clone() } else { format!("{}, {}", old.program, manifest.program) };
-            stored = Some((old.games, old.program));
+            stored = Some(old);
         } else {
             folder.write_toml(manifest::FILE, &manifest)?;
         }
@@ -69,8 +66,12 @@ impl RunWriter {
         }
         // Asking for fewer games than there are loses none of them.
         manifest.games = manifest.games.max(rows.checked_sub(1).map_or(0, |last| manifest.shard.game(last) + 1));
-        if stored.is_some_and(|stored| stored != (manifest.games, manifest.program.clone())) {
-            folder.write_toml(manifest::FILE, &manifest)?;
+        if let Some(old) = stored {
+            let is_new = rows < manifest.games_in_shard() && old.programs().all(|program| program != manifest.program);
+            manifest.program = if is_new { format!("{}, {}", old.program, manifest.program) } else { old.program };
+            if is_new || old.games != manifest.games {
+                folder.write_toml(manifest::FILE, &manifest)?;
+            }
         }
         Ok(RunWriter { folder, file, manifest, rows })
     }

@@ -13,6 +13,18 @@ fn a_format_1_rules_file_plays_the_same_game() {
 }
 
 #[test]
+fn only_games_that_are_added_make_a_run_of_two_versions() {
+    let desk = Desk::with_samples();
+    let line =
+        "selfplay --variant format-1/rules.toml --attackers heuristic:depth=1 --defenders random --out format-1/run";
+    let before = desk.read("format-1/run/run.toml");
+    assert_eq!(desk.json(&format!("{line} --games 4"))["warnings"], serde_json::json!([]));
+    assert_eq!(desk.read("format-1/run/run.toml"), before);
+    let warnings = &desk.json(&format!("{line} --games 5"))["warnings"];
+    assert!(warnings[0].as_str().unwrap().contains("played by tafl 0.1.0 and tafl"), "{warnings}");
+}
+
+#[test]
 fn a_format_1_run_is_read_whole_and_extended() {
     let desk = Desk::with_samples();
     assert_eq!(desk.json("analyze format-1/run --out tables")["win_rates"][0]["games"], 4);
