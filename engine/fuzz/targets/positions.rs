@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 
 use tafl_engine::{Position, Rules, Side};
 
-static VARIANTS: LazyLock<[Rules; 5]> =
-    LazyLock::new(|| ["brandubh", "fidchell", "ashton", "copenhagen", "berserk"].map(|name| Rules::preset(name).unwrap()));
+static VARIANTS: LazyLock<[Rules; 5]> = LazyLock::new(|| {
+    ["brandubh", "fidchell", "ashton", "copenhagen", "berserk"].map(|name| Rules::preset(name).unwrap())
+});
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     for (rules, &side) in VARIANTS.iter().flat_map(|rules| Side::ALL.iter().map(move |side| (rules, side))) {

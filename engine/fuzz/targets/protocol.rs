@@ -13,8 +13,8 @@ fn check(answer: &str, kinds: &[&str]) {
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let settings = Settings { agent: "heuristic:depth=1".parse().ok(), threads: 1, seed: 0 };
-let mut otep = otep::Session::new(settings.clone());
-let mut uci = uci::Session::new(settings);
+    let mut otep = otep::Session::new(settings.clone());
+    let mut uci = uci::Session::new(settings);
     // Stopped from the start, so that no command takes the time that it asks for.
     let stop = Arc::new(AtomicBool::new(true));
     for line in text.lines().map(str::trim) {

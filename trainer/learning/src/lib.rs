@@ -22,6 +22,7 @@ pub use backend::{Backend, Model, ModelState, Predictions};
 pub use learn::{Learning, LearningReport, Length};
 pub use recipe::Recipe;
 pub use samples::{Batch, CANDIDATES, Encoder, Sample, Sparse};
+pub use sources::Source;
 pub use train::{Epoch, Training, TrainingReport};
 
 fn shuffled<T>(items: impl IntoIterator<Item = T>, dice: &mut tafl_engine::Dice) -> Vec<T> {
