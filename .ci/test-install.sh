@@ -7,6 +7,8 @@ scratch=$(mktemp -d)
 source=tafl-install-test-$$
 trap 'rm -rf "$scratch"' EXIT
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$scratch/target}
+# The packaging is under test, and optimising its four builds would take most of the time.
+export CARGO_PROFILE_RELEASE_OPT_LEVEL=0
 
 mkdir "$scratch/$source" "$scratch/packages"
 tar -c --exclude=.git --exclude=target --exclude=./out --exclude=node_modules . |
@@ -33,9 +35,11 @@ cd ..
 from-packages/bin/tafl install-trainer
 rm -rf packages
 
+printf 'nodes = 20\npositions_per_generation = 500\n' >brief.toml
 for root in from-git from-packages; do
     env -i "$root/bin/tafl" book show tablut
-    env -i "$root/bin/tafl" study --variant brandubh --minutes 0.1 --networks 1 --out "$root/study"
-    test -s "$root/study/learning-1/best.net"
+    env -i "$root/bin/tafl" learn --variant brandubh --recipe brief.toml --generations 1 --no-matches --out "$root/learning"
+    env -i "$root/bin/tafl" study --variant brandubh --networks 0 --nodes 50 --games 2 --out "$root/study"
+    test -s "$root/learning/best.net"
     test -s "$root/study/report.html"
 done
