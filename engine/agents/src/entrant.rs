@@ -70,7 +70,7 @@ impl Entrant {
                     Some(path) => Arc::new(Network::load(path)?),
                     None => network.or_else(|| Network::built_in(rules).map(Arc::new)).ok_or_else(|| {
                         Error::new(format!(
-                            "no network is built in for {}; train one with `tafl learn` and name it with net=FILE",
+                            "no network is built in for {}; use `heuristic`, or train one with `tafl learn` and name it with net=FILE",
                             rules.name()
                         ))
                     })?,

@@ -8,10 +8,17 @@ use std::fmt::Display;
 pub struct Error(String);
 
 impl Error {
-    /// For a line of TOML such as `king.armed = no`, which its parser takes for a bad number.
+    /// For a line of TOML such as `king.armed = no`, which its parser takes for a bad number, or with a word
+    /// processor's quotes.
     #[doc(hidden)]
     pub fn for_unquoted_words(line: &str) -> Option<Error> {
         let value = line.split_once('=')?.1.split('#').next()?.trim();
+        if value.contains(['“', '”', '„', '‘', '’']) && value.parse::<toml::Value>().is_err() {
+            return Some(Error::new(format!(
+                "the quotes in `{}` are curly; type plain ones, \"",
+                excerpt(line.trim())
+            )));
+        }
         let is_words = value.starts_with(char::is_alphabetic) && value.parse::<toml::Value>().is_err();
         is_words.then(|| {
             Error::new(format!("words need quotes in `{}`; write \"{}\"", excerpt(line.trim()), excerpt(value)))

@@ -46,6 +46,12 @@ fn resolve(variant: &str, folder: &Path, depth: usize) -> Result<RulesBuilder> {
         return Ok(RulesBuilder::from_toml(&keys.to_string(), ORIGIN)?);
     }
     let path = folder.join(variant);
+    let is_unknown = Preset::named(variant).is_none() && !path.is_file();
+    // File managers hide the ending, and Notepad adds one of its own.
+    let with_ending = [".toml", ".txt", ".toml.txt"].map(|ending| format!("{variant}{ending}"));
+    if let Some(meant) = with_ending.iter().find(|name| is_unknown && folder.join(name).is_file()) {
+        return Err(Error::input(variant, format_args!("there is no such preset or file\n  did you mean `{meant}`?")));
+    }
     let looks_like_path = variant.contains(['/', '\\', '.']) || path.is_file();
     if Preset::named(variant).is_some() || !looks_like_path {
         return Ok(RulesBuilder::preset(variant)?);

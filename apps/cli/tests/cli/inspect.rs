@@ -46,10 +46,15 @@ fn wrong_input_exits_2_and_is_named() {
     let desk = Desk::new();
     desk.write("loop.toml", "base = \"loop.toml\"");
     desk.write("typo.toml", "base = \"tablut\"\nking.taken = 2");
+    desk.write("curly.toml", "base = “tablut”");
+    desk.write("notepad.toml.txt", "base = \"tablut\"");
     for (line, cause) in [
         ("show --variant copenhagn", "did you mean `copenhagen`"),
         ("show --variant missing.toml", "missing.toml"),
         ("show --variant loop.toml", "circle"),
+        ("show --variant curly.toml", "curly.toml:1: the quotes in `base = “tablut”` are curly"),
+        ("show --variant notepad.toml", "did you mean `notepad.toml.txt`"),
+        ("show --variant typo", "did you mean `typo.toml`"),
         ("show --variant typo.toml", "typo.toml:2: unknown key `king.taken`"),
         ("show --set shieldwal=true", "did you mean `shieldwall`"),
         ("show --set shieldwall", "key=value"),
