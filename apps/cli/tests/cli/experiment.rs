@@ -59,6 +59,7 @@ fn a_wrong_file_is_refused_before_any_work() {
         (format!("{GRID}seed = [{}]", seeds.join(",")), "1200 cells"),
         (format!("{GRID}recipe = 'none.toml'"), "none.toml"),
         (format!("gmes = 1\n{GRID}"), "grid.toml:1: unknown field `gmes`"),
+        (format!("{GRID}minutes = 1"), "move it above `[grid]`"),
         (GRID.replace("200", "0"), "`games`"),
         ("[grid]\nseed = 1".to_owned(), "needs a `variant`"),
     ] {

@@ -80,6 +80,10 @@ fn setting(key: &str, value: &Value, folder: &Path) -> Result<Setting> {
                 .and_then(|seed| seed.try_into().ok())
                 .ok_or_else(|| Error::Input(format!("{value} is not a whole number from 0")))?,
         ),
+        "minutes" | "games" | "precision" | "nodes" | "networks" | "generations" | "max_plies" | "opening_plies"
+        | "from_nothing" | "design" => {
+            return Err(Error::Input("this is the same for every cell; move it above `[grid]`".to_owned()));
+        }
         _ => {
             RulesBuilder::default().set(key, &value.to_string())?;
             Setting::Key(key.to_owned(), value.to_string())
