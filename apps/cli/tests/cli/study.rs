@@ -156,3 +156,13 @@ fn rules_that_keep_the_king_in_are_the_first_warning_of_a_study_and_of_an_experi
     let results = desk.json("experiment grid.toml --out grid");
     assert!(results["warnings"][0].as_str().unwrap().contains("can never escape"), "{results}");
 }
+
+#[test]
+fn a_sweep_of_five_games_settles_nothing_and_one_of_six_does() {
+    let desk = Desk::new();
+    for (games, finding) in [(5, "not-settled"), (6, "favours-defenders")] {
+        let summary = desk.json(&format!("study --variant ard-ri --agent random --games {games} --out study"));
+        assert_eq!(summary["verdict"]["defender_score"], 1.0);
+        assert_eq!(summary["verdict"]["finding"], finding);
+    }
+}

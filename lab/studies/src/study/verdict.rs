@@ -13,6 +13,8 @@ use tafl_engine::Side;
 
 /// A network whose late generations beat the earlier ones by this score has much left to learn.
 const STILL_LEARNING: f64 = 0.65;
+/// One side wins all of fewer even games than this over one time in twenty, which Wilson's interval overlooks.
+const FEWEST_GAMES: f64 = 6.0;
 
 /// Whether a variant is fair under the strongest play of a study.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -130,6 +132,7 @@ impl<'a> Evidence<'a> {
         let [Some(score), Some(low), Some(high)] = top.score() else {
             return Doubts { unfinished: [0.5; 2], ..Doubts::default() };
         };
+        let [low, high] = if top.effective_games < FEWEST_GAMES { [low.min(0.5), high.max(0.5)] } else { [low, high] };
         let networks = self.top_networks().iter();
         let other = self.second_opinion().and_then(|(rung, weight)| Some(weight * (rung.defender_score? - score)));
         let gaps: Vec<f64> = networks.filter_map(|rung| Some(rung.defender_score? - score)).chain(other).collect();
