@@ -180,8 +180,8 @@ impl Effect {
             why: shifts::explain(&shifts, base, other),
             levels: Players::SKILLS.map(level).into(),
             checks: [
-                check("the base's networks", base.deep(), &other.games[&Players::Visitors(0)]),
-                check("its own networks", &base.games[&Players::Visitors(index)], other.deep()),
+                check("base networks on both", base.deep(), &other.games[&Players::Visitors(0)]),
+                check("changed networks on both", &base.games[&Players::Visitors(index)], other.deep()),
             ],
             shifts,
             folder: folder_name(index),
@@ -195,7 +195,7 @@ impl Effect {
         let [by_base, by_own] = self.checks.each_ref().map(|check| &check.change);
         if let (true, Some(first), Some(second)) = (by_base.contradicts(by_own), by_base.effect, by_own.effect) {
             cautions.push(format!(
-                "the base's networks put the effect at {:+.0} points and its own at {:+.0}, so it depends on what the players have learned; more --minutes may move it",
+                "the base's networks put the effect at {:+.0} points and the changed rules' at {:+.0}, so it depends on what the players have learned; more --minutes may move it",
                 100.0 * first, 100.0 * second
             ));
         }

@@ -55,8 +55,8 @@ pub(super) fn show_endings(page: &mut Page, shifts: &[Shift]) {
 /// Levels as a table of text.
 pub(super) fn level_lines<'a>(levels: impl IntoIterator<Item = &'a Level>) -> String {
     let line =
-        |Estimate { label, cells, .. }| format!("  {label:<20} {:<26} {:>6} {:>8}\n", cells[0], cells[1], cells[2]);
-    let header = format!("  {:<20} {:<26} {:>6} {:>8}\n", "players", "effect (95%)", "base", "changed");
+        |Estimate { label, cells, .. }| format!("  {label:<24} {:<26} {:>6} {:>8}\n", cells[0], cells[1], cells[2]);
+    let header = format!("  {:<24} {:<26} {:>6} {:>8}\n", "players", "effect (95%)", "base", "changed");
     levels.into_iter().map(level_row).map(line).fold(header, |table, line| table + &line)
 }
 
