@@ -146,8 +146,9 @@ impl Team<'_> {
                 shared.saved = shared.journal.save().map(|()| Instant::now())?;
                 let Standing { parts, positions, hardest_score, .. } =
                     standing(&shared.tree, shared.roots.first().unwrap_or(&position), 0);
-                let hardest = hardest_score
-                    .map_or(String::new(), |score| format!("; the hardest line left is {:.1}% won", 100.0 * score));
+                let hardest = hardest_score.map_or(String::new(), |score| {
+                    format!("; in the hardest line left, the winner expects {:.1}%", 100.0 * score)
+                });
                 self.progress.update(
                     self.started.elapsed().as_secs(),
                     format!("{parts} parts, with {positions} positions{hardest}"),

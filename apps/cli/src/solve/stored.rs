@@ -40,11 +40,20 @@ fn describe(standing: &Standing, claim: &Claim, solving: &Solving, out: &Path) -
         ),
         (_, score) => format!(
             "Not yet proved that {claim}.\n{size} Open positions: {open_positions}.\n\
-             The hardest line left is {:.1}% won. The same command carries on. {}",
+             In the hardest line left, the engine gives that side a score of {:.1}%. The same command carries on. {}",
             100.0 * score,
             if score < 0.5 { &other_side } else { "" }
         ),
     })
+}
+
+/// A count to its first digit, such as `30 thousand`.
+fn roughly(count: f64) -> String {
+    let unit = 10_f64.powf(count.max(1.0).log10().floor());
+    let count = (count / unit).round() * unit;
+    let names = [(1e12, " trillion"), (1e9, " billion"), (1e6, " million"), (1e3, " thousand")];
+    let (size, name) = names.into_iter().find(|&(size, _)| count >= size).unwrap_or((1.0, ""));
+    format!("{:.0}{name}", count / size)
 }
 
 impl Solve {
@@ -122,12 +131,19 @@ impl Solve {
         };
         let text = match (estimate.positions, estimate.median_positions, estimate.largest_share) {
             (Some(mean), Some(median), share) => format!(
-                "A proof of the {winner}' win would have about {mean:.0e} positions, by {samples} random lines of it.\n\
-                 Their median is {median:.0e}, and the largest gives {:.0}% of the mean. {doubt}",
+                "A proof of the {winner}' win would have about {} positions. That is the mean of {samples} guesses, each from one random line.\n\
+                 Half of them are under {}, and the largest is {:.0}% of their sum: the more that is, the less sure the mean. {doubt}",
+                roughly(mean),
+                roughly(median),
                 100.0 * share.unwrap_or(0.0)
             ),
             _ => format!("None of {samples} random lines reached a proof of the {winner}' win."),
         };
         self.output.answer(json!(estimate), text)
     }
+}
+
+#[test]
+fn a_count_is_rounded_before_it_is_named() {
+    assert_eq!([7.0, 34_000.0, 960_000.0, 4.4e9].map(roughly), ["7", "30 thousand", "1 million", "4 billion"]);
 }
