@@ -133,7 +133,11 @@ fn add_game(page: &mut Page, game: &Reviewed, rules: &Rules) -> Result<()> {
         note += &format!(" The players were given the first {}, which are not judged.", record.opening_plies);
     }
     let first = game.reviews.first().map(|review| review.best_score);
-    let scores: Vec<f64> = first.into_iter().chain(game.reviews.iter().map(|review| review.score)).collect();
+    let mut scores: Vec<f64> = first.into_iter().chain(game.reviews.iter().map(|review| review.score)).collect();
+    // The position before a blamed move was searched more deeply, and the caption quotes that score.
+    for (score, review) in scores.iter_mut().zip(&game.reviews).filter(|(_, review)| review.judgement.is_some()) {
+        *score = review.best_score;
+    }
     page.turning_points(
         &title,
         &note,
