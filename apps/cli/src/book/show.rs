@@ -59,10 +59,11 @@ impl Show {
         let (position, name) = (game.position(), book.rules().name());
         let tree = main_lines(&book, position, selection);
         let side = position.side_to_move();
+        let only = selection.side.map_or(String::new(), |side| format!(" The {side} get only their best move."));
         let text = match tree.is_empty() {
             true => format!("This position of {name} is not in the book."),
             false => format!(
-                "{name}, {side} to move, {first} first. Values and scores are the defenders'.\n{}",
+                "{name}, {side} to move, {first} first.{only} Values and scores are the defenders'.\n{}",
                 tree_text(&tree, "")
             ),
         };
