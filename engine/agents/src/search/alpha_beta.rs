@@ -114,7 +114,7 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
         self.position.pass();
         self.data.frames[ply].mv = Move::NONE;
         self.data.path.push_null_move(self.position.hash());
-        let score = -self.search(ply + 1, tuning::null_move_depth(depth), -beta, 1 - beta);
+        let score = -self.search(ply + 1, self.tuning.null_move_depth(depth, eval - beta), -beta, 1 - beta);
         self.data.path.pop();
         self.position.pass();
         (score >= beta).then_some(if score >= MAX_EVAL { beta } else { score })
@@ -130,14 +130,21 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
         let is_futile = static_eval.is_some_and(|eval| self.tuning.is_futile(eval, alpha, depth));
         let enough = self.tuning.late_move_count(depth, is_pv);
         self.data.frames[ply + 1].killers = [Move::NONE; 2];
-        let mut last = Stage::Quiet;
+        let (mut last, mut is_refuted_by_force) = (Stage::Quiet, false);
         let (above_rests_on, mut rests_on) = (self.rests_on, i32::MAX);
         while let Some((mv, stage)) = self.next_move(ply, last) {
+            // A loss is never claimed while moves are left untried.
+            let may_skip = best.score > -MAX_EVAL && static_eval.is_some();
+            let shortfall = if stage == Stage::Quiet { self.data.frames[ply].picker.shortfall() } else { 0 };
+            if may_skip && self.tuning.is_unlikely(shortfall, depth) {
+                break;
+            }
+            let history = || self.data.history.score(side, mv);
             let reduction = match stage {
-                Stage::Quiet if self.prunes() && depth >= 2 => {
-                    let history = self.data.history.score(side, mv);
-                    let shortfall = self.data.frames[ply].picker.shortfall();
-                    self.tuning.late_move_reduction(depth, tried + 1, is_pv, history, shortfall).clamp(0, depth - 1)
+                _ if !self.prunes() || depth < 2 => 0,
+                Stage::Quiet => self.tuning.late_move_reduction(depth, tried + 1, is_pv, history(), shortfall),
+                Stage::Forcing if static_eval.is_some() => {
+                    self.tuning.forcing_move_reduction(depth, tried + 1, is_pv, history())
                 }
                 _ => 0,
             };
@@ -166,19 +173,23 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
                 }
                 if score >= beta {
                     best.bound = Bound::Lower;
+                    is_refuted_by_force = stage == Stage::Forcing;
                     self.learn_from_cutoff(ply, depth, mv, stage, &failed[..tried.min(failed.len())]);
                     break;
                 }
             }
             failed[tried % failed.len()] = mv;
             tried += 1;
-            // A loss is never claimed while moves are left untried.
             if best.score > -MAX_EVAL && static_eval.is_some() && (is_futile || tried >= enough) {
                 last = if is_futile { Stage::Forcing } else { Stage::Killers };
             }
         }
         // With no move to try, there was no block.
         best.score = if best.score == -INFINITY { -WIN + ply as i32 + 2 } else { best.score };
+        // The evaluation is not meant to see a capture coming.
+        if let Some(eval) = static_eval.filter(|_| !is_refuted_by_force) {
+            self.learn_correction(eval, &best);
+        }
         self.rests_on = above_rests_on.min(rests_on);
         // A score that rests on the road here may be wrong by another. At depth 0, only its move is used.
         self.table.store(self.key(), ply, if rests_on < ply as i32 { Entry { depth: 0, ..best } } else { best });

@@ -2,6 +2,7 @@
 
 mod alpha_beta;
 mod berserk;
+mod correction;
 mod history;
 #[cfg(test)]
 mod minimax;
@@ -20,7 +21,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use history::History;
 use tafl_engine::{Dice, Game, Move, Rules, Side};
 use tafl_evaluation::{Accumulator, Evaluator, Heuristic, InstructionSet, Isa, WithIsa};
 pub(crate) use transposition::TranspositionTable;
@@ -277,10 +277,7 @@ struct LazySmp<E, I> {
 
 impl<E: Evaluator, I: Isa> Threads for LazySmp<E, I> {
     fn forget(&mut self) {
-        for data in &mut self.threads {
-            data.history = History::new();
-            data.frames.iter_mut().for_each(|frame| frame.killers = [Move::NONE; 2]);
-        }
+        self.threads.iter_mut().for_each(ThreadData::forget);
     }
 
     /// Helpers search the same position in another order, and help only by filling the table.

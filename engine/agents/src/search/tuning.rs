@@ -1,7 +1,7 @@
 //! The search's margins and rates, tuned by matches on boards of 7, 9 and 11. Scores are 256 to one
 //! unit of log-odds.
 
-use tafl_evaluation::RATING_PER_LOGIT;
+use tafl_evaluation::{PER_LOGIT, RATING_PER_LOGIT};
 
 /// Plies past the horizon in which captures are tried, and in which the king's threats are.
 pub const CAPTURE_PLIES: i32 = 4;
@@ -14,7 +14,7 @@ pub const NULL_MOVE_MOBILITY: usize = 10;
 pub const ASPIRATION_MARGIN: i32 = 40;
 
 /// What one unit of a policy's log-odds is worth in history.
-const HISTORY_PER_LOGIT: i32 = 4608;
+const HISTORY_PER_LOGIT: i32 = 5760;
 
 /// The margins that depend on how well the moves are ordered.
 #[derive(Clone, Copy, Debug)]
@@ -27,11 +27,18 @@ pub struct Tuning {
     late_moves_per_square: i32,
     /// The same at the root, if any are skipped there.
     root_moves_per_square: Option<i32>,
+    /// Whether moves are skipped for their ratings alone.
+    skips_unlikely_moves: bool,
+    /// In 16ths of a ply, as is the next for each unit of log-odds above `beta`.
+    null_move_reduction: i32,
+    null_move_per_logit: i32,
     /// In 1600ths of a ply.
     reduction_base: i32,
     reduction_slope: i32,
     reduction_per_logit: i32,
     root_reduction_slope: i32,
+    /// The slope for captures and threats, if they are reduced.
+    forcing_reduction_slope: Option<i32>,
 }
 
 impl Tuning {
@@ -42,22 +49,30 @@ impl Tuning {
         late_moves_base: 20,
         late_moves_per_square: 20,
         root_moves_per_square: None,
+        skips_unlikely_moves: false,
+        null_move_reduction: 48,
+        null_move_per_logit: 0,
         reduction_base: 800,
         reduction_slope: 40,
         reduction_per_logit: 0,
         root_reduction_slope: 40,
+        forcing_reduction_slope: None,
     };
     pub const BY_POLICY: Tuning = Tuning {
-        reverse_futility_base: 20,
-        reverse_futility_per_ply: 32,
-        futility_per_ply: 160,
-        late_moves_base: 11,
-        late_moves_per_square: 5,
+        reverse_futility_base: 12,
+        reverse_futility_per_ply: 36,
+        futility_per_ply: 190,
+        late_moves_base: 20,
+        late_moves_per_square: 4,
         root_moves_per_square: Some(16),
-        reduction_base: 1300,
-        reduction_slope: 60,
-        reduction_per_logit: 800,
-        root_reduction_slope: 35,
+        skips_unlikely_moves: true,
+        null_move_reduction: 64,
+        null_move_per_logit: 64,
+        reduction_base: 1500,
+        reduction_slope: 40,
+        reduction_per_logit: 700,
+        root_reduction_slope: 42,
+        forcing_reduction_slope: Some(33),
     };
 
     /// Reverse futility pruning: whether a position is so far above `beta` that searching it would be a waste.
@@ -78,14 +93,32 @@ impl Tuning {
         (((self.late_moves_base + self.late_moves_per_square * depth * depth) / 4) << i32::from(is_pv)) as usize
     }
 
+    /// Whether a quiet move that is rated `shortfall` below the best such is not worth a search.
+    #[inline(always)]
+    pub fn is_unlikely(&self, shortfall: i32, depth: i32) -> bool {
+        self.skips_unlikely_moves && shortfall > (32 + 13 * depth) * (HISTORY_PER_LOGIT / 10)
+    }
+
+    /// The depth at which to search after a null move, in a position that is `lead` above `beta`.
+    #[inline(always)]
+    pub fn null_move_depth(&self, depth: i32, lead: i32) -> i32 {
+        depth - (self.null_move_reduction + 4 * depth + lead.min(400) * self.null_move_per_logit / PER_LOGIT) / 16
+    }
+
     /// By how many plies to shorten the search of a node's `nth` move, if it is quiet and is
     /// rated `shortfall` below the best such.
     #[inline(always)]
     pub fn late_move_reduction(&self, depth: i32, nth: usize, is_pv: bool, history: i32, shortfall: i32) -> i32 {
         let lateness = log(depth) * log(nth as i32) * self.reduction_slope;
-        (self.reduction_base + lateness + shortfall * self.reduction_per_logit / HISTORY_PER_LOGIT) / 1600
-            - i32::from(is_pv)
-            - history / 4096
+        let reduction = self.reduction_base + lateness + shortfall * self.reduction_per_logit / HISTORY_PER_LOGIT;
+        in_plies(reduction, depth, is_pv, history)
+    }
+
+    /// The same for a capture or a threat.
+    #[inline(always)]
+    pub fn forcing_move_reduction(&self, depth: i32, nth: usize, is_pv: bool, history: i32) -> i32 {
+        self.forcing_reduction_slope
+            .map_or(0, |slope| in_plies(200 + log(depth) * log(nth as i32) * slope, depth, is_pv, history))
     }
 
     /// The same at the root, whose moves are all searched at least one ply further.
@@ -110,10 +143,10 @@ pub fn prior(rating: i32) -> i32 {
     rating * HISTORY_PER_LOGIT / RATING_PER_LOGIT
 }
 
-/// The depth at which to search after a null move.
+/// A reduction in 1600ths of a ply, eased on the principal variation and for a move with a good history.
 #[inline(always)]
-pub fn null_move_depth(depth: i32) -> i32 {
-    depth - 3 - depth / 4
+fn in_plies(reduction: i32, depth: i32, is_pv: bool, history: i32) -> i32 {
+    (reduction / 1600 - i32::from(is_pv) - history / 4096).clamp(0, depth - 1)
 }
 
 /// What a refutation adds to its move's history, and takes from those that failed before it.

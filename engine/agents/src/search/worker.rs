@@ -7,11 +7,12 @@ use tafl_engine::{Move, Position, Side, Undo};
 use tafl_evaluation::{DRAW_IN_A_VIEW, Evaluator, Isa, MAX_EVAL, MAX_PLY};
 
 use super::Task;
+use super::correction::Correction;
 use super::history::History;
 use super::move_picker::{MovePicker, Stage};
 use super::path::Path;
 use super::thrift::Thrift;
-use super::transposition::TranspositionTable;
+use super::transposition::{Entry, TranspositionTable};
 use super::tuning::{self, Tuning};
 use crate::score::{Score, WIN};
 
@@ -22,6 +23,8 @@ const VIEW_SALTS: [u64; 2] = [0xbb67_ae85_84ca_a73b, 0x6a09_e667_f3bc_c908];
 pub(super) struct ThreadData<E> {
     pub evaluator: E,
     pub history: History,
+    /// By the side that searches, since their views err differently.
+    corrections: [Correction; 2],
     pub path: Path,
     pub frames: Vec<Frame>,
 }
@@ -42,9 +45,16 @@ impl<E: Evaluator> ThreadData<E> {
         ThreadData {
             evaluator,
             history: History::new(),
+            corrections: [Correction::new(), Correction::new()],
             path: Path::new(),
             frames: (0..MAX_PLY + 2).map(frame).collect(),
         }
+    }
+
+    pub fn forget(&mut self) {
+        self.history = History::new();
+        self.corrections = [Correction::new(), Correction::new()];
+        self.frames.iter_mut().for_each(|frame| frame.killers = [Move::NONE; 2]);
     }
 }
 
@@ -82,6 +92,7 @@ pub(super) struct Worker<'a, E, I> {
     pub rests_on: i32,
     pub tuning: Tuning,
     thrift: Thrift,
+    root_side: Side,
     view: Option<Side>,
     /// What a draw is worth to the side whose view it takes.
     draw: i32,
@@ -109,6 +120,7 @@ impl<'a, E: Evaluator, I: Isa> Worker<'a, E, I> {
             is_stopped: false,
             rests_on: i32::MAX,
             thrift,
+            root_side: game.position().side_to_move(),
             view,
             draw: view.map_or(0, |_| Score::from_expected(DRAW_IN_A_VIEW).0),
             salt: thrift.salt() ^ view.map_or(0, |side| VIEW_SALTS[side as usize]),
@@ -134,7 +146,20 @@ impl<'a, E: Evaluator, I: Isa> Worker<'a, E, I> {
 
     #[inline(always)]
     pub fn evaluate(&self) -> i32 {
-        self.thrift.adjust(self.data.evaluator.evaluate(self.isa, &self.position), &self.position)
+        let eval = self.thrift.adjust(self.data.evaluator.evaluate(self.isa, &self.position), &self.position);
+        if !self.data.evaluator.has_policy() {
+            return eval;
+        }
+        (eval + self.data.corrections[self.root_side as usize].of(&self.position)).clamp(1 - MAX_EVAL, MAX_EVAL - 1)
+    }
+
+    /// Corrects later evaluations by what the search of this position found, if that bounds its `eval`'s error.
+    #[inline(always)]
+    pub fn learn_correction(&mut self, eval: i32, found: &Entry) {
+        let is_informative = found.score.abs() < MAX_EVAL && found.gives_cutoff(eval - 1, eval + 1);
+        if self.data.evaluator.has_policy() && is_informative {
+            self.data.corrections[self.root_side as usize].learn(&self.position, found.depth, found.score - eval);
+        }
     }
 
     /// The next move to try from `ply`, unless its stage comes after `last`.
@@ -169,24 +194,31 @@ impl<'a, E: Evaluator, I: Isa> Worker<'a, E, I> {
         if !(self.thrift.is_active() || self.view.is_some()) || score.abs() >= MAX_EVAL {
             return score;
         }
+        self.judge_end(line, 0)
+    }
+
+    /// The search's lines run to the position that it scored, which is a draw unless it was evaluated.
+    fn judge_end(&mut self, line: &[Move], ply: usize) -> i32 {
         let Some((&mv, rest)) = line.split_first() else {
-            let own = self.evaluate();
+            if matches!(self.threat(ply), Threat::Decided(0)) {
+                return 0;
+            }
             self.data.evaluator.take_view(None);
-            let bias = own - self.data.evaluator.evaluate(self.isa, &self.position);
+            let score = self.data.evaluator.evaluate(self.isa, &self.position);
             self.data.evaluator.take_view(self.view);
-            let is_draw = score == self.draw_for(self.position.side_to_move()) && own != score;
-            return if is_draw { 0 } else { (score - bias).clamp(1 - MAX_EVAL, MAX_EVAL - 1) };
+            return score;
         };
         let made = self.position.make(mv);
-        let sign = if made.keeps_turn() { 1 } else { -1 };
-        let mut score = sign * score;
-        if self.position.ending().is_none() {
+        self.data.path.push(self.position.hash(), made.is_capture());
+        let mut score = 0;
+        if self.position.ending().is_none() && self.data.path.verdict(&self.position, ply + 1).is_none() {
             self.data.evaluator.push(&self.position, &made);
-            score = self.onlookers_score(rest, score);
+            score = self.judge_end(rest, ply + 1);
             self.data.evaluator.pop();
         }
+        self.data.path.pop();
         self.position.unmake(&made);
-        sign * score
+        if made.keeps_turn() { score } else { -score }
     }
 
     #[inline(always)]
