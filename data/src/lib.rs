@@ -22,8 +22,7 @@ const OPENTAFLS_BERSERK: &str =
 pub static NETWORKS: &[(&[&str], &[u8])] = networks! {
     "copenhagen-lite";
     "fidchell";
-    "copenhagen";
-    "fetlar";
+    "copenhagen" for "fetlar";
     "old-hnefatafl";
     "tablut";
     "tablut-2026";
