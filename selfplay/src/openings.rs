@@ -1,7 +1,9 @@
 //! How games begin: with a line of a suite, random plies, and perhaps more that make the position even.
 
-use tafl_agents::{Limit, Request, Searcher};
-use tafl_engine::{Dice, Game, Move, Side};
+use std::sync::Arc;
+
+use tafl_agents::{Limit, Network, Request, Searcher};
+use tafl_engine::{Dice, Game, Move, Rules, Side};
 use tafl_records::{Manifest, Result};
 
 /// How near to a half an even opening's expected score is.
@@ -35,11 +37,11 @@ pub(crate) struct OpeningMaker<'a> {
 impl<'a> OpeningMaker<'a> {
     /// `bias` is what [`OpeningMaker::calibrate`] found.
     pub fn new(manifest: &'a Manifest, starts: &'a [Game], bias: f64) -> OpeningMaker<'a> {
-        let judge = manifest.openings.even.then(|| Judge { searcher: Searcher::heuristic(&manifest.rules), bias });
+        let judge = manifest.openings.even.then(|| Judge::new(&manifest.rules, bias));
         OpeningMaker { manifest, starts, judge }
     }
 
-    /// The log-odds by which the heuristic underrates the defenders under these rules, for which it
+    /// The log-odds by which the judge underrates the defenders under these rules, for which it
     /// may never have been fitted. Quick games from positions that it calls even correct it, each by
     /// less than the last (the Robbins-Monro method).
     pub fn calibrate(manifest: &Manifest, starts: &[Game], check_stop: impl Fn() -> Result<()>) -> Result<f64> {
@@ -78,6 +80,12 @@ struct Judge {
 }
 
 impl Judge {
+    /// What the heuristic calls even is often won between strong players, so it judges only for want of a network.
+    fn new(rules: &Rules, bias: f64) -> Judge {
+        let neural = Network::built_in(rules).map(|network| Searcher::neural(Arc::new(network)));
+        Judge { searcher: neural.unwrap_or_else(|| Searcher::heuristic(rules)), bias }
+    }
+
     /// The best move, and by how much the side to move expects more than a half.
     fn assess(&mut self, game: &Game, nodes: u64, dice: &mut Dice) -> Option<(Move, f64)> {
         let best =

@@ -25,7 +25,7 @@ pub struct PlayFlags {
     pub variant: VariantFlags,
     #[command(flatten)]
     openings: OpeningFlags,
-    /// After the random plies, play on until the heuristic finds the position near even
+    /// After the random plies, play on until the built-in network, or else the heuristic, finds the position near even
     #[arg(long)]
     pub even_openings: bool,
     #[command(flatten)]

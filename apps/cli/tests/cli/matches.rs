@@ -67,6 +67,17 @@ fn a_one_sided_variant_draws_a_warning_that_even_openings_cure() {
 }
 
 #[test]
+fn even_openings_are_even_to_the_built_in_network() {
+    let desk = Desk::new();
+    desk.run("match neural:nodes=8000 neural:nodes=9000 --variant tablut --even-openings --games 40 --max-plies 50 --out run");
+    let games = desk.read("run/games.csv");
+    let first_scores = csv::Reader::from_reader(games.as_bytes()).into_records().map(|game| {
+        game.unwrap()[8].split(' ').find_map(|score| score.parse::<i32>().ok()).expect("a game has a score")
+    });
+    assert!(first_scores.filter(|score| (350..=650).contains(score)).count() >= 36);
+}
+
+#[test]
 fn even_openings_are_the_same_on_any_number_of_threads() {
     let desk = Desk::new();
     for threads in [1, 2] {
