@@ -137,7 +137,7 @@ impl Match {
             if let Some(side) = score.dominant_side() {
                 let cure = if self.play.even_openings { "try more --opening-plies" } else { "try --even-openings" };
                 warnings.push(format!(
-                    "{pairing}: in most pairs the {side} won both games, which says nothing about strength; {cure}"
+                    "{pairing}: in most pairs one side won both games (more often the {side}), which says nothing about strength; {cure}"
                 ));
             }
             if 10 * score.distinct_pairs() < 9 * pairs {
