@@ -65,7 +65,7 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
             None
         };
         if let Some(eval) = static_eval.filter(|_| !is_pv && beta.abs() < DECISIVE)
-            && let Some(score) = self.prune(ply, depth, eval, beta)
+            && let Some(score) = self.prune(ply, depth, self.best_guess(eval, entry), beta)
         {
             return score;
         }
@@ -96,13 +96,21 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
         }
     }
 
+    /// The evaluation, unless an earlier search has shown which way it errs.
+    #[inline(always)]
+    fn best_guess(&self, eval: i32, entry: Option<Entry>) -> i32 {
+        let is_better =
+            |entry: &Entry| entry.depth > 0 && entry.score.abs() < MAX_EVAL && entry.gives_cutoff(eval, eval);
+        entry.filter(|entry| self.tuning.prunes_by_table && is_better(entry)).map_or(eval, |entry| entry.score)
+    }
+
     /// A score for a calm position that is too good to need its moves searched.
     #[inline(always)]
     fn prune(&mut self, ply: usize, depth: i32, eval: i32, beta: i32) -> Option<i32> {
         if self.tuning.is_reverse_futile(eval, beta, depth) {
             return Some(eval);
         }
-        if depth < 2 || eval < beta || self.data.frames[ply - 1].mv == Move::NONE {
+        if depth < 2 || eval < beta + self.tuning.null_move_margin || self.data.frames[ply - 1].mv == Move::NONE {
             return None;
         }
         let moves = self.data.frames[ply].picker.scratch();

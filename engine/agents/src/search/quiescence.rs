@@ -4,7 +4,6 @@ use tafl_engine::{Move, Side};
 use tafl_evaluation::{Evaluator, Isa, MAX_PLY};
 
 use super::move_picker::{Stage, Wanted};
-use super::tuning::{CAPTURE_GAIN, CAPTURE_PLIES, THREAT_PLIES};
 use super::worker::{Threat, Worker};
 use crate::score::WIN;
 
@@ -21,8 +20,8 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
             Threat::Escape(escape) => (Wanted::Blocks(escape), -WIN + ply as i32 + 2),
             Threat::None => {
                 let eval = self.evaluate();
-                let captures = past < CAPTURE_PLIES && eval + CAPTURE_GAIN > alpha;
-                let threats = past < THREAT_PLIES && self.position.side_to_move() == Side::Defenders;
+                let captures = past < self.tuning.capture_plies && eval + self.tuning.capture_gain > alpha;
+                let threats = past < self.tuning.threat_plies && self.position.side_to_move() == Side::Defenders;
                 if eval >= beta || !self.prunes() || !(captures || threats) {
                     return eval;
                 }

@@ -1,13 +1,9 @@
 //! The search's margins and rates, tuned by matches on boards of 7, 9 and 11. Scores are 256 to one
 //! unit of log-odds.
 
+use tafl_engine::Rules;
 use tafl_evaluation::{PER_LOGIT, RATING_PER_LOGIT};
 
-/// Plies past the horizon in which captures are tried, and in which the king's threats are.
-pub const CAPTURE_PLIES: i32 = 4;
-pub const THREAT_PLIES: i32 = 2;
-/// The most that a capture past the horizon is expected to gain.
-pub const CAPTURE_GAIN: i32 = 600;
 /// A side with fewer moves than this may be in zugzwang, and is given no null move.
 pub const NULL_MOVE_MOBILITY: usize = 10;
 /// Half the first window around the last iteration's score.
@@ -19,6 +15,15 @@ const HISTORY_PER_LOGIT: i32 = 5760;
 /// The margins that depend on how well the moves are ordered.
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {
+    /// Plies past the horizon in which captures are tried, and in which the king's threats are.
+    pub capture_plies: i32,
+    pub threat_plies: i32,
+    /// The most that a capture past the horizon is expected to gain.
+    pub capture_gain: i32,
+    /// How far above `beta` a position must be for a null move.
+    pub null_move_margin: i32,
+    /// Whether a score in the table, from a shallower search, stands in for the evaluation in pruning.
+    pub prunes_by_table: bool,
     reverse_futility_base: i32,
     reverse_futility_per_ply: i32,
     futility_per_ply: i32,
@@ -42,7 +47,12 @@ pub struct Tuning {
 }
 
 impl Tuning {
-    pub const BY_HISTORY: Tuning = Tuning {
+    const BY_HISTORY: Tuning = Tuning {
+        capture_plies: 4,
+        threat_plies: 2,
+        capture_gain: 600,
+        null_move_margin: 0,
+        prunes_by_table: false,
         reverse_futility_base: 30,
         reverse_futility_per_ply: 40,
         futility_per_ply: 150,
@@ -58,7 +68,7 @@ impl Tuning {
         root_reduction_slope: 40,
         forcing_reduction_slope: None,
     };
-    pub const BY_POLICY: Tuning = Tuning {
+    const BY_POLICY: Tuning = Tuning {
         reverse_futility_base: 12,
         reverse_futility_per_ply: 36,
         futility_per_ply: 190,
@@ -73,7 +83,27 @@ impl Tuning {
         reduction_per_logit: 700,
         root_reduction_slope: 42,
         forcing_reduction_slope: Some(33),
+        ..Tuning::BY_HISTORY
     };
+    /// Where the whole edge is a goal, the king has many idle threats, which cost more than they find.
+    const BY_POLICY_TO_THE_EDGE: Tuning = Tuning {
+        capture_plies: 2,
+        threat_plies: 0,
+        capture_gain: 800,
+        null_move_margin: 60,
+        prunes_by_table: true,
+        reverse_futility_base: 40,
+        reverse_futility_per_ply: 50,
+        ..Tuning::BY_POLICY
+    };
+
+    pub fn new(has_policy: bool, rules: &Rules) -> Tuning {
+        match has_policy {
+            false => Tuning::BY_HISTORY,
+            true if rules.escapes_by_edge() && rules.size() >= 9 => Tuning::BY_POLICY_TO_THE_EDGE,
+            true => Tuning::BY_POLICY,
+        }
+    }
 
     /// Reverse futility pruning: whether a position is so far above `beta` that searching it would be a waste.
     #[inline(always)]

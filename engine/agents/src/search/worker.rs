@@ -109,7 +109,7 @@ impl<'a, E: Evaluator, I: Isa> Worker<'a, E, I> {
         let view = task.view.filter(|_| data.evaluator.has_views());
         data.evaluator.take_view(view);
         Worker {
-            tuning: if data.evaluator.has_policy() { Tuning::BY_POLICY } else { Tuning::BY_HISTORY },
+            tuning: Tuning::new(data.evaluator.has_policy(), game.position().rules()),
             isa,
             position: game.position().clone(),
             data,
