@@ -24,8 +24,7 @@ pub static NETWORKS: &[(&[&str], &[u8])] = networks! {
     "fidchell";
     "copenhagen" for "fetlar";
     "old-hnefatafl";
-    "tablut";
-    "tablut-2026";
+    "tablut" for "tablut-2026";
     "market";
     "ashton";
     "sea-battle";
