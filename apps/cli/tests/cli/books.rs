@@ -192,6 +192,17 @@ fn a_repertoire_starts_from_a_built_in_book_and_deepens_one_line_for_one_side() 
 }
 
 #[test]
+fn every_built_in_book_can_be_grown_further_by_its_built_in_network() {
+    let desk = Desk::new();
+    for preset in ["copenhagen-lite", "fidchell", "copenhagen", "tablut", "brandubh"] {
+        let build = format!("book build --from {preset} --out {preset}.book");
+        let size = desk.json(&build)["positions"].as_u64().unwrap();
+        let grown = desk.json(&format!("{build} --agent neural:nodes=500 --positions {}", size + 1));
+        assert!(grown["positions"].as_u64().unwrap() > size, "{preset}");
+    }
+}
+
+#[test]
 fn one_players_games_are_counted_once_and_sorted_by_popularity_and_their_poor_moves_are_listed() {
     let desk = Desk::new();
     let games = ["Al,Bo,d2-a2 c4-c1", "Al,Cy,d2-a2 c4-c2", "Al,Bo,d2-c2 e4-e2", "Bo,Al,d2-c2 e4-e3", "Bo,Cy,d1-c1"];
