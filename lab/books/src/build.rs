@@ -103,7 +103,10 @@ impl Build {
             // The effort may change, but two evaluations' scores cannot be set against each other.
             if let Some(old) = origin.judge.replace(judge.clone()).filter(|old| old.network != judge.network) {
                 let cause = format!("book {}: it was grown by `{}`, with another evaluation", out.display(), old.name);
-                return Err(refuse(&cause));
+                return Err(Error::Input(format!(
+                    "{cause}\n  grow it with that network, or choose another --out\n  a built-in network may change with \
+                     each release; a book of the old one can still be played, shown, exported and given games"
+                )));
             }
         }
         Ok((tree, origin))
