@@ -194,7 +194,7 @@ fn a_repertoire_starts_from_a_built_in_book_and_deepens_one_line_for_one_side() 
 #[test]
 fn every_built_in_book_can_be_grown_further_by_its_built_in_network() {
     let desk = Desk::new();
-    for preset in ["copenhagen-lite", "fidchell", "copenhagen", "tablut", "brandubh"] {
+    for (preset, _) in tafl_data::BOOKS {
         let build = format!("book build --from {preset} --out {preset}.book");
         let size = desk.json(&build)["positions"].as_u64().unwrap();
         let grown = desk.json(&format!("{build} --agent neural:nodes=500 --positions {}", size + 1));

@@ -140,11 +140,11 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
         self.data.frames[ply + 1].killers = [Move::NONE; 2];
         let (mut last, mut is_refuted_by_force) = (Stage::Quiet, false);
         let (above_rests_on, mut rests_on) = (self.rests_on, i32::MAX);
+        // A loss is never claimed while moves are left untried.
+        let may_skip = |best: &Entry| best.score > -MAX_EVAL && static_eval.is_some();
         while let Some((mv, stage)) = self.next_move(ply, last) {
-            // A loss is never claimed while moves are left untried.
-            let may_skip = best.score > -MAX_EVAL && static_eval.is_some();
             let shortfall = if stage == Stage::Quiet { self.data.frames[ply].picker.shortfall() } else { 0 };
-            if may_skip && self.tuning.is_unlikely(shortfall, depth) {
+            if may_skip(&best) && self.tuning.is_unlikely(shortfall, depth) {
                 break;
             }
             let history = || self.data.history.score(side, mv);
@@ -188,7 +188,7 @@ impl<E: Evaluator, I: Isa> Worker<'_, E, I> {
             }
             failed[tried % failed.len()] = mv;
             tried += 1;
-            if best.score > -MAX_EVAL && static_eval.is_some() && (is_futile || tried >= enough) {
+            if may_skip(&best) && (is_futile || tried >= enough) {
                 last = if is_futile { Stage::Forcing } else { Stage::Killers };
             }
         }

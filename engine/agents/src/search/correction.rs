@@ -2,6 +2,8 @@
 
 use tafl_engine::{Position, Side, Square};
 
+use super::history::nudged;
+
 const LIMIT: i32 = 1 << 15;
 /// Counts of men are told apart modulo this.
 const COUNTS: usize = 32;
@@ -37,7 +39,7 @@ impl Correction {
         let step = (4 * error * depth).clamp(-LIMIT / 8, LIMIT / 8);
         for slot in slots(position) {
             let entry = &mut self.entries[slot][position.side_to_move() as usize];
-            *entry += step - *entry * step.abs() / LIMIT;
+            *entry = nudged(*entry, step, LIMIT);
         }
     }
 }

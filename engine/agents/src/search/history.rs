@@ -15,8 +15,13 @@ pub(super) struct History {
 
 /// Moves a value toward the limit by less the nearer it is, so that old news fades.
 #[inline(always)]
+pub(super) fn nudged(value: i32, bonus: i32, limit: i32) -> i32 {
+    value + bonus - value * bonus.abs() / limit
+}
+
+#[inline(always)]
 fn nudge(value: &mut i16, bonus: i32) -> i16 {
-    *value += (bonus - i32::from(*value) * bonus.abs() / LIMIT) as i16;
+    *value = nudged((*value).into(), bonus, LIMIT) as i16;
     *value
 }
 
