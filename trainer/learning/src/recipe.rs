@@ -22,6 +22,7 @@ pub struct Recipe {
     pub king_radius: u8,
     pub line_ends: bool,
     pub king_sights: bool,
+    pub symmetric: bool,
     pub policy: bool,
     /// Unset, it depends on whether the rules let games stall.
     pub views: Option<bool>,
@@ -63,6 +64,7 @@ impl Default for Recipe {
             king_radius,
             line_ends,
             king_sights,
+            symmetric: true,
             policy: true,
             views: None,
             nodes: 400,
@@ -104,8 +106,7 @@ impl Recipe {
             lambda: 0.85,
             discount: 0.99,
             window_share: 0.25,
-            learning_rate: 0.001,
-            weight_decay: 0.15,
+            weight_decay: 0.08,
             ..Recipe::default()
         }
     }

@@ -11,7 +11,8 @@ use crate::Recipe;
 
 /// A network of the recipe's shape that knows nothing.
 pub fn blank(rules: &Rules, recipe: &Recipe, seed: u64) -> Result<Weights> {
-    Ok(Weights::untrained(rules, recipe.clone().for_rules(rules).shape(), seed)?)
+    let network = Weights::untrained(rules, recipe.clone().for_rules(rules).shape(), seed)?;
+    Ok(if recipe.symmetric { network.made_symmetric()? } else { network })
 }
 
 /// The network that a recipe begins with, given the one that it starts from, if any.

@@ -7,5 +7,6 @@
 mod adam;
 mod device;
 mod model;
+mod tied;
 
 pub use device::Libtorch;

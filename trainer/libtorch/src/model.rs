@@ -1,12 +1,13 @@
 //! The network in libtorch, and one step of fitting it.
 
 use tafl_engine::Rules;
-use tafl_evaluation::{PARAMETER_LIMIT, Parameters, Shape, Tensors};
+use tafl_evaluation::{Orbits, PARAMETER_LIMIT, Parameters, Shape, Tensors};
 use tafl_records::{Error, Result};
 use tafl_trainer::{Batch, CANDIDATES, Model, ModelState, Predictions, Recipe, Sparse};
 use tch::{Device, Kind, Reduction, Tensor};
 
 use crate::adam::Variable;
+use crate::tied::Tied;
 
 /// Adam's first steps are wild, since it has no history to scale them by.
 const WARM_UP_STEPS: f64 = 100.0;
@@ -14,7 +15,7 @@ const WARM_UP_STEPS: f64 = 100.0;
 pub struct TorchModel {
     shape: Shape,
     device: Device,
-    variables: Tensors<Variable>,
+    variables: Tensors<Tied>,
     steps: u64,
     weight_decay: f64,
     policy_weight: f64,
@@ -31,6 +32,7 @@ fn side_counts(batch: &Batch) -> [i64; 2] {
 }
 
 impl TorchModel {
+    /// A network that starts symmetric stays so.
     pub fn new(shape: Shape, rules: &Rules, state: &ModelState, recipe: &Recipe, device: Device) -> TorchModel {
         let tensors = |set: &Parameters| {
             set.each_ref().zip(shape.dimensions(rules)).map(|(values, dimensions)| {
@@ -39,14 +41,20 @@ impl TorchModel {
             })
         };
         let moments = tensors(&state.moments[0]).zip(tensors(&state.moments[1]));
-        let variable = |(value, moments): (Tensor, (Tensor, Tensor))| Variable {
-            value: value.set_requires_grad(true),
-            moments: moments.into(),
+        let orbits = shape.orbits(rules);
+        let is_symmetric = orbits
+            .each_ref()
+            .zip(state.parameters.each_ref())
+            .into_array()
+            .iter()
+            .all(|(orbits, values)| orbits.are_level_in(values));
+        let variable = |((value, moments), orbits): ((Tensor, (Tensor, Tensor)), Orbits)| {
+            Tied::new(Variable { value, moments: moments.into() }, is_symmetric.then_some(&orbits))
         };
         TorchModel {
             shape,
             device,
-            variables: tensors(&state.parameters).zip(moments).map(variable),
+            variables: tensors(&state.parameters).zip(moments).zip(orbits).map(variable),
             steps: state.steps,
             weight_decay: recipe.weight_decay,
             policy_weight: recipe.policy_weight,
@@ -104,7 +112,7 @@ impl TorchModel {
 
     /// The first layer's gradient is the transposed inputs times the gradient of its sums. That is
     /// one more sparse product, several times faster than libtorch's own way back through the first.
-    fn gradients(&self, batch: &Batch) -> (Vec<(&Variable, Tensor)>, Predictions) {
+    fn gradients(&self, batch: &Batch) -> (Vec<(&Tied, Tensor)>, Predictions) {
         let [first, others @ ..] = self.variables.each_ref().into_array();
         let others = others.into_iter().filter(|variable| variable.value.numel() > 0);
         let sums = self.product(&batch.inputs, &first.value.detach()).set_requires_grad(true);
@@ -132,9 +140,8 @@ impl Model for TorchModel {
     }
 
     fn parameters(&mut self) -> Result<Parameters> {
-        let limit = f64::from(PARAMETER_LIMIT);
-        let parameters =
-            self.variables.each_ref().map(|variable| values(&variable.value.detach().clamp_(-limit, limit)));
+        self.variables.each_ref().map(|variable| variable.clamp(PARAMETER_LIMIT.into()));
+        let parameters = self.variables.each_ref().map(|variable| values(&variable.value));
         if parameters.output_bias.iter().any(|bias| bias.is_nan()) {
             return Err(Error::Input("training diverged; lower `learning_rate` in the recipe".to_owned()));
         }
@@ -145,7 +152,7 @@ impl Model for TorchModel {
         let variables = self.variables.each_ref();
         ModelState {
             parameters: variables.map(|variable| values(&variable.value)),
-            moments: [0, 1].map(|moment| variables.map(|variable| values(&variable.moments[moment]))),
+            moments: [0, 1].map(|moment| variables.map(|variable| values(&variable.moment(moment)))),
             steps: self.steps,
         }
     }
@@ -230,6 +237,25 @@ mod tests {
         };
         let mean = positions.iter().map(&mut chance_of_the_best).sum::<f64>() / positions.len() as f64;
         assert!(mean > 0.2, "{mean}, where a guess would have 0.01");
+    }
+
+    #[test]
+    fn a_network_is_symmetric_after_fitting_if_it_was_before() {
+        let (rules, mut dice) = (Rules::preset("brandubh").unwrap(), Dice::new(0));
+        for symmetric in [false, true] {
+            let recipe = Recipe { symmetric, ..Recipe::default() };
+            let before = ModelState::of(&tafl_trainer::start::blank(&rules, &recipe, 1).unwrap());
+            let mut model = TorchModel::new(recipe.shape(), &rules, &before, &recipe, Device::Cpu);
+            let encoder = Encoder::new(&rules, recipe.shape());
+            let position = Game::new(&rules).after_random_plies(5, &mut dice).position().clone();
+            let sample = encoder.sample(&position, [0.9; 2], nearest_to_a1(&position), &mut MoveList::new()).unwrap();
+            let batch = encoder.batch(&[&sample], &mut dice);
+            (0..200).for_each(|_| drop(model.step(&batch, 0.003)));
+            assert!((model.predict(&batch).logits[0].abs() - 9f32.ln()).abs() < 0.1);
+            let tensors = recipe.shape().orbits(&rules).zip(model.parameters().unwrap());
+            let are_level = tensors.map(|(orbits, values)| orbits.are_level_in(&values)).into_array();
+            assert_eq!(are_level, [symmetric, symmetric, symmetric, true, symmetric, symmetric]);
+        }
     }
 
     #[test]

@@ -42,17 +42,22 @@ pub(super) enum Family {
     King,
 }
 
-/// The mean of each hidden unit's sum over early positions.
+/// The mean of each hidden unit's sum over early positions and their images, so that a symmetric network stays so.
 fn mean_sums(rules: &Rules, inputs: &Inputs, parameters: &Parameters) -> Vec<f32> {
     let mut sums = parameters.hidden_bias.clone();
     let mut dice = Dice::new(0);
     let width = sums.len();
+    let images: Vec<_> = rules.symmetries().iter().map(|&symmetry| inputs.permutation(symmetry)).collect();
+    let mut counts = vec![0u32; inputs.count()];
     for index in 0..SAMPLE_POSITIONS {
         let plies = index * 4 * usize::from(rules.size()) / SAMPLE_POSITIONS;
         inputs.for_each_active(Game::new(rules).after_random_plies(plies, &mut dice).position(), |input| {
-            let row = &parameters.hidden_weights[input * width..];
-            sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum += weight / SAMPLE_POSITIONS as f32);
+            images.iter().for_each(|images| counts[images[input]] += 1);
         });
+    }
+    for (row, count) in parameters.hidden_weights.chunks(width).zip(counts) {
+        let share = count as f32 / (SAMPLE_POSITIONS * images.len()) as f32;
+        sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum += share * weight);
     }
     sums
 }

@@ -10,6 +10,7 @@ mod king_sights;
 mod policy;
 mod shape;
 mod special_men;
+mod symmetry;
 
 use std::sync::Arc;
 
@@ -18,6 +19,7 @@ pub use inputs::{InputSet, Inputs};
 use policy::Policy;
 pub use policy::{PolicyOutputs, RATING_PER_LOGIT};
 pub use shape::{Shape, TENSOR_NAMES, Tensors};
+pub use symmetry::Orbits;
 use tafl_engine::{Dice, Error, Position, Rules};
 
 use crate::evaluator::Evaluator;

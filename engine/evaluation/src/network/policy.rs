@@ -3,7 +3,7 @@
 //! A move's logit is the sum of four outputs: one for each of its two squares, and one for where each
 //! lies from the king.
 
-use tafl_engine::{Line, Move, Side, Square};
+use tafl_engine::{Line, Move, Side, Square, Symmetry};
 
 use super::carry::Resizing;
 use crate::vector::{Block, UNIT_BITS, activation};
@@ -74,6 +74,20 @@ impl PolicyOutputs {
             };
             [from, squares + to, 2 * squares + usize::from(offsets[from]), 2 * squares + OFFSETS + arrival]
         }
+    }
+
+    /// Each output's image under a symmetry. With the king in each corner, the moves use every output.
+    pub(super) fn permutation(&self, symmetry: Symmetry) -> Vec<usize> {
+        let size = self.size;
+        let mut images = Vec::from_iter(0..PolicyOutputs::count(size));
+        for king in Symmetry::all().map(|turn| turn.square(Square::new(1, 1), size)) {
+            let (plain, turned) = (self.around(king), self.around(symmetry.square(king, size)));
+            for mv in Square::all(size).flat_map(|from| Square::all(size).filter_map(move |to| Move::new(from, to))) {
+                let pairs = plain(mv).into_iter().zip(turned(symmetry.mv(mv, size)));
+                pairs.for_each(|(output, image)| images[output] = image);
+            }
+        }
+        images
     }
 
     /// For each output, its counterpart on another board.

@@ -1,0 +1,165 @@
+//! Symmetric networks, which judge a position and its mirror images alike.
+//!
+//! Each hidden unit is given a square of a small board, and turns with it. That sorts the parameters into orbits,
+//! and a symmetric network has one value for each. So it learns from every image of a position at once.
+
+use tafl_engine::{Error, Rules, Square, Symmetry};
+
+use super::{Inputs, PolicyOutputs, Shape, Tensors, Weights};
+use crate::vector::{LANES, UNIT_BITS};
+
+const SIZE: u8 = 5;
+/// The squares of a block's units, each with its images: six sets of eight, two of four that face a side, one of
+/// four that face a corner, and four units that never turn.
+const FAMILIES: [((u8, u8), usize); 4] = [((2, 1), 6), ((3, 1), 2), ((1, 1), 1), ((3, 3), 4)];
+/// Rounding may part equal parameters by one step.
+const TOLERANCE: f32 = 1.5 / (1 << UNIT_BITS) as f32;
+
+/// How one tensor's parameters turn into one another.
+pub struct Orbits {
+    /// Each parameter's orbit.
+    pub of_parameter: Vec<usize>,
+    /// For each symmetry, its image of each orbit's first parameter.
+    pub members: Vec<Vec<usize>>,
+}
+
+impl Orbits {
+    fn new(images: &[&Vec<usize>]) -> Orbits {
+        let is_first = |parameter: &usize| images.iter().all(|images| images[*parameter] >= *parameter);
+        let firsts: Vec<usize> = (0..images[0].len()).filter(is_first).collect();
+        let members: Vec<Vec<usize>> =
+            images.iter().map(|images| firsts.iter().map(|&first| images[first]).collect()).collect();
+        let mut of_parameter = vec![0; images[0].len()];
+        for (orbit, &member) in members.iter().flat_map(|members| members.iter().enumerate()) {
+            of_parameter[member] = orbit;
+        }
+        Orbits { of_parameter, members }
+    }
+
+    /// The values, with that of one member for all of its orbit.
+    fn levelled(&self, values: &[f32]) -> Vec<f32> {
+        self.of_parameter.iter().map(|&orbit| values[self.members[0][orbit]]).collect()
+    }
+
+    /// Whether the members of each orbit have one value.
+    pub fn are_level_in(&self, values: &[f32]) -> bool {
+        self.levelled(values).iter().zip(values).all(|(level, value)| (level - value).abs() < TOLERANCE)
+    }
+}
+
+fn unit_permutation(width: usize, symmetry: Symmetry) -> Vec<usize> {
+    let mut images = Vec::new();
+    for ((file, rank), count) in FAMILIES.repeat(width / LANES) {
+        let mut family: Vec<Square> = Symmetry::all().map(|turn| turn.square(Square::new(file, rank), SIZE)).collect();
+        family.sort();
+        family.dedup();
+        let place = |unit: &Square| family.partition_point(|other| *other < symmetry.square(*unit, SIZE));
+        for _ in 0..count {
+            let first = images.len();
+            images.extend(family.iter().map(|unit| first + place(unit)));
+        }
+    }
+    images
+}
+
+impl Shape {
+    /// Each parameter's image under a symmetry.
+    fn permutation(&self, rules: &Rules, symmetry: Symmetry) -> Tensors<Vec<usize>> {
+        let inputs = Inputs::new(self.inputs, rules).permutation(symmetry);
+        let units = unit_permutation(self.width, symmetry);
+        let outputs = if self.policy { PolicyOutputs::new(rules.size()).permutation(symmetry) } else { Vec::new() };
+        let values = Vec::from_iter(0..self.dimensions(rules).output_bias[0]);
+        let sides = vec![0, 1];
+        let axes = Tensors {
+            hidden_weights: vec![&inputs, &units],
+            hidden_bias: vec![&units],
+            output_weights: vec![&values, &units],
+            output_bias: vec![&values],
+            policy_weights: vec![&sides, &units, &outputs],
+            policy_bias: vec![&sides, &outputs],
+        };
+        let extend = |rows: Vec<usize>, axis: &Vec<usize>| {
+            rows.iter().flat_map(|row| axis.iter().map(move |place| row * axis.len() + place)).collect()
+        };
+        axes.map(|axes| axes.into_iter().fold(vec![0], extend))
+    }
+
+    /// The orbits of each tensor, under the symmetries of the rules.
+    pub fn orbits(&self, rules: &Rules) -> Tensors<Orbits> {
+        let images: Vec<_> =
+            rules.symmetries().iter().map(|&symmetry| self.permutation(rules, symmetry).into_array()).collect();
+        Tensors::from_array(std::array::from_fn(|tensor| {
+            Orbits::new(&Vec::from_iter(images.iter().map(|images| &images[tensor])))
+        }))
+    }
+}
+
+impl Weights {
+    /// A symmetric network, with a share of this one's parameters. It keeps nothing of what another sort has learned.
+    pub fn made_symmetric(&self) -> Result<Weights, Error> {
+        let levelled =
+            self.shape.orbits(&self.rules).zip(self.parameters()).map(|(orbits, values)| orbits.levelled(&values));
+        Weights::quantise(&self.rules, self.shape, &levelled)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use tafl_engine::{Dice, Game, Move};
+
+    use super::*;
+    use crate::{Accumulator, Evaluator};
+
+    fn noisy(preset: &str) -> Weights {
+        let (rules, mut dice) = (Rules::preset(preset).unwrap(), Dice::new(0));
+        let shape = Shape { policy: true, views: true, ..Shape::default() };
+        let noise = |lengths: Vec<usize>| (0..lengths.iter().product()).map(|_| 0.1 * dice.normal() as f32).collect();
+        Weights::quantise(&rules, shape, &shape.dimensions(&rules).map(noise)).unwrap()
+    }
+
+    /// The value of a game's image, and the rating of each move there.
+    fn judgement(network: &Arc<Weights>, game: &Game, symmetry: Symmetry) -> (i32, Vec<i32>) {
+        let turned = |&mv: &Move| symmetry.mv(mv, network.rules.size());
+        let (played, replies) = (game.played(), game.legal_moves());
+        let mut game = Game::new(&network.rules);
+        played.iter().for_each(|made| game.play_unchecked(turned(&made.mv())));
+        let (mut accumulator, mut ratings) = (Accumulator::new(network.clone()), vec![0; replies.len()]);
+        accumulator.reset(game.position());
+        accumulator.rate_moves(game.position(), &Vec::from_iter(replies.iter().map(turned)), &mut ratings);
+        (network.evaluate(game.position()), ratings)
+    }
+
+    fn judges_images_alike(network: Weights) -> bool {
+        let (network, mut dice) = (Arc::new(network), Dice::new(1));
+        (0..40).all(|plies| {
+            let game = Game::new(&network.rules).after_random_plies(plies, &mut dice);
+            let judge = |&symmetry: &Symmetry| judgement(&network, &game, symmetry);
+            let judgements: Vec<_> = network.rules.symmetries().iter().map(judge).collect();
+            judgements.len() > 1 && judgements.iter().all(|judgement| *judgement == judgements[0])
+        })
+    }
+
+    fn is_symmetric(network: &Weights) -> bool {
+        let tensors = network.shape.orbits(&network.rules).zip(network.parameters());
+        tensors.into_array().iter().all(|(orbits, values)| orbits.are_level_in(values))
+    }
+
+    #[test]
+    fn a_symmetric_network_gives_mirror_images_the_same_value_and_ratings() {
+        for preset in ["brandubh", "ashton", "berserk"] {
+            assert!(!judges_images_alike(noisy(preset)) && !is_symmetric(&noisy(preset)), "{preset}");
+            assert!(judges_images_alike(noisy(preset).made_symmetric().unwrap()), "{preset}");
+        }
+    }
+
+    #[test]
+    fn it_stays_symmetric_on_another_board_and_with_other_heads() {
+        let network = noisy("tablut").made_symmetric().unwrap();
+        assert!(is_symmetric(&network.with_heads(false, false).unwrap()));
+        for rules in Rules::presets() {
+            assert!(is_symmetric(&network.carried_to(&rules).unwrap()), "{}", rules.name());
+        }
+    }
+}
