@@ -49,7 +49,7 @@ pub struct FittingFlags {
 #[derive(Args, Debug)]
 #[command(after_help = "Example:\n  tafl train out/run --out my.net")]
 pub struct Train {
-    /// Runs of one variant, or folders of `learn --keep-positions`
+    /// Runs of one variant, or folders of `learn`
     #[arg(required = true, value_name = "RUN")]
     pub runs: Vec<PathBuf>,
     /// The network file to write

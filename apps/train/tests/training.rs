@@ -178,6 +178,9 @@ fn kept_positions_fit_a_network_of_another_shape() {
     let line = "learn --variant brandubh --recipe quick.toml --generations 6";
     desk.run(&format!("{line} --out forgetful"));
     assert_eq!(std::fs::read_dir(desk.path("forgetful/positions")).unwrap().count(), 1);
+    let partial = desk.command("train forgetful --epochs 1 --out my.net").output().unwrap();
+    assert!(partial.status.success() && String::from_utf8_lossy(&partial.stderr).contains("1 of its 6 generations"));
+    std::fs::remove_dir_all(desk.path("forgetful/positions")).unwrap();
     desk.refuses("train forgetful --out my.net", "--keep-positions");
 
     let games = desk.json(&format!("{line} --keep-positions --out kept"))["games"].as_u64().unwrap();

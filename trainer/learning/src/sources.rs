@@ -40,11 +40,15 @@ fn scored(game: &GameRecord, manifest: &Manifest) -> ScoredGame {
     }
 }
 
+fn tables(folder: &Path, state: &State) -> impl Iterator<Item = PathBuf> {
+    (1..=state.last().generation).map(|generation| kept::file(folder, generation)).filter(|table| table.exists())
+}
+
 impl Source {
     fn open(path: &Path) -> Result<Source> {
         match State::read(path)? {
             None => Ok(Source::Run(Box::new(Run::open(path)?))),
-            Some(state) if state.keeps_positions => {
+            Some(state) if tables(path, &state).next().is_some() => {
                 Ok(Source::Learning { folder: path.to_owned(), state: Box::new(state) })
             }
             Some(_) => Err(Error::input(
@@ -102,12 +106,21 @@ impl Source {
         }
     }
 
+    /// A warning, if it holds only some of the games that it played.
+    pub(crate) fn gaps(&self) -> Option<String> {
+        let Source::Learning { folder, state } = self else { return None };
+        let (held, played) = (tables(folder, state).count(), state.last().generation);
+        let name = folder.display();
+        (held < played as usize).then(|| {
+            format!("warning: {name} holds the games of {held} of its {played} generations; --keep-positions keeps all")
+        })
+    }
+
     pub fn for_each_game(&self, mut each: impl FnMut(ScoredGame) -> Result<()>) -> Result<()> {
         match self {
             Source::Run(run) => run.games()?.try_for_each(|game| each(scored(&game?, run.manifest()))),
             Source::Learning { folder, state } => {
-                let tables = (1..=state.last().generation).map(|generation| kept::file(folder, generation));
-                tables.filter(|table| table.exists()).try_for_each(|table| kept::read(&table, &state.rules, &mut each))
+                tables(folder, state).try_for_each(|table| kept::read(&table, &state.rules, &mut each))
             }
         }
     }

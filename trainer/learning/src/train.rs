@@ -191,6 +191,7 @@ impl Training {
         let recipe = &self.recipe;
         check_out(out, &sources)?;
         let _lock = FileLock::claim(out)?;
+        sources.iter().filter_map(Source::gaps).for_each(|warning| job.note(&warning));
         let has_earlier_network = out.exists();
         let rules = sources[0].rules();
         let from = self.start.as_ref().map(|from| start::carried(from, rules, job)).transpose()?;
