@@ -28,11 +28,9 @@ impl Tied {
     pub fn new(whole: Variable, orbits: Option<&Orbits>) -> Tied {
         let Variable { value, moments } = whole;
         let ties =
-            orbits.filter(|orbits| orbits.members[0].len() < value.numel()).map(|Orbits { members, of_parameter }| {
-                Ties {
-                    members: indices(&members.concat(), value.device()).view([members.len() as i64, -1]),
-                    of_parameter: indices(of_parameter, value.device()).view_as(&value),
-                }
+            orbits.filter(|orbits| orbits.count() < value.numel()).map(|Orbits { members, of_parameter }| Ties {
+                members: indices(&members.concat(), value.device()).view([members.len() as i64, -1]),
+                of_parameter: indices(of_parameter, value.device()).view_as(&value),
             });
         let pick = |whole: Tensor| ties.as_ref().map_or(whole.detach(), |ties| whole.take(&ties.members.get(0)));
         let free = Variable { value: pick(value.shallow_clone()), moments: moments.map(pick) };

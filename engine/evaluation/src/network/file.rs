@@ -8,7 +8,7 @@ use safetensors::tensor::{Dtype, SafeTensors, TensorView};
 use tafl_engine::{Error, Rules};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{OUTPUT_BITS, Shape, TENSOR_NAMES, Tensors, Weights};
+use super::{OUTPUT_BITS, Orbits, Shape, TENSOR_NAMES, Tensors, Weights};
 use crate::vector::UNIT_BITS;
 
 const FORMAT: u32 = 2;
@@ -35,6 +35,21 @@ fn sort_header(mut file: Vec<u8>) -> Vec<u8> {
 
 fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::new(format!("it is not a tafl network, or is damaged ({cause})"))
+}
+
+/// Every parameter, from one for each orbit.
+fn unfolded(values: Tensors<Vec<i16>>, shape: Shape, rules: &Rules) -> Result<Tensors<Vec<i16>>, Error> {
+    shape.check()?;
+    let unfold =
+        |(orbits, values): (Orbits, Vec<i16>)| (values.len() == orbits.count()).then(|| orbits.unfold(&values));
+    shape
+        .orbits(rules)
+        .zip(values)
+        .try_map(|tensor| unfold(tensor).ok_or_else(|| damaged("its tensors do not fit its shape")))
+}
+
+fn bytes_of(tensors: Tensors<Vec<i16>>) -> Tensors<Vec<u8>> {
+    tensors.map(|values| values.into_iter().flat_map(i16::to_le_bytes).collect())
 }
 
 impl Weights {
@@ -77,16 +92,38 @@ impl Weights {
         } else {
             serde_json::from_str(shape).map_err(damaged)?
         };
-        let network = Weights::from_tensors(Rules::from_toml(entry("rules")?)?, shape, values)?;
+        let rules = Rules::from_toml(entry("rules")?)?;
+        let values = if entry("folded").is_ok() { unfolded(values, shape, &rules)? } else { values };
+        let network = Weights::from_tensors(rules, shape, values)?;
         let thrift = if thrift.is_empty() { 0.0 } else { thrift.parse().map_err(damaged)? };
         Ok(network.with_thrift(thrift).with_origin(entry("origin").cloned().unwrap_or_default()))
     }
 
     /// The contents of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
+        self.file(self.tensors(), self.shape.dimensions(&self.rules), None)
+    }
+
+    /// The same, with only one parameter of each orbit if it is symmetric. That is a seventh of the size.
+    pub fn to_folded_bytes(&self) -> Vec<u8> {
+        let (orbits, tensors) = (self.shape.orbits(&self.rules), self.tensors());
+        let folded = orbits.each_ref().zip(tensors.each_ref()).map(|(orbits, values)| orbits.fold(values));
+        if orbits.zip(folded.each_ref()).map(|(orbits, values)| orbits.unfold(values)) != tensors {
+            return self.to_bytes();
+        }
+        let dimensions = folded.each_ref().map(|values| vec![values.len()]);
+        self.file(folded, dimensions, Some(("folded", "true".to_owned())))
+    }
+
+    fn file(
+        &self,
+        tensors: Tensors<Vec<i16>>,
+        dimensions: Tensors<Vec<usize>>,
+        mark: Option<(&str, String)>,
+    ) -> Vec<u8> {
         let rules = self.rules.to_toml();
         let shape = serde_json::json!(self.shape).to_string();
-        let (tensors, thrift) = (self.tensor_bytes(), self.thrift_text());
+        let (tensors, thrift) = (bytes_of(tensors), self.thrift_text());
         let metadata = [
             ("tafl_format", FORMAT.to_string()),
             ("checksum", checksum([&rules, &shape, &thrift], tensors.each_ref().map(Vec::as_slice))),
@@ -97,24 +134,20 @@ impl Weights {
             ("hidden_scale", (1 << UNIT_BITS).to_string()),
             ("output_scale", (1 << OUTPUT_BITS).to_string()),
         ];
-        let views = self.shape.dimensions(&self.rules).zip(tensors.each_ref()).map(|(dimensions, bytes)| {
+        let views = dimensions.zip(tensors.each_ref()).map(|(dimensions, bytes)| {
             TensorView::new(Dtype::I16, dimensions, bytes).expect("the dimensions were checked")
         });
         let views = TENSOR_NAMES.zip(views).into_array().into_iter().filter(|(_, view)| !view.data().is_empty());
-        let metadata = HashMap::from(metadata.map(|(key, value)| (key.to_owned(), value)));
+        let metadata = HashMap::from_iter(metadata.into_iter().chain(mark).map(|(key, value)| (key.to_owned(), value)));
         sort_header(safetensors::serialize(views, Some(metadata)).expect("the header is small"))
     }
 
     /// A hash of its weights and thrift, by which a run records the network that played it.
     pub fn fingerprint(&self) -> String {
-        checksum(["", "", &self.thrift_text()], self.tensor_bytes().each_ref().map(Vec::as_slice))
+        checksum(["", "", &self.thrift_text()], bytes_of(self.tensors()).each_ref().map(Vec::as_slice))
     }
 
     fn thrift_text(&self) -> String {
         if self.thrift > 0.0 { self.thrift.to_string() } else { String::new() }
-    }
-
-    fn tensor_bytes(&self) -> Tensors<Vec<u8>> {
-        self.tensors().map(|values| values.into_iter().flat_map(i16::to_le_bytes).collect())
     }
 }

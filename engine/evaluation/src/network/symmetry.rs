@@ -15,6 +15,19 @@ const FAMILIES: [((u8, u8), usize); 4] = [((2, 1), 6), ((3, 1), 2), ((1, 1), 1),
 /// Rounding may part equal parameters by one step.
 const TOLERANCE: f32 = 1.5 / (1 << UNIT_BITS) as f32;
 
+/// How a symmetry permutes each axis of a tensor.
+type Axes = Vec<Vec<usize>>;
+
+fn image(mut parameter: usize, axes: &Axes) -> usize {
+    let (mut image, mut stride) = (0, 1);
+    for axis in axes.iter().rev() {
+        image += stride * axis[parameter % axis.len()];
+        parameter /= axis.len();
+        stride *= axis.len();
+    }
+    image
+}
+
 /// How one tensor's parameters turn into one another.
 pub struct Orbits {
     /// Each parameter's orbit.
@@ -24,21 +37,36 @@ pub struct Orbits {
 }
 
 impl Orbits {
-    fn new(images: &[&Vec<usize>]) -> Orbits {
-        let is_first = |parameter: &usize| images.iter().all(|images| images[*parameter] >= *parameter);
-        let firsts: Vec<usize> = (0..images[0].len()).filter(is_first).collect();
-        let members: Vec<Vec<usize>> =
-            images.iter().map(|images| firsts.iter().map(|&first| images[first]).collect()).collect();
-        let mut of_parameter = vec![0; images[0].len()];
-        for (orbit, &member) in members.iter().flat_map(|members| members.iter().enumerate()) {
-            of_parameter[member] = orbit;
+    fn new(permutations: &[&Axes]) -> Orbits {
+        let mut of_parameter = vec![usize::MAX; permutations[0].iter().map(Vec::len).product()];
+        let mut members = vec![Vec::new(); permutations.len()];
+        for first in 0..of_parameter.len() {
+            if of_parameter[first] == usize::MAX {
+                for (members, axes) in members.iter_mut().zip(permutations) {
+                    let member = image(first, axes);
+                    of_parameter[member] = members.len();
+                    members.push(member);
+                }
+            }
         }
         Orbits { of_parameter, members }
     }
 
-    /// The values, with that of one member for all of its orbit.
+    pub fn count(&self) -> usize {
+        self.members[0].len()
+    }
+
+    /// The value of one member of each orbit.
+    pub(super) fn fold<T: Copy>(&self, values: &[T]) -> Vec<T> {
+        self.members[0].iter().map(|&member| values[member]).collect()
+    }
+
+    pub(super) fn unfold<T: Copy>(&self, folded: &[T]) -> Vec<T> {
+        self.of_parameter.iter().map(|&orbit| folded[orbit]).collect()
+    }
+
     fn levelled(&self, values: &[f32]) -> Vec<f32> {
-        self.of_parameter.iter().map(|&orbit| values[self.members[0][orbit]]).collect()
+        self.unfold(&self.fold(values))
     }
 
     /// Whether the members of each orbit have one value.
@@ -63,8 +91,7 @@ fn unit_permutation(width: usize, symmetry: Symmetry) -> Vec<usize> {
 }
 
 impl Shape {
-    /// Each parameter's image under a symmetry.
-    fn permutation(&self, rules: &Rules, symmetry: Symmetry) -> Tensors<Vec<usize>> {
+    fn permutation(&self, rules: &Rules, symmetry: Symmetry) -> Tensors<Axes> {
         let inputs = Inputs::new(self.inputs, rules).permutation(symmetry);
         let units = unit_permutation(self.width, symmetry);
         let outputs = if self.policy { PolicyOutputs::new(rules.size()).permutation(symmetry) } else { Vec::new() };
@@ -78,10 +105,7 @@ impl Shape {
             policy_weights: vec![&sides, &units, &outputs],
             policy_bias: vec![&sides, &outputs],
         };
-        let extend = |rows: Vec<usize>, axis: &Vec<usize>| {
-            rows.iter().flat_map(|row| axis.iter().map(move |place| row * axis.len() + place)).collect()
-        };
-        axes.map(|axes| axes.into_iter().fold(vec![0], extend))
+        axes.map(|axes| axes.into_iter().cloned().collect())
     }
 
     /// The orbits of each tensor, under the symmetries of the rules.
@@ -95,7 +119,7 @@ impl Shape {
 }
 
 impl Weights {
-    /// A symmetric network, with a share of this one's parameters. It keeps nothing of what another sort has learned.
+    /// With one member's value for all of each orbit. That spoils whatever it has learned, unless it was symmetric.
     pub fn made_symmetric(&self) -> Result<Weights, Error> {
         let levelled =
             self.shape.orbits(&self.rules).zip(self.parameters()).map(|(orbits, values)| orbits.levelled(&values));
@@ -152,6 +176,16 @@ mod tests {
             assert!(!judges_images_alike(noisy(preset)) && !is_symmetric(&noisy(preset)), "{preset}");
             assert!(judges_images_alike(noisy(preset).made_symmetric().unwrap()), "{preset}");
         }
+    }
+
+    #[test]
+    fn a_folded_file_holds_the_same_network_and_is_smaller_only_if_that_is_symmetric() {
+        let network = noisy("tablut");
+        assert!(network.to_folded_bytes() == network.to_bytes());
+        let symmetric = network.made_symmetric().unwrap();
+        let folded = symmetric.to_folded_bytes();
+        assert!(6 * folded.len() < symmetric.to_bytes().len());
+        assert!(Weights::from_bytes(&folded).unwrap().to_bytes() == symmetric.to_bytes());
     }
 
     #[test]
