@@ -42,12 +42,7 @@ impl TorchModel {
         };
         let moments = tensors(&state.moments[0]).zip(tensors(&state.moments[1]));
         let orbits = shape.orbits(rules);
-        let is_symmetric = orbits
-            .each_ref()
-            .zip(state.parameters.each_ref())
-            .into_array()
-            .iter()
-            .all(|(orbits, values)| orbits.are_level_in(values));
+        let is_symmetric = orbits.are_level_in(&state.parameters);
         let variable = |((value, moments), orbits): ((Tensor, (Tensor, Tensor)), Orbits)| {
             Tied::new(Variable { value, moments: moments.into() }, is_symmetric.then_some(&orbits))
         };

@@ -80,7 +80,7 @@ impl PolicyOutputs {
     pub(super) fn permutation(&self, symmetry: Symmetry) -> Vec<usize> {
         let size = self.size;
         let mut images = Vec::from_iter(0..PolicyOutputs::count(size));
-        for king in Symmetry::all().map(|turn| turn.square(Square::new(1, 1), size)) {
+        for king in [(1, 1), (1, size), (size, 1), (size, size)].map(|(file, rank)| Square::new(file, rank)) {
             let (plain, turned) = (self.around(king), self.around(symmetry.square(king, size)));
             for mv in Square::all(size).flat_map(|from| Square::all(size).filter_map(move |to| Move::new(from, to))) {
                 let pairs = plain(mv).into_iter().zip(turned(symmetry.mv(mv, size)));

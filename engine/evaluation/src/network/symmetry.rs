@@ -5,7 +5,7 @@
 
 use tafl_engine::{Error, Rules, Square, Symmetry};
 
-use super::{Inputs, PolicyOutputs, Shape, Tensors, Weights};
+use super::{Inputs, Parameters, PolicyOutputs, Shape, Tensors, Weights};
 use crate::vector::{LANES, UNIT_BITS};
 
 const SIZE: u8 = 5;
@@ -118,7 +118,18 @@ impl Shape {
     }
 }
 
+impl Tensors<Orbits> {
+    /// Whether these parameters are those of a symmetric network.
+    pub fn are_level_in(&self, parameters: &Parameters) -> bool {
+        self.each_ref().zip(parameters.each_ref()).into_array().iter().all(|(orbits, values)| orbits.are_level_in(values))
+    }
+}
+
 impl Weights {
+    pub fn is_symmetric(&self) -> bool {
+        self.shape.orbits(&self.rules).are_level_in(&self.parameters())
+    }
+
     /// With one member's value for all of each orbit. That spoils whatever it has learned, unless it was symmetric.
     pub fn made_symmetric(&self) -> Result<Weights, Error> {
         let levelled =
@@ -165,15 +176,10 @@ mod tests {
         })
     }
 
-    fn is_symmetric(network: &Weights) -> bool {
-        let tensors = network.shape.orbits(&network.rules).zip(network.parameters());
-        tensors.into_array().iter().all(|(orbits, values)| orbits.are_level_in(values))
-    }
-
     #[test]
     fn a_symmetric_network_gives_mirror_images_the_same_value_and_ratings() {
         for preset in ["brandubh", "ashton", "berserk"] {
-            assert!(!judges_images_alike(noisy(preset)) && !is_symmetric(&noisy(preset)), "{preset}");
+            assert!(!judges_images_alike(noisy(preset)) && !noisy(preset).is_symmetric(), "{preset}");
             assert!(judges_images_alike(noisy(preset).made_symmetric().unwrap()), "{preset}");
         }
     }
@@ -191,9 +197,9 @@ mod tests {
     #[test]
     fn it_stays_symmetric_on_another_board_and_with_other_heads() {
         let network = noisy("tablut").made_symmetric().unwrap();
-        assert!(is_symmetric(&network.with_heads(false, false).unwrap()));
+        assert!(network.with_heads(false, false).unwrap().is_symmetric());
         for rules in Rules::presets() {
-            assert!(is_symmetric(&network.carried_to(&rules).unwrap()), "{}", rules.name());
+            assert!(network.carried_to(&rules).unwrap().is_symmetric(), "{}", rules.name());
         }
     }
 }
