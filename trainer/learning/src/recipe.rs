@@ -227,7 +227,7 @@ impl Recipe {
     /// The same recipe, with the hidden layer that a network already has.
     pub fn shaped_like(self, network: &Weights) -> Recipe {
         let Shape { inputs: InputSet { king_radius, line_ends, king_sights }, width, .. } = network.shape();
-        Recipe { width, king_radius, line_ends, king_sights, ..self }
+        Recipe { width, king_radius, line_ends, king_sights, symmetric: network.is_symmetric(), ..self }
     }
 
     /// The rate falls in a straight line as `progress` goes from 0 to 1.
@@ -251,6 +251,15 @@ mod tests {
         let wanted = Recipe { views: Some(true), ..Recipe::default() };
         assert!(has_views(&wanted, &Rules::preset("tablut").unwrap()));
         assert!(!has_views(&wanted, &Rules::preset("copenhagen-lite").unwrap()));
+    }
+
+    #[test]
+    fn a_recipe_is_symmetric_if_the_network_that_it_starts_from_is() {
+        for symmetric in [false, true] {
+            let made_by = Recipe { symmetric, ..Recipe::default() };
+            let network = crate::start::blank(&Rules::preset("brandubh").unwrap(), &made_by, 0).unwrap();
+            assert_eq!(Recipe { symmetric: !symmetric, ..made_by }.shaped_like(&network).symmetric, symmetric);
+        }
     }
 
     #[test]

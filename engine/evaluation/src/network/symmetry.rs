@@ -121,7 +121,11 @@ impl Shape {
 impl Tensors<Orbits> {
     /// Whether these parameters are those of a symmetric network.
     pub fn are_level_in(&self, parameters: &Parameters) -> bool {
-        self.each_ref().zip(parameters.each_ref()).into_array().iter().all(|(orbits, values)| orbits.are_level_in(values))
+        self.each_ref()
+            .zip(parameters.each_ref())
+            .into_array()
+            .iter()
+            .all(|(orbits, values)| orbits.are_level_in(values))
     }
 }
 

@@ -122,7 +122,9 @@ impl Learning {
         let (checkpoint, state) = Checkpoint::open(out)?;
         if let Some(mut state) = state.filter(|state| !state.generations.is_empty() || checkpoint.has_network(0)) {
             if state.from.is_some() {
-                recipe = recipe.shaped_like(Network::as_ref(&*checkpoint.network(state.last().generation)?));
+                let last = checkpoint.network(state.last().generation)?;
+                [recipe, state.recipe] =
+                    [recipe, state.recipe].map(|recipe| recipe.shaped_like(Network::as_ref(&last)));
             }
             checkpoint.folder.check_settings([
                 ("rules", state.rules == self.rules),
