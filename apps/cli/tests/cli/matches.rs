@@ -74,7 +74,12 @@ fn even_openings_are_even_to_the_built_in_network() {
     let first_scores = csv::Reader::from_reader(games.as_bytes()).into_records().map(|game| {
         game.unwrap()[8].split(' ').find_map(|score| score.parse::<i32>().ok()).expect("a game has a score")
     });
-    assert!(first_scores.filter(|score| (350..=650).contains(score)).count() >= 36);
+    // The judge is corrected for its lean, which moves all the scores alike.
+    let mut first_scores = Vec::from_iter(first_scores);
+    first_scores.sort();
+    let median = first_scores[20];
+    assert!((400..=600).contains(&median), "{first_scores:?}");
+    assert!(first_scores.iter().filter(|score| score.abs_diff(median) <= 150).count() >= 36, "{first_scores:?}");
 }
 
 #[test]

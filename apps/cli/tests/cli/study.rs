@@ -85,8 +85,9 @@ fn random_openings_are_named_when_they_decide_the_games() {
 
 #[test]
 fn the_verdicts_interval_takes_in_the_other_kind_of_agent() {
-    let summary = Desk::new().json("study --variant tablut --networks 0 --nodes 300 --games 80 --out study");
+    let summary = Desk::new().json("study --variant brandubh --networks 0 --nodes 300 --games 80 --out study");
     let (verdict, ladder) = (&summary["verdict"], &summary["ladder"]);
+    assert!(number(&ladder[7]["defender_score"]) > 0.0, "a heuristic that wins no game counts for nothing");
     let (heuristic, neural) = (number(&ladder[3]["defender_score"]), &ladder[6]);
     assert_eq!(verdict["rung"], "deep neural");
     match heuristic > number(&neural["defender_score"]) {
