@@ -1,20 +1,24 @@
 //! Growing a book by search.
 
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use tafl_agents::{Book, Entrant, Request, Searcher, Solver, Variation};
+use tafl_agents::{Book, Entrant, Limit, Request, Searcher, Solver, Variation};
 use tafl_engine::{Dice, Game, Orientation, Position, Side};
 use tafl_jobs::{Extent, Job, in_order};
 use tafl_records::{Error, Result};
 
 use crate::frontier;
+use crate::sparring::Sparring;
 use crate::tree::{Node, Tree};
 
 /// How many moves a position's first search scores. Each later one doubles that.
 const FIRST_LINES: usize = 4;
 /// A round searches this share of the book's size, and at least so many positions.
 const ROUND: (usize, usize) = (16, 16);
+/// A round has this many quarters as many sparring games as positions. The cheapest lines fill the rest.
+const SPARRING_QUARTERS: usize = 3;
 const SAVE_EVERY: Duration = Duration::from_secs(10);
 const SOLVER_NODES: u64 = 1_000_000;
 
@@ -88,12 +92,16 @@ impl Growth {
             progress
                 .update(if self.minutes.is_some() { spent() as u64 } else { size as u64 }, format!("{size} positions"));
             let room = self.positions.unwrap_or(usize::MAX).saturating_sub(size);
-            let games =
-                frontier::cheapest(tree, &self.line, side, self.max_plies, (size / ROUND.0).max(ROUND.1).min(room));
+            let count = (size / ROUND.0).max(ROUND.1).min(room);
+            let games = match self.next_round(tree, side, count, request.limit, job, is_late) {
+                Ok(games) => games,
+                Err(error) => break Err(error),
+            };
             if games.is_empty() || (is_late() && size > 0) || tree.move_count() >= Book::MAX_MOVES {
                 break Ok(());
             }
             let outcome = self.search_round(tree, &games, &request, job, is_late);
+            games.iter().for_each(|game| tree.link(game));
             tree.back_up();
             if outcome.is_err() {
                 break outcome;
@@ -119,17 +127,39 @@ impl Growth {
         let mut new: Vec<Game> = games.iter().filter(|game| !tree.nodes.contains_key(&key(game))).cloned().collect();
         new.retain(|_| games.len() > 1);
         self.search_round(tree, &new, request, job, || false)?;
-        for (pair, made) in games.windows(2).zip(self.line.played()) {
-            let later = tree.nodes.get(&key(&pair[1]));
-            let value = later.and_then(|later| Some(later.value_for(made.piece().side(), later.best()?.value?)));
-            let entry = tree.entry(pair[0].position(), &Orientation::of(pair[0].position()), made.mv());
-            if entry.searched.is_none() {
-                entry.value = value;
-                entry.searched = entry.value;
-            }
-        }
+        tree.link(&self.line);
         tree.back_up();
         Ok(())
+    }
+
+    /// Games that end at up to `count` different positions that are worth a search.
+    fn next_round(
+        &self,
+        tree: &Tree,
+        side: Option<Side>,
+        count: usize,
+        limit: Limit,
+        job: &Job,
+        is_late: impl Fn() -> bool + Sync,
+    ) -> Result<Vec<Game>> {
+        let sparring = Sparring { tree, line: &self.line, max_plies: self.max_plies, limit };
+        let spar = |partner: &mut Option<(Searcher, Request)>, index: u64| -> Result<Option<Game>> {
+            job.check()?;
+            let (partner, _) = partner.as_mut().expect("the judge was seen to search");
+            let mut dice = Dice::stream(self.seed, (tree.nodes.len() as u64) << 32 | index);
+            Ok(sparring.game(side.unwrap_or(Side::ALL[index as usize % 2]), partner, &mut dice))
+        };
+        let mut games = Vec::new();
+        let keep = |game: Option<Game>| {
+            games.extend(game);
+            Ok(if is_late() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        };
+        in_order(0..(count * SPARRING_QUARTERS / 4) as u64, self.threads, || self.judge.searcher(), spar, keep)?;
+        games.extend(frontier::cheapest(tree, &self.line, side, self.max_plies, count));
+        let mut seen = HashSet::new();
+        games.retain(|game| seen.insert(game.position().canonical_hash()));
+        games.truncate(count);
+        Ok(games)
     }
 
     fn search_round(

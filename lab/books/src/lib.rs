@@ -12,6 +12,7 @@ mod games;
 mod grow;
 mod listing;
 mod ranking;
+mod sparring;
 mod tree;
 
 pub use build::Build;

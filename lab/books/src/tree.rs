@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 use tafl_agents::{Book, BookMove};
-use tafl_engine::{Orientation, Position, Rules, Side};
+use tafl_engine::{Game, Orientation, Position, Rules, Side};
 
 use crate::counts::{Count, Counts};
 use crate::ranking;
@@ -124,6 +124,25 @@ impl Tree {
             node.edges.len() - 1
         });
         &mut node.edges[index].entry
+    }
+
+    /// Gives each move of a game that the search did not list the value of the position after it.
+    pub fn link(&mut self, game: &Game) {
+        let mut position = game.start();
+        for made in game.played() {
+            let before = position.clone();
+            position.make(made.mv());
+            let later = self.nodes.get(&position.canonical_hash());
+            let value = later.and_then(|later| Some(later.value_for(made.piece().side(), later.best()?.value?)));
+            let Some(value) = value else { continue };
+            // A poor move says nothing about the others that are not listed.
+            let rest = self.nodes.get(&before.canonical_hash()).and_then(Node::rest);
+            let entry = self.entry(&before, &Orientation::of(&before), made.mv());
+            if entry.searched.is_none() {
+                entry.searched = rest.or(Some(value));
+                entry.value = Some(value);
+            }
+        }
     }
 
     /// The positions that searched moves lead to, nearest the start first, and each one's ply.
