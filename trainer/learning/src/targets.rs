@@ -44,14 +44,14 @@ impl ScoredGame {
     }
 
     /// The defenders' target for the position before each ply, in one side's view or else in an onlooker's.
-    fn targets(&self, recipe: &Recipe, view: Option<Side>) -> Vec<Option<f64>> {
-        // What a game is worth to the defenders if nobody ever wins it.
-        let stall = view.map_or(0.5, |side| f64::from(side == Side::Attackers));
+    fn targets(&self, recipe: &Recipe, view: Option<Side>, stall_credit: f64) -> Vec<Option<f64>> {
+        let for_defenders = |own: f64| view.map_or(0.5, |side| if side == Side::Attackers { 1.0 - own } else { own });
+        let stall = for_defenders(stall_credit);
         // A view has the score of every second ply.
         let lambda = if view.is_some() { recipe.lambda.powi(2) } else { recipe.lambda };
         let mut later = match (self.winner, view) {
             (Some(Winner::Unfinished), Some(_)) => Some(stall),
-            (Some(Winner::Draw), Some(_)) => Some((stall - DRAW_IN_A_VIEW).abs()),
+            (Some(Winner::Draw), Some(_)) => Some(for_defenders(DRAW_IN_A_VIEW.max(stall_credit))),
             (winner, _) => winner.and_then(|winner| winner.score(Side::Defenders)),
         };
         let mut targets = vec![None; self.plies.len()];
@@ -69,13 +69,13 @@ impl ScoredGame {
         targets
     }
 
-    /// The positions that are worth fitting.
-    pub fn samples(&self, encoder: &Encoder, recipe: &Recipe) -> Vec<Sample> {
+    /// The positions that are worth fitting. A stall is worth `stall_credit` to each side in its own view.
+    pub fn samples(&self, encoder: &Encoder, recipe: &Recipe, stall_credit: f64) -> Vec<Sample> {
         let mut position = self.start.clone();
         let mut scratch = MoveList::new();
         let mut samples = Vec::new();
-        let [first, second] =
-            [Side::Attackers, Side::Defenders].map(|side| self.targets(recipe, encoder.has_views().then_some(side)));
+        let [first, second] = [Side::Attackers, Side::Defenders]
+            .map(|side| self.targets(recipe, encoder.has_views().then_some(side), stall_credit));
         for (ply, (first, second)) in self.plies.iter().zip(first.into_iter().zip(second)) {
             let wanted = first.zip(second).zip(ply.best).filter(|_| is_evaluated(&mut position, &mut scratch));
             let sample =
@@ -106,7 +106,7 @@ mod tests {
             |&(score, is_random): &(Option<u16>, bool)| Ply { played, best: (!is_random).then_some(played), score };
         let start = Position::start(&tafl_engine::Rules::preset("brandubh").unwrap());
         let game = ScoredGame { start, plies: plies.iter().map(ply).collect(), winner: Some(winner) };
-        game.targets(&Recipe { lambda: 0.5, discount, ..Recipe::default() }, view)
+        game.targets(&Recipe { lambda: 0.5, discount, ..Recipe::default() }, view, 0.0)
     }
 
     #[test]
@@ -137,6 +137,16 @@ mod tests {
         assert_eq!(of(&plies, Winner::Defenders, 0.5, Some(Side::Defenders)), [Some(0.25), Some(0.5)]);
         assert_eq!(of(&plies, Winner::Attackers, 0.5, Some(Side::Attackers)), [Some(0.75), Some(0.5)]);
         assert_eq!(of(&plies, Winner::Draw, 1.0, Some(Side::Attackers)), [Some(1.0 - DRAW_IN_A_VIEW); 2]);
+    }
+
+    #[test]
+    fn a_credit_for_a_stall_goes_to_each_side_in_its_own_view() {
+        let played: Move = "d1-d2".parse().unwrap();
+        let start = Position::start(&tafl_engine::Rules::preset("brandubh").unwrap());
+        let plies = vec![Ply { played, best: Some(played), score: None }];
+        let game = ScoredGame { start, plies, winner: Some(Winner::Unfinished) };
+        let targets = Side::ALL.map(|side| game.targets(&Recipe::default(), Some(side), 0.25));
+        assert_eq!(targets, [[Some(0.75)], [Some(0.25)]]);
     }
 
     #[test]

@@ -48,7 +48,7 @@ impl Dataset<'_> {
     fn split(&self) -> Result<(u64, Vec<Sample>)> {
         let (mut positions, mut validation) = (0, Vec::new());
         self.for_each_game(|game| {
-            let samples = game.samples(&self.encoder, self.recipe);
+            let samples = game.samples(&self.encoder, self.recipe, 0.0);
             match is_for_validation(&game) {
                 true if validation.len() < MAX_VALIDATION_POSITIONS => validation.extend(samples),
                 true => {}
@@ -83,7 +83,7 @@ impl Fitting<'_> {
         let mut loss = Loss::default();
         dataset.for_each_game(|game| {
             if !is_for_validation(&game) {
-                window.extend(game.samples(&dataset.encoder, dataset.recipe));
+                window.extend(game.samples(&dataset.encoder, dataset.recipe, 0.0));
             }
             if window.len() < dataset.recipe.window {
                 Ok(())

@@ -126,11 +126,11 @@ impl Checkpoint {
     }
 
     /// The tables that the replay buffer is filled from, as far as they are there.
-    pub fn window_tables(&self, state: &State) -> Vec<PathBuf> {
+    pub fn window_tables(&self, state: &State) -> Vec<(u32, PathBuf)> {
         let generations = state.first_in_window()..=state.last().generation;
         generations
-            .map(|generation| kept::file(self.folder.path(), generation))
-            .filter(|table| table.exists())
+            .map(|generation| (generation, kept::file(self.folder.path(), generation)))
+            .filter(|(_, table)| table.exists())
             .collect()
     }
 

@@ -28,6 +28,7 @@ pub struct EpisodeStart {
     /// The side that usually wins.
     pub favourite: Side,
     pub restart: Option<Position>,
+    pub stall_credit: f64,
     pub dice: Dice,
 }
 
@@ -47,7 +48,7 @@ pub struct Episode {
 }
 
 pub fn play(start: EpisodeStart, encoder: &Encoder, recipe: &Recipe, job: &Job) -> Episode {
-    let EpisodeStart { network, opponent, drill, favourite, restart, mut dice } = start;
+    let EpisodeStart { network, opponent, drill, favourite, restart, stall_credit, mut dice } = start;
     let restart = drill.and_then(|from_play| drills::drill(&from_play, favourite, &mut dice)).or(restart);
     let is_plain = opponent.is_none() && restart.is_none();
     let is_from_start = restart.is_none();
@@ -96,7 +97,7 @@ pub fn play(start: EpisodeStart, encoder: &Encoder, recipe: &Recipe, job: &Job) 
     let winner = game.ending().map_or(Winner::Unfinished, |ending| ending.winner);
     scored.winner = Some(winner);
     Episode {
-        samples: scored.samples(encoder, recipe),
+        samples: scored.samples(encoder, recipe, stall_credit),
         row: kept::row(&scored),
         offers,
         even_opening,

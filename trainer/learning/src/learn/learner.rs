@@ -95,8 +95,10 @@ impl Learner {
     }
 
     /// Puts a game of an earlier generation back in the replay buffer.
-    pub fn recall(&mut self, game: &ScoredGame) {
-        game.samples(&self.encoder, &self.recipe).into_iter().for_each(|sample| self.replay_buffer.push(sample));
+    pub fn recall(&mut self, game: &ScoredGame, stall_credit: f64) {
+        game.samples(&self.encoder, &self.recipe, stall_credit)
+            .into_iter()
+            .for_each(|sample| self.replay_buffer.push(sample));
     }
 
     /// All of its state but the replay buffer.
@@ -126,11 +128,12 @@ impl Learner {
         &mut self,
         earlier: &[Arc<Network>],
         budget: &Budget,
+        stall_credit: f64,
         dice: &mut Dice,
     ) -> Result<GenerationStats> {
         let mut stats = GenerationStats::default();
         let mut rounds: std::collections::VecDeque<_> =
-            (0..ROUNDS_IN_PLAY).map(|_| self.start_round(earlier, dice)).collect();
+            (0..ROUNDS_IN_PLAY).map(|_| self.start_round(earlier, stall_credit, dice)).collect();
         while let Some(round) = rounds.pop_front() {
             let mut episodes: Vec<(usize, Episode)> = round.iter().collect();
             self.job.check()?;
@@ -138,13 +141,18 @@ impl Learner {
             episodes.into_iter().for_each(|(_, episode)| self.gather(episode, &mut stats));
             self.fit(self.recipe.rate_at(budget.progress(&stats)), &mut stats.loss, dice)?;
             if !budget.is_generation_over(&stats) {
-                rounds.push_back(self.start_round(earlier, dice));
+                rounds.push_back(self.start_round(earlier, stall_credit, dice));
             }
         }
         Ok(stats)
     }
 
-    fn start_round(&self, earlier: &[Arc<Network>], dice: &mut Dice) -> mpsc::Receiver<(usize, Episode)> {
+    fn start_round(
+        &self,
+        earlier: &[Arc<Network>],
+        stall_credit: f64,
+        dice: &mut Dice,
+    ) -> mpsc::Receiver<(usize, Episode)> {
         let (sender, receiver) = mpsc::channel();
         for index in 0..self.recipe.games_per_update {
             let side = Side::ALL[dice.below(2)];
@@ -168,6 +176,7 @@ impl Learner {
                 drill,
                 favourite: if self.defender_score > 0.5 { Side::Defenders } else { Side::Attackers },
                 restart,
+                stall_credit,
                 dice: Dice::new(dice.bits()),
             };
             let sender = sender.clone();

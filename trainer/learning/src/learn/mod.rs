@@ -12,8 +12,8 @@ mod snapshot;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use budget::Budget;
 pub use budget::Length;
+use budget::{Budget, stall_credit};
 use checkpoint::Checkpoint;
 pub(crate) use checkpoint::State;
 use gauntlet::{Gauntlet, Results};
@@ -74,12 +74,14 @@ impl Learning {
         let network = checkpoint.network(last.generation)?;
         let snapshot = checkpoint.snapshot(last.generation, &network)?;
         let mut learner = Learner::new(network, snapshot, &state.recipe, backend, self.threads, fitting_threads, job)?;
-        for table in checkpoint.window_tables(&state).iter().filter(|_| !budget.is_spent()) {
-            kept::read(table, &state.rules, |game| job.check().map(|()| learner.recall(&game)))?;
+        for (generation, table) in checkpoint.window_tables(&state).iter().filter(|_| !budget.is_spent()) {
+            let credit = stall_credit(&state, self.length, *generation);
+            kept::read(table, &state.rules, |game| job.check().map(|()| learner.recall(&game, credit)))?;
         }
         while last.generation == 0 || !budget.is_spent() {
             let mut dice = Dice::stream(state.seed, last.generation.into());
-            let stats = learner.generation(&checkpoint.earlier_networks(&state)?, &budget, &mut dice)?;
+            let credit = stall_credit(&state, self.length, last.generation + 1);
+            let stats = learner.generation(&checkpoint.earlier_networks(&state)?, &budget, credit, &mut dice)?;
             budget.generations_done += 1;
             let best = checkpoint.network(last.best_generation)?;
             let gauntlet = Gauntlet {
