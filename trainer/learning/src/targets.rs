@@ -145,7 +145,7 @@ mod tests {
         let start = Position::start(&tafl_engine::Rules::preset("brandubh").unwrap());
         let plies = vec![Ply { played, best: Some(played), score: None }];
         let game = ScoredGame { start, plies, winner: Some(Winner::Unfinished) };
-        let targets = Side::ALL.map(|side| game.targets(&Recipe::default(), Some(side), 0.25));
+        let targets = [Side::Attackers, Side::Defenders].map(|side| game.targets(&Recipe::default(), Some(side), 0.25));
         assert_eq!(targets, [[Some(0.75)], [Some(0.25)]]);
     }
 
