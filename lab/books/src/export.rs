@@ -113,9 +113,12 @@ impl Export {
                 let line = format!("{moves} {}", listed.mv).trim_start().to_owned();
                 if seen.insert(next.canonical_hash()) && next.ending().is_none() {
                     let played = listed.defender_score.filter(|_| listed.games - listed.unfinished >= TRUSTED_GAMES);
-                    let score = listed.value.or(played).filter(|score| (score - 0.5).abs() <= self.even_within);
+                    // Among many moves that one search lists, those that seem even are often its errors.
+                    let replies = book.moves(&next);
+                    let confirmed = listed.value.filter(|_| replies.iter().any(|reply| reply.value.is_some()));
+                    let score = confirmed.or(played).filter(|score| (score - 0.5).abs() <= self.even_within);
                     even.extend(score.map(|value| Opening { moves: line.clone(), plies: ply + 1, value }));
-                    waiting.extend((!book.moves(&next).is_empty()).then_some(line));
+                    waiting.extend((!replies.is_empty()).then_some(line));
                 }
                 let side_to_move = Some(position.side_to_move());
                 each((Place { ply, moves: moves.clone(), position: position.record(), side_to_move, rank }, listed))?;

@@ -133,6 +133,7 @@ fn an_export_has_every_move_and_a_suite_that_all_three_commands_play() {
     desk.run("import book/book.otg --out main-line");
     let suite = desk.table("book/suite.csv");
     assert!(suite.len() > 20 && suite.iter().all(|row| (row["value"].parse::<f64>().unwrap() - 0.5).abs() <= 0.1));
+    assert!(suite.iter().take(20).all(|row| !moves(&desk, &format!("tablut --moves '{}'", row["moves"])).is_empty()));
     let flags = "--variant tablut --openings book/suite.csv --games 20";
     desk.run(&format!("selfplay --attackers random --defenders random {flags} --out run"));
     desk.run(&format!("match random heuristic:depth=1 {flags} --out match"));
