@@ -41,7 +41,7 @@ pub struct Growth {
 struct Findings {
     position: Position,
     depth: u32,
-    variations: Vec<(Variation, Option<(Side, u8)>)>,
+    variations: Vec<(Option<(Side, u8)>, Variation)>,
 }
 
 /// The search prunes, so a win that it sees counts as proved only once the solver agrees.
@@ -77,6 +77,7 @@ impl Growth {
         // A book serves both sides, so it takes neither's style.
         request.noise = 0.0;
         request.thrift = Some(0.0);
+        request.folds_mirror_images = true;
         request.stop = job.stop_flag();
         let (started, mut saved) = (Instant::now(), Instant::now());
         let spent = || seconds + started.elapsed().as_secs_f64();
@@ -180,21 +181,15 @@ impl Growth {
             let position = games[index as usize].position().clone();
             let mut request = request.clone();
             let orientation = Orientation::of(&position);
-            request.lines = lines[index as usize].saturating_mul(orientation.symmetry_count());
+            request.lines = lines[index as usize];
             let (searcher, _) = searcher.as_mut().expect("the judge was seen to search");
             searcher.forget();
             // A position is worth the same however it was reached, so its past is left out.
             let game = Game::from_position(position.clone());
             let analysis = searcher.search(&game, &request, &mut Dice::stream(self.seed, orientation.key()));
             job.check()?;
-            let mut variations: Vec<(Variation, _)> = Vec::new();
-            for variation in analysis.variations {
-                let folded = orientation.fold(variation.moves[0]);
-                if variations.iter().all(|known| orientation.fold(known.0.moves[0]) != folded) {
-                    let proof = prove(&position, &variation);
-                    variations.push((variation, proof));
-                }
-            }
+            let with_proof = |variation| (prove(&position, &variation), variation);
+            let variations = analysis.variations.into_iter().map(with_proof).collect();
             Ok(Findings { position, depth: analysis.depth, variations })
         };
         in_order(
@@ -212,7 +207,7 @@ impl Growth {
 
 fn record(tree: &mut Tree, Findings { position, depth, variations }: Findings) {
     let orientation = Orientation::of(&position);
-    for (variation, proof) in variations {
+    for (proof, variation) in variations {
         let entry = tree.entry(&position, &orientation, variation.moves[0]);
         // A search for more moves is shallower, so it leaves the earlier ones alone.
         if entry.searched.is_none() {

@@ -79,6 +79,27 @@ fn a_grown_book_is_the_same_on_any_threads_backs_its_values_up_and_is_extended()
 }
 
 #[test]
+fn a_book_spends_no_search_on_the_mirror_images_of_a_move() {
+    let desk = Desk::new();
+    desk.run(&format!("{GROW} --positions 1 --out start.book"));
+    let search = desk.json("search --variant brandubh --agent heuristic:nodes=3000 --lines 5");
+    assert_eq!(moves(&desk, "start.book")[0]["depth"], search["depth"]);
+}
+
+#[test]
+fn a_grown_book_answers_moves_that_its_search_did_not_list() {
+    let desk = Desk::new();
+    desk.run("book build --variant copenhagen --agent neural:nodes=3000 --positions 300 --out sparred.book");
+    desk.run("book export sparred.book --out book");
+    let mut counts = std::collections::HashMap::new();
+    for row in desk.table("book/book.csv").iter().filter(|row| row["ply"] != "0") {
+        *counts.entry(row["moves"].clone()).or_insert(0) += 1;
+    }
+    // A search lists four moves, or twice as many as the last.
+    assert!(counts.values().any(|count| (5..8).contains(count)), "{counts:?}");
+}
+
+#[test]
 fn a_proved_position_is_marked_and_not_expanded() {
     let desk = Desk::new();
     let rules = "--set board=/7/7/2K4/7/5t1/5t1/7/ --set first=defenders";
