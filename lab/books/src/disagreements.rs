@@ -44,6 +44,8 @@ pub struct Disagreement {
     /// How often that was played.
     pub best_games: u64,
     pub loss: f64,
+    /// Whether the two values are the book's. If not, they are from a new search.
+    pub valued_by_book: bool,
 }
 
 /// The mover's expected score after a move.
@@ -125,7 +127,8 @@ fn judge(book: &Book, game: &Game, entry: &BookMove, searcher: &mut Searcher, re
     let best = of_book
         .map_or_else(|| searcher.search(game, request, &mut Dice::new(0)).variations[0].moves[0], |best| best.mv);
     let images = game.mirror_images(best);
-    let (value, best_value) = match entry.value.zip(of_book.and_then(|best| best.value)) {
+    let book_values = entry.value.zip(of_book.and_then(|best| best.value));
+    let (value, best_value) = match book_values {
         Some(values) => values,
         None if images.contains(&entry.mv) => (0.0, 0.0),
         None => (value_after(game, entry.mv, searcher, request), value_after(game, best, searcher, request)),
@@ -147,5 +150,6 @@ fn judge(book: &Book, game: &Game, entry: &BookMove, searcher: &mut Searcher, re
         best_value: for_defenders(best_value),
         best_games: entries.iter().find(|entry| images.contains(&entry.mv)).map_or(0, |entry| tally(entry).games()),
         loss: rounded(best_value - value),
+        valued_by_book: book_values.is_some(),
     }
 }

@@ -51,8 +51,10 @@ fn describe(found: &Disagreement) -> String {
     let Disagreement { side_to_move, mv, games, best_move, best_games, .. } = found;
     let place = if found.moves.is_empty() { "At the start".to_owned() } else { format!("After {}", found.moves) };
     let score = score_text([found.defender_score, found.ci_low, found.ci_high]);
+    let loss = 100.0 * found.loss;
+    let judge = if found.valued_by_book { "the book" } else { "a new search" };
     format!(
-        "\n{place}, the {side_to_move}:\n  played  {mv:<10} value {}, games {games}, score {score}\n  engine  {best_move:<10} value {}, games {best_games}\n",
+        "\n{place}, the {side_to_move} lose {loss:.0} points, by {judge}:\n  played  {mv:<10} value {}, games {games}, score {score}\n  engine  {best_move:<10} value {}, games {best_games}\n",
         percent(found.value),
         percent(found.best_value)
     )

@@ -237,6 +237,7 @@ fn one_players_games_are_counted_once_and_sorted_by_popularity_and_their_poor_mo
     let found = desk.json("book disagreements my.book --min-games 2 --min-loss 0.01");
     let poor = &found["disagreements"][0];
     assert_eq!([&poor["move"], &poor["best_move"]], ["d2-a2", "d2-c2"]);
+    assert_eq!(poor["valued_by_book"], true);
     assert_eq!([&found["moves_judged"], &poor["games"], &poor["best_games"]], [1, 2, 1]);
     assert_eq!(desk.json("book build run --player Al --out my.book")["new_games"], 1);
     assert_eq!(desk.json("book build run --out my.book")["new_games"], 1);
