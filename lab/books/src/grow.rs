@@ -60,7 +60,7 @@ impl Growth {
         let (minutes, size) = (seconds / 60.0, tree.nodes.len());
         let is_full =
             self.minutes.is_some_and(|most| minutes >= most) || self.positions.is_some_and(|most| size >= most);
-        is_full.then(|| format!("The book has {size} searched positions and {minutes:.2} minutes of search already, so it grows no more. Ask for more than that."))
+        is_full.then(|| format!("The book has {size} searched positions and {minutes:.2} minutes of search by --minutes already, so it grows no more. Ask for more than that."))
     }
 
     /// Grows the tree from `seconds` of search on, and calls `save` with the new total now and then.

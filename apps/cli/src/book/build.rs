@@ -21,7 +21,7 @@ use crate::agents::prepare_or_strongest;
 )]
 pub struct Build {
     /// Runs whose games to count
-    #[arg(value_name = "RUN", required_unless_present_any = ["minutes", "positions", "from"])]
+    #[arg(value_name = "RUN")]
     runs: Vec<PathBuf>,
     /// The book's file
     #[arg(long, value_name = "BOOK")]
@@ -62,6 +62,12 @@ impl Build {
     pub fn run(self, job: &Job) -> Result<Answer> {
         let runs = self.runs.iter().map(|path| Run::open(path)).collect::<Result<Vec<Run>>>()?;
         let from = self.from.as_deref().map(Book::named).transpose()?;
+        if runs.is_empty() && from.is_none() && self.minutes.is_none() && self.positions.is_none() {
+            return Err(Error::input(
+                "book build",
+                "give runs to count, or --minutes or --positions to grow it by search",
+            ));
+        }
         if self.side.is_some() && self.player.is_none() && self.minutes.is_none() && self.positions.is_none() {
             return Err(Error::input("--for", "it needs --player, --minutes or --positions"));
         }
@@ -86,9 +92,10 @@ impl Build {
         let out = self.out.display();
         let positions = book.position_count();
         let moves = book.move_count();
+        let new = if self.runs.is_empty() { String::new() } else { format!("; {games} games were new to it") };
         self.output.answer(
             json!({ "out": out.to_string(), "variant": book.rules().name(), "positions": positions, "move_count": moves, "new_games": games, "warnings": warnings }),
-            format_args!("{out} has {moves} moves in {positions} positions of {}; {games} games were new to it", book.rules().name()),
+            format_args!("{out} has {moves} moves in {positions} positions of {}{new}", book.rules().name()),
         )
     }
 

@@ -127,6 +127,7 @@ fn a_book_for_other_rules_or_a_damaged_one_is_refused_by_name_and_kept() {
         "search --variant brandubh-walker --agent heuristic:book=good.book",
         "book good.book: it was made for brandubh",
     );
+    desk.refuses("book build --out empty.book", "--minutes or --positions");
     desk.refuses("book show good.book --variant tablut", "book good.book");
     desk.refuses("book build --variant tablut --positions 1 --out good.book", "book good.book");
     let good = std::fs::read(desk.path("good.book")).unwrap();

@@ -115,7 +115,7 @@ pub fn plot(rows: &[Generation]) -> Result<String> {
             &[("as attackers", |row| row.heuristic_as_attackers), ("as defenders", |row| row.heuristic_as_defenders)],
         ),
         panel(
-            "Score against it with four times the nodes",
+            "Score when the heuristic has 4× the nodes",
             true,
             &[
                 ("as attackers", |row| row.strong_heuristic_as_attackers),
