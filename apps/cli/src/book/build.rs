@@ -62,13 +62,14 @@ impl Build {
     pub fn run(self, job: &Job) -> Result<Answer> {
         let runs = self.runs.iter().map(|path| Run::open(path)).collect::<Result<Vec<Run>>>()?;
         let from = self.from.as_deref().map(Book::named).transpose()?;
-        if runs.is_empty() && from.is_none() && self.minutes.is_none() && self.positions.is_none() {
+        let grows = self.minutes.is_some() || self.positions.is_some();
+        if runs.is_empty() && from.is_none() && !grows {
             return Err(Error::input(
                 "book build",
                 "give runs to count, or --minutes or --positions to grow it by search",
             ));
         }
-        if self.side.is_some() && self.player.is_none() && self.minutes.is_none() && self.positions.is_none() {
+        if self.side.is_some() && self.player.is_none() && !grows {
             return Err(Error::input("--for", "it needs --player, --minutes or --positions"));
         }
         let of_runs = from.as_ref().map(Book::rules).or(runs.first().map(|run| &run.manifest().rules)).cloned();
@@ -84,7 +85,7 @@ impl Build {
         };
         let warnings: Vec<String> = runs.iter().filter(has_given_openings).map(warning).collect();
         tafl_console::warn(&warnings);
-        let growth = (self.minutes.is_some() || self.positions.is_some()).then(|| self.growth(&rules)).transpose()?;
+        let growth = grows.then(|| self.growth(&rules)).transpose()?;
         let max_plies = self.max_plies.map_or(16, usize::from);
         let (book, games) =
             tafl_books::Build { rules, from, runs, player: self.player.clone(), side: self.side, growth, max_plies }
