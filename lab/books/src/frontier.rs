@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use tafl_engine::{Game, Move, Orientation, Side};
 
-use crate::tree::{DECIDED, Node, Tree};
+use crate::tree::{DECIDED, Node, Tree, is_undecided};
 
 /// In log-odds, as the mistakes are.
 const PLY_COST: f64 = 0.1;
@@ -57,7 +57,7 @@ pub(crate) fn cheapest(tree: &Tree, line: &Game, side: Option<Side>, max_plies: 
             candidates.push(((costs[0] + steps[0]).min(costs[1] + steps[1]), key));
         }
         for edge in node.edges.iter().filter(|edge| edge.entry.proof.is_none()) {
-            let Some(value) = edge.entry.value.filter(|value| (1.0 - DECIDED..DECIDED).contains(value)) else {
+            let Some(value) = edge.entry.value.filter(is_undecided) else {
                 continue;
             };
             if plies[&edge.next] > plies[&key] && plies[&edge.next] < max_plies {

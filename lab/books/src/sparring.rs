@@ -6,7 +6,7 @@
 use tafl_agents::{Limit, Request, Searcher};
 use tafl_engine::{Dice, Game, Orientation, Side};
 
-use crate::tree::{DECIDED, Tree};
+use crate::tree::{Tree, is_undecided};
 
 /// The partner's search differs from game to game, or the book would learn one opponent by heart.
 const LEAST_NODES: f64 = 2_000.0;
@@ -36,7 +36,7 @@ impl Sparring<'_> {
             let orientation = Orientation::of(game.position());
             let Some(node) = self.tree.nodes.get(&orientation.key()) else { return Some(game) };
             let best = node.best().filter(|best| best.proof.is_none())?;
-            best.value.filter(|value| (1.0 - DECIDED..DECIDED).contains(value))?;
+            best.value.filter(is_undecided)?;
             game.play_unchecked(if node.mover == owner {
                 *dice.pick(&orientation.unfold(best.mv))?
             } else {

@@ -12,6 +12,11 @@ use crate::ranking;
 /// Past this expected score, any agent can do without a book.
 pub(crate) const DECIDED: f64 = 0.995;
 
+/// Whether a move of this value leads to a game that a book can still help with.
+pub(crate) fn is_undecided(value: &f64) -> bool {
+    (1.0 - DECIDED..DECIDED).contains(value)
+}
+
 pub(crate) struct Edge {
     /// Its move is folded.
     pub entry: BookMove,
