@@ -3,6 +3,7 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::{RngSeed, TestRunner};
 use tafl_agents::Solver;
 use tafl_engine::{Dice, Game, Position, Rules, RulesBuilder, Side};
+use tafl_evaluation::{Shape, Weights};
 use tafl_prover::{Budget, Guide, Prover};
 
 fn minimax_wins(game: &mut Game, side: Side, plies: usize) -> bool {
@@ -84,11 +85,15 @@ proptest! {
     }
 
     #[test]
-    fn the_best_first_prover_claims_only_wins_that_minimax_confirms(rules in small_rules(), plies in 0..14usize, seed: u64) {
+    fn the_best_first_prover_claims_only_wins_that_minimax_confirms(rules in small_rules(), plies in 0..14usize, seed: u64, by_costs: bool) {
         let game = random_game(&rules, plies, seed);
         let truth = minimax(&game, 7);
         for &side in Side::ALL.iter().filter(|_| game.ending().is_none()) {
-            let mut prover = Prover::new(&game, side, 7, Guide::new(&rules, None), 1);
+            let guide = match by_costs {
+                true => Guide::of_costs(Weights::untrained(&rules, Shape::default(), seed).unwrap().into()),
+                false => Guide::new(&rules, None),
+            };
+            let mut prover = Prover::new(&game, side, 7, guide, 1);
             match prover.run(Budget { nodes: 2_000_000, deadline: None, stop: &Default::default() }) {
                 Some(plies) => {
                     prop_assert!(truth.is_some_and(|(winner, shortest)| winner == side && shortest <= plies && plies <= 7));

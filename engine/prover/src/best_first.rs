@@ -6,14 +6,15 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
-use tafl_engine::{Game, Move, MoveList, Position, Side};
+use tafl_engine::{Dice, Game, Move, MoveList, Position, Side};
 
 use crate::Guide;
 use crate::forcing::Forcing;
+use crate::lessons::{Lesson, Notes};
 use crate::referee::Referee;
 use crate::table::Table;
 use crate::tree::{Edge, Node};
-use crate::tuning::{DEPTH, FIRST_CANDIDATES, KILLER, PATIENCE, QUIET_MOVE, THREAT, cost};
+use crate::tuning::{FIRST_CANDIDATES, Trust};
 
 const NODES_BETWEEN_CHECKS: u64 = 4096;
 
@@ -45,7 +46,7 @@ pub struct Prover {
     last_node: u64,
     is_paused: bool,
     moves: MoveList,
-    odds: Vec<f32>,
+    notes: Option<Notes>,
 }
 
 impl Prover {
@@ -66,7 +67,7 @@ impl Prover {
             last_node: 0,
             is_paused: false,
             moves: MoveList::new(),
-            odds: Vec::new(),
+            notes: None,
         };
         prover.turn_to(game, max_plies);
         prover
@@ -97,6 +98,11 @@ impl Prover {
         self.tree_bytes = 0;
     }
 
+    /// For the positions that come next.
+    pub fn set_guide(&mut self, guide: Guide) {
+        self.guide = guide;
+    }
+
     /// Moves made for this position.
     pub fn nodes(&self) -> u64 {
         self.referee.nodes
@@ -105,6 +111,30 @@ impl Prover {
     /// An estimate of the work that is left, for comparing positions. It is infinite if no win can be found.
     pub fn cost(&self) -> f32 {
         self.root.cost
+    }
+
+    /// The root's moves that are neither proved nor failed, each with its [cost](Prover::cost).
+    pub fn open_moves(&self) -> Vec<(Move, f32)> {
+        let edges = self.root.node.iter().flat_map(|node| &node.edges);
+        edges.filter(|edge| edge.cost.is_finite()).map(|edge| (edge.mv, edge.cost)).collect()
+    }
+
+    /// From now on it notes what a sample of its positions cost.
+    pub fn take_notes(&mut self, dice: Dice) {
+        self.notes = Some(Notes::new(dice));
+    }
+
+    /// What it has noted since this was last asked, and a sample of the positions that are still open.
+    pub fn lessons(&mut self) -> Vec<Lesson> {
+        let Some(notes) = &mut self.notes else { return Vec::new() };
+        notes.add_tree(&mut self.referee.position, &self.root);
+        std::mem::take(&mut notes.lessons)
+    }
+
+    fn note(&mut self, work: u64, rest: f32) {
+        if let Some(notes) = &mut self.notes {
+            notes.add(&self.referee.position, work, rest);
+        }
     }
 
     /// Whether more search would get nowhere: every line has failed, or the memory is full of proved positions.
@@ -157,6 +187,7 @@ impl Prover {
             && is_winners_turn
             && let Some((_, plies)) = self.forcing.shortest_win(&mut self.referee, left)
         {
+            self.note(self.referee.nodes - nodes_before, 0.0);
             return Some(plies);
         }
         if let Some((_, plies)) = self.table.get(hash).filter(|&(_, plies)| plies <= left) {
@@ -174,13 +205,17 @@ impl Prover {
             false => self.answer(&mut node, left, limit, budget).map(|plies| (Move::NONE, plies)),
         };
         self.path.pop();
+        node.work += self.referee.nodes - nodes_before;
         match outcome {
             Ok((mv, plies)) => {
                 self.table.insert(hash, mv, plies);
+                self.note(node.work, 0.0);
                 Some(plies)
             }
             Err(cost) => {
-                node.work += self.referee.nodes - nodes_before;
+                if cost.is_infinite() {
+                    self.note(node.work, cost);
+                }
                 edge.cost = cost;
                 edge.node = cost.is_finite().then_some(node);
                 None
@@ -197,6 +232,7 @@ impl Prover {
 
     /// The winner's turn. It gives the winning move and the plies, or else the cost.
     fn choose(&mut self, node: &mut Node, left: u8, limit: f32, budget: &Budget) -> Result<(Move, u8), f32> {
+        let Trust { depth, patience, .. } = self.guide.trust();
         loop {
             let mut best = None;
             let mut least = node.rest;
@@ -208,7 +244,7 @@ impl Prover {
                     least = edge.cost;
                 }
             }
-            let cost = least * DEPTH;
+            let cost = least * depth;
             if node.rest > 0.0 && (cost > limit || self.must_pause(budget)) {
                 return Err(cost);
             }
@@ -218,7 +254,7 @@ impl Prover {
                     None => continue,
                 }
             };
-            let share = (limit / DEPTH).min(second * PATIENCE).max(least);
+            let share = (limit / depth).min(second * patience).max(least);
             if let Some(plies) = self.descend(edge, left, share, budget) {
                 self.killers[usize::from(left)] = edge.mv;
                 return Ok((edge.mv, plies + 1));
@@ -261,30 +297,28 @@ impl Prover {
         }
     }
 
-    /// Lists the winner's cheapest moves or, the second time, all the others. It gives a move that wins at once.
+    /// Lists the winner's cheapest moves or, the second time, all the others. The root lists all at once. It gives a move that wins at once.
     fn list_candidates(&mut self, node: &mut Node, left: u8) -> Option<Move> {
-        let (mut quiet, mut threats) = (Vec::new(), Vec::new());
+        let (mut others, mut threats) = (Vec::new(), Vec::new());
         self.referee.sensible_moves(&mut self.moves);
         for &mv in self.moves.iter().filter(|&&mv| node.edges.iter().all(|edge| edge.mv != mv)) {
             let (made, has_won) = self.referee.make(mv);
             if has_won.is_none() && left > 1 && (made.keeps_turn() || self.referee.finishing_move().is_none()) {
-                if made.keeps_turn() || self.referee.is_threat() { threats.push(mv) } else { quiet.push(mv) }
+                let is_apart = !self.guide.knows_costs() && (made.keeps_turn() || self.referee.is_threat());
+                if is_apart { threats.push(mv) } else { others.push(mv) }
             }
             self.referee.unmake(&made);
             if has_won == Some(true) {
                 return Some(mv);
             }
         }
-        // The guide has learned nothing of positions in which the king's way is open.
-        let now = self.guide.rate(&mut self.referee.position, &quiet, self.referee.winner, &mut self.odds);
-        let best = self.odds.iter().copied().fold(now, f32::max);
-        let mut edges: Vec<Edge> = threats.into_iter().map(|mv| Edge::new(mv, THREAT * cost(best))).collect();
-        edges.extend(quiet.into_iter().zip(&self.odds).map(|(mv, &odds)| Edge::new(mv, QUIET_MOVE * cost(odds))));
+        let mut edges = self.guide.price(&mut self.referee.position, self.referee.winner, &others, &threats);
         let killer = self.killers[usize::from(left)];
-        edges.iter_mut().filter(|edge| edge.mv == killer).for_each(|edge| edge.cost *= KILLER);
+        edges.iter_mut().filter(|edge| edge.mv == killer).for_each(|edge| edge.cost *= self.guide.trust().killer);
         let is_first_time = node.rest == 0.0;
         node.rest = f32::INFINITY;
-        if is_first_time && edges.len() > FIRST_CANDIDATES {
+        let is_root = self.path.len() == 1;
+        if is_first_time && !is_root && edges.len() > FIRST_CANDIDATES {
             node.rest = edges.select_nth_unstable_by(FIRST_CANDIDATES, |a, b| a.cost.total_cmp(&b.cost)).1.cost;
             edges.truncate(FIRST_CANDIDATES);
         }
@@ -327,8 +361,7 @@ impl Prover {
         if node.plies >= left {
             return None;
         }
-        self.guide.rate(&mut self.referee.position, &replies, self.referee.winner, &mut self.odds);
-        node.edges = replies.into_iter().zip(&self.odds).map(|(mv, &odds)| Edge::new(mv, cost(odds))).collect();
+        node.edges = self.guide.price(&mut self.referee.position, self.referee.winner, &replies, &[]);
         node.rest = f32::INFINITY;
         self.tree_bytes += node.bytes();
         Some(())

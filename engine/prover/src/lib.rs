@@ -9,6 +9,7 @@
 mod best_first;
 mod forcing;
 mod guide;
+mod lessons;
 mod referee;
 mod strategy;
 mod table;
@@ -16,6 +17,7 @@ mod tree;
 mod tuning;
 
 pub use best_first::{Budget, Prover};
-pub use guide::Guide;
+pub use guide::{CostScale, Guide};
+pub use lessons::Lesson;
 pub use referee::finishing_move;
 pub use strategy::{Answer, Step};

@@ -14,9 +14,12 @@ use tafl_records::Result;
 
 use crate::Solving;
 use crate::examiner::{Examiner, Finding};
+use crate::tree::HOPELESS;
 
 /// Hard replies hold most of a proof, so a reply is drawn this much more often for each unit of log-odds.
 const BIAS: f64 = 1.0;
+/// A guide knows better which they are.
+const GUIDED_BIAS: f64 = 2.5;
 /// No reply is taken to be easier than the hardest by more log-odds than this.
 const SPREAD: f64 = 4.0;
 
@@ -52,6 +55,7 @@ fn sample(
     mut dice: Dice,
 ) -> Sample {
     let mut position = solving.game.position().clone();
+    let (bias, least_odds) = if solving.effort.guide.is_some() { (GUIDED_BIAS, HOPELESS) } else { (BIAS, 0.0) };
     let mut weight = 1.0;
     let mut size = 0.0;
     let mut path = Vec::new();
@@ -77,7 +81,7 @@ fn sample(
             Finding::Split { moves, .. } if position.side_to_move() == winner => {
                 let is_new = |&&(mv, _): &&(_, f32)| !path.contains(&after(&position, mv).hash());
                 match moves.iter().find(is_new) {
-                    Some(&(mv, odds)) if odds > 0.0 => mv,
+                    Some(&(mv, odds)) if odds > least_odds => mv,
                     _ => break,
                 }
             }
@@ -85,7 +89,7 @@ fn sample(
             Finding::Split { moves, .. } => {
                 let hardest = moves.iter().map(|&(_, odds)| odds).fold(f32::INFINITY, f32::min);
                 let shares: Vec<f64> =
-                    moves.iter().map(|&(_, odds)| (-BIAS * f64::from(odds - hardest).min(SPREAD)).exp()).collect();
+                    moves.iter().map(|&(_, odds)| (-bias * f64::from(odds - hardest).min(SPREAD)).exp()).collect();
                 let mut left: f64 = shares.iter().sum();
                 let total = left;
                 let is_drawn = |&share: &f64| {

@@ -7,19 +7,33 @@ use tafl_agents::{Limit, Network, Request, Score, Searcher};
 use tafl_engine::{Dice, Game, Move, Position, Rules, Side};
 use tafl_jobs::Job;
 use tafl_proofs::{PartWriter, Sequel};
-use tafl_prover::{Budget, Guide, Prover, Step};
+use tafl_prover::{Budget, CostScale, Guide, Prover, Step};
+
+use crate::ProofGuide;
 
 /// The log-odds of a win that the search has seen, before its plies count against it.
 const SEEN: f32 = 20.0;
 /// A position that has no proof must not look better than one that may have.
 const UNPROVED: f32 = 12.0;
 pub(crate) const FIRST_CANDIDATES: usize = 3;
+/// Under a guide, an attempt stops after one in this many of its nodes, if it is not expected to succeed.
+const TRIAL: u64 = 8;
+/// A guide cannot tell a hard win from none. Where it expects this many times the nodes, the engine vets its moves.
+const VETTED: f32 = 5.0;
+/// That search gets this share of what the position is expected to take, and at most this many times the nodes.
+const VETTING_SHARE: f32 = 0.02;
+const MOST_VETTING: f32 = 20.0;
+const VETTED_LINES: usize = 5;
+/// A move is left for later if it is this much worse than the best, in log-odds.
+const VETTING_MARGIN: f32 = 0.5;
 
 /// How hard to try each position, and with what.
 #[derive(Clone)]
 pub struct Effort {
     /// Without one, the heuristic leads.
     pub network: Option<Arc<Network>>,
+    /// With one, it leads in place of the network, and all odds are on its [`CostScale`].
+    pub guide: Option<ProofGuide>,
     /// What the prover may spend on a position before it is split.
     pub nodes: u64,
     /// For each thread.
@@ -41,7 +55,7 @@ pub(crate) enum Finding {
 }
 
 pub(crate) struct Examiner<'a> {
-    winner: Side,
+    pub winner: Side,
     effort: &'a Effort,
     searcher: Searcher,
     prover: Option<Prover>,
@@ -72,6 +86,19 @@ impl Effort {
         self.network.clone().map_or_else(|| Searcher::heuristic(rules), Searcher::neural)
     }
 
+    fn prover(&self, game: &Game, winner: Side) -> Prover {
+        let guide = match &self.guide {
+            Some(guide) => Guide::of_costs(guide.weights.clone()),
+            None => Guide::new(game.rules(), self.network.as_ref().map(|network| Network::clone(network).into())),
+        };
+        Prover::new(game, winner, 0, guide, self.megabytes)
+    }
+
+    /// Under a guide, the odds of a position that one attempt can just prove.
+    pub(crate) fn reach(&self) -> Option<f32> {
+        self.guide.as_ref().map(|_| CostScale::odds(self.nodes as f32))
+    }
+
     /// The side that a search takes to be ahead, in a game that is not over.
     pub fn favourite(&self, game: &Game) -> Side {
         let mut request = Request::new(Limit::Nodes(300_000));
@@ -99,6 +126,12 @@ impl<'a> Examiner<'a> {
         self.prover = None;
     }
 
+    pub fn follow(&mut self, guide: ProofGuide) {
+        let start = || Game::new(guide.weights.rules());
+        let prover = self.prover.get_or_insert_with(|| self.effort.prover(&start(), self.winner));
+        prover.set_guide(Guide::of_costs(guide.weights));
+    }
+
     pub fn is_out_of_time(&self) -> bool {
         self.job.check().is_err() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
@@ -107,26 +140,36 @@ impl<'a> Examiner<'a> {
     pub fn examine(&mut self, position: &Position, max_plies: usize, listed: usize) -> Option<Finding> {
         let game = Game::from_position(position.clone());
         let finding = match position.side_to_move() == self.winner {
+            true if self.effort.guide.is_some() => {
+                self.prove(&game, max_plies).unwrap_or_else(|| self.open_moves(&game, listed))
+            }
             true if listed == 0 => {
                 self.prove(&game, max_plies).unwrap_or_else(|| self.candidates(&game, FIRST_CANDIDATES))
             }
             true => self.candidates(&game, 3 * listed),
-            false => self.replies(game),
+            false => self.replies(game, max_plies),
         };
         (matches!(finding, Finding::Proved { .. }) || !self.is_out_of_time()).then_some(finding)
     }
 
-    fn prove(&mut self, game: &Game, max_plies: usize) -> Option<Finding> {
-        let guide =
-            || Guide::new(game.rules(), self.effort.network.as_ref().map(|network| Network::clone(network).into()));
-        let prover = self
-            .prover
-            .get_or_insert_with(|| Prover::new(game, self.winner, max_plies, guide(), self.effort.megabytes));
+    /// Starts the prover on a position, and gives the length of the win if these nodes prove it.
+    fn attempt(&mut self, game: &Game, max_plies: usize, nodes: u64) -> Option<usize> {
+        let stop = self.job.stop_flag();
+        let budget = |nodes| Budget { nodes, deadline: self.deadline, stop: &stop };
+        let prover = self.prover.get_or_insert_with(|| self.effort.prover(game, self.winner));
         prover.turn_to_without_past(game.position(), max_plies);
-        let plies =
-            prover.run(Budget { nodes: self.effort.nodes, deadline: self.deadline, stop: &self.job.stop_flag() });
+        let first = if self.effort.guide.is_some() { nodes.min(self.effort.nodes / TRIAL) } else { nodes };
+        let mut plies = prover.run(budget(first));
+        if plies.is_none() && first < nodes && prover.cost() < nodes as f32 {
+            plies = prover.run(budget(nodes - first));
+        }
         self.nodes += prover.nodes();
-        let (plies, mut part) = (plies?, PartWriter::new(game.position(), plies?));
+        plies
+    }
+
+    fn prove(&mut self, game: &Game, max_plies: usize) -> Option<Finding> {
+        let plies = self.attempt(game, max_plies, self.effort.nodes)?;
+        let (prover, mut part) = (self.prover.as_mut()?, PartWriter::new(game.position(), plies));
         prover.walk(|step| match step {
             Step::Move(mv) => part.winners_turn(Sequel::Move(mv)),
             Step::Replies(answers) => {
@@ -154,7 +197,43 @@ impl<'a> Examiner<'a> {
         Finding::Split { is_whole: moves.len() < lines, moves }
     }
 
-    fn replies(&mut self, mut game: Game) -> Finding {
+    /// What the attempt that has just failed made of each move.
+    fn open_moves(&mut self, game: &Game, listed: usize) -> Finding {
+        let mut moves = self.prover.as_ref().map(Prover::open_moves).unwrap_or_default();
+        moves.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let count = moves.len();
+        if let Some(sound) = moves.first().filter(|_| listed == 0).and_then(|&(_, cost)| self.sound_moves(game, cost)) {
+            let is_sound = |&(mv, _): &(Move, f32)| game.mirror_images(mv).iter().any(|image| sound.contains(image));
+            if moves.iter().any(is_sound) {
+                moves.retain(is_sound);
+            }
+        }
+        let with_odds = |&(mv, cost): &(Move, f32)| (mv, CostScale::odds(cost).max(-SEEN));
+        Finding::Split { is_whole: moves.len() == count, moves: moves.iter().map(with_odds).collect() }
+    }
+
+    /// The engine's best moves, if a position of this cost is worth asking it about, and only a few are good.
+    fn sound_moves(&mut self, game: &Game, cost: f32) -> Option<Vec<Move>> {
+        let nodes = self.effort.nodes as f32;
+        self.effort.network.as_ref().filter(|_| cost > VETTED * nodes)?;
+        let lines = self.search(game, (VETTING_SHARE * cost).min(MOST_VETTING * nodes) as u64, VETTED_LINES);
+        let least = lines.first()?.1 - VETTING_MARGIN;
+        let sound: Vec<Move> = lines.iter().filter(|&&(_, odds)| odds >= least).map(|&(mv, _)| mv).collect();
+        (sound.len() < lines.len()).then_some(sound)
+    }
+
+    /// The winner's odds, by a short search.
+    fn glance(&mut self, position: &Position, max_plies: usize) -> f32 {
+        let (game, nodes) = (Game::from_position(position.clone()), self.effort.nodes / 500);
+        if self.effort.guide.is_none() {
+            let odds = self.search(&game, nodes, 1)[0].1;
+            return if position.side_to_move() == self.winner { odds } else { -odds };
+        }
+        let rest = self.attempt(&game, max_plies, nodes).map_or(self.prover.as_ref().map(Prover::cost), |_| None);
+        CostScale::odds(1.0 + nodes as f32 + rest.unwrap_or(0.0)).max(-SEEN)
+    }
+
+    fn replies(&mut self, mut game: Game, max_plies: usize) -> Finding {
         let mut moves = Vec::new();
         let mut replies = game.legal_moves();
         replies.retain(|&reply| game.mirror_images(reply)[0] == reply);
@@ -165,11 +244,7 @@ impl<'a> Examiner<'a> {
                 Some(ending) if ending.winner == self.winner.into() => {}
                 Some(_) => moves.push((reply, -SEEN)),
                 None if is_winners_turn && wins_at_once(game.position()) => {}
-                None => {
-                    let next = Game::from_position(game.position().clone());
-                    let odds = self.search(&next, self.effort.nodes / 500, 1)[0].1;
-                    moves.push((reply, if is_winners_turn { odds } else { -odds }));
-                }
+                None => moves.push((reply, self.glance(game.position(), max_plies.saturating_sub(1)))),
             }
             game.take_back();
         }

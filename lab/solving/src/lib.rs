@@ -5,10 +5,12 @@
 mod estimate;
 mod examiner;
 mod finish;
+mod guide;
 mod journal;
 mod solving;
 mod tree;
 
 pub use estimate::{Estimate, estimate};
 pub use examiner::Effort;
+pub use guide::{Learned, ProofGuide, learn};
 pub use solving::{Solving, Standing};

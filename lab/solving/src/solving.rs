@@ -10,11 +10,13 @@ use tafl_engine::{Game, Position, Side};
 use tafl_files::{Folder, Table, Text, read_text, to_csv};
 use tafl_jobs::{Extent, Job, Progress, in_order};
 use tafl_proofs::{Checked, Claim, PROOF};
+use tafl_prover::CostScale;
 use tafl_records::{Error, Result, Shard};
 
 use crate::Effort;
-use crate::examiner::Examiner;
+use crate::examiner::{Examiner, Finding};
 use crate::finish::write_proof;
+use crate::guide::Apprentice;
 use crate::journal::{self, Journal, WORK};
 use crate::tree::{HOPELESS, Task, Tree};
 
@@ -52,11 +54,27 @@ pub struct Standing {
     pub open_positions: usize,
     /// The winner's expected score against the best defence that is still open.
     pub hardest_score: Option<f64>,
+    /// In place of that, what a guide expects the open positions to take.
+    #[serde(default)]
+    pub expected_nodes: Option<f64>,
     /// Whether nothing is left to try.
     pub is_stuck: bool,
     /// Over all calls and threads.
     pub nodes: u64,
     pub thread_seconds: f64,
+}
+
+impl Standing {
+    fn in_brief(&self) -> String {
+        let outlook = match (self.hardest_score, self.expected_nodes) {
+            (Some(score), _) => format!("; in the hardest line left, the winner expects {:.1}%", 100.0 * score),
+            (_, Some(nodes)) => {
+                format!("; {:.0} million nodes done, and {:.0} million foreseen", self.nodes as f64 / 1e6, nodes / 1e6)
+            }
+            _ => String::new(),
+        };
+        format!("{} parts, with {} positions{outlook}", self.parts, self.positions)
+    }
 }
 
 #[derive(Default, Serialize)]
@@ -77,6 +95,7 @@ struct Shared {
 struct Team<'a> {
     shared: Mutex<Shared>,
     learned: Condvar,
+    apprentice: Option<Apprentice>,
     max_plies: usize,
     progress: &'a dyn Progress,
     started: Instant,
@@ -91,7 +110,12 @@ fn standing(tree: &Tree, root: &Position, open_positions: usize) -> Standing {
         parts: totals.parts,
         positions: totals.positions,
         open_positions,
-        hardest_score: odds.map(|odds| (1e4 / (1.0 + f64::from(-odds).exp())).round() / 1e4),
+        hardest_score: odds
+            .filter(|_| !tree.is_by_cost())
+            .map(|odds| (1e4 / (1.0 + f64::from(-odds).exp())).round() / 1e4),
+        expected_nodes: odds
+            .filter(|&odds| tree.is_by_cost() && odds >= HOPELESS)
+            .map(|odds| CostScale::nodes(odds).round().into()),
         is_stuck: odds.is_some_and(|odds| odds < HOPELESS),
         nodes: totals.nodes,
         thread_seconds: totals.seconds.round(),
@@ -134,7 +158,11 @@ impl Team<'_> {
     fn work(&self, examiner: &mut Examiner) -> Result<()> {
         while let Some(Task { position, ply, listed }) = self.take_task(examiner) {
             let started = Instant::now();
+            self.apprentice.iter().for_each(|apprentice| examiner.follow(apprentice.guide()));
             let finding = examiner.examine(&position, self.max_plies.saturating_sub(ply), listed);
+            if matches!(finding, Some(Finding::Split { .. })) && position.side_to_move() == examiner.winner {
+                self.apprentice.iter().try_for_each(|apprentice| apprentice.study(&position, started.elapsed()))?;
+            }
             let mut shared = self.lock();
             shared.tree.busy.remove(&position.canonical_hash());
             if let Some(finding) = finding {
@@ -143,16 +171,10 @@ impl Team<'_> {
                 shared.tree.learn(entry)?;
             }
             if shared.saved.elapsed() > SAVE_EVERY {
+                self.apprentice.iter().try_for_each(Apprentice::save)?;
                 shared.saved = shared.journal.save().map(|()| Instant::now())?;
-                let Standing { parts, positions, hardest_score, .. } =
-                    standing(&shared.tree, shared.roots.first().unwrap_or(&position), 0);
-                let hardest = hardest_score.map_or(String::new(), |score| {
-                    format!("; in the hardest line left, the winner expects {:.1}%", 100.0 * score)
-                });
-                self.progress.update(
-                    self.started.elapsed().as_secs(),
-                    format!("{parts} parts, with {positions} positions{hardest}"),
-                );
+                let standing = standing(&shared.tree, shared.roots.first().unwrap_or(&position), 0);
+                self.progress.update(self.started.elapsed().as_secs(), standing.in_brief());
             }
             if shared.tree.totals.edges > MAX_EDGES {
                 return Err(Error::Input(format!(
@@ -265,16 +287,19 @@ impl Solving {
     /// It also says whether it stopped for want of anything to do.
     fn work(&self, out: &Path, claim: &Claim, name: &str, roots: Vec<Position>, job: &Job) -> Result<(Tree, bool)> {
         let journal = Journal::open(out, name)?;
-        let mut tree = Tree::new(&claim.rules, claim.winner);
+        let mut tree = Tree::new(&claim.rules, claim.winner, self.effort.reach());
         journal::read_all(out, |entry| tree.learn(entry))?;
         tree.back_up_all(self.game.position());
         let progress = job.begin("proving", 0, self.seconds.map_or(Extent::Unknown, Extent::Seconds));
         let started = Instant::now();
         let deadline = self.seconds.map(|seconds| started + Duration::from_secs_f64(seconds));
+        let (guide, max_plies) = (self.effort.guide.as_ref(), self.max_plies.min(claim.max_plies()?));
         let team = Team {
             shared: Mutex::new(Shared { tree, journal, roots, saved: started, has_failed: false }),
             learned: Condvar::new(),
-            max_plies: self.max_plies.min(claim.max_plies()?),
+            apprentice: guide
+                .map(|guide| Apprentice::open(guide, &out.join(WORK), name, self.game.position(), max_plies)),
+            max_plies,
             progress: &*progress,
             started,
         };
@@ -299,7 +324,7 @@ impl Solving {
             return Ok(standing);
         }
         let Checked { winner, plies, positions, parts } = tafl_proofs::check(folder, self.threads, job)?;
-        let tree = Tree::new(self.game.rules(), winner);
+        let tree = Tree::new(self.game.rules(), winner, None);
         Ok(Standing { plies: Some(plies), parts, positions, ..standing(&tree, self.game.position(), 0) })
     }
 }

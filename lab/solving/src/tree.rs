@@ -1,11 +1,14 @@
 //! The hard positions, joined by their moves. Mirror images and transpositions are one position.
 //!
-//! A position's odds are the winner's log-odds, backed up by minimax over what is still open. The winner keeps to
-//! a move until another looks clearly better, and the loser's best reply is worked on first.
+//! A position's odds are the winner's log-odds, backed up by minimax over what is still open. Under a guide they stand
+//! for costs, and the replies' costs add up. The winner keeps to a move until another looks clearly better, and the
+//! hardest position in the plan is examined first, since it is the likeliest to change the plan.
 
+use std::cmp::Ordering;
 use std::collections::{HashMap, HashSet};
 
 use tafl_engine::{Error, Move, Orientation, Position, Rules, Side};
+use tafl_prover::CostScale;
 
 use crate::journal::{Entry, Fact, Stored};
 
@@ -17,6 +20,10 @@ pub(crate) const HOPELESS: f32 = -4.0;
 const PLY_COST: f32 = 0.03;
 /// What a move gains for having been begun. Leaving it wastes its work.
 const COMMITMENT: f32 = 1.0;
+/// Costs leave out the work that is done, so they favour a move that is begun already.
+const COMMITMENT_BY_COST: f32 = 0.3;
+/// Under a guide, a move is not listed because the engine doubts that it wins at all.
+const DOUBT: f32 = 2.0;
 
 pub(crate) struct Edge {
     pub key: u64,
@@ -35,6 +42,8 @@ pub(crate) struct Node {
     pub work: Work,
     mover: Side,
     odds: f32,
+    /// The odds of the hardest position that its plan has yet to examine.
+    hardest: f32,
     /// The plies of its win, once it is proved.
     pub plies: Option<usize>,
     /// The edge by which the winner wins, or hopes to. With none, more moves are to be listed.
@@ -62,6 +71,8 @@ pub(crate) struct Totals {
 pub(crate) struct Tree {
     rules: Rules,
     pub winner: Side,
+    /// Under a guide, the odds of a position that one attempt can just prove.
+    reach: Option<f32>,
     pub nodes: HashMap<u64, Node>,
     /// The positions that a thread is examining.
     pub busy: HashSet<u64>,
@@ -75,8 +86,19 @@ pub(crate) fn after(position: &Position, edge: &Edge) -> Position {
 }
 
 impl Tree {
-    pub fn new(rules: &Rules, winner: Side) -> Tree {
-        Tree { rules: rules.clone(), winner, nodes: HashMap::new(), busy: HashSet::new(), totals: Totals::default() }
+    pub fn new(rules: &Rules, winner: Side, reach: Option<f32>) -> Tree {
+        Tree {
+            rules: rules.clone(),
+            winner,
+            reach,
+            nodes: HashMap::new(),
+            busy: HashSet::new(),
+            totals: Totals::default(),
+        }
+    }
+
+    pub fn is_by_cost(&self) -> bool {
+        self.reach.is_some()
     }
 
     pub fn learn(&mut self, entry: Entry) -> Result<(), Error> {
@@ -96,6 +118,7 @@ impl Tree {
                     plies: Some(part.plies),
                     work: Work::Part(part),
                     odds: f32::INFINITY,
+                    hardest: f32::INFINITY,
                     choice: None,
                 }
             }
@@ -120,6 +143,7 @@ impl Tree {
                     mover: entry.side,
                     work: Work::Split { edges: edges.into(), is_whole },
                     odds: 0.0,
+                    hardest: 0.0,
                     plies: None,
                     choice: None,
                 }
@@ -150,6 +174,16 @@ impl Tree {
         if path.contains(&edge.key) { FAILED } else { self.odds(edge.key).unwrap_or(edge.odds) }
     }
 
+    fn hardest_after(&self, edge: &Edge) -> f32 {
+        self.nodes.get(&edge.key).map_or(edge.odds, |node| node.hardest)
+    }
+
+    /// The least is the most urgent. Once all is within reach, a branch is finished before the next is begun, so that
+    /// its positions can share the prover's table.
+    fn urgency(&self, edge: &Edge, path: &[u64]) -> (f32, f32) {
+        (self.reach.map_or(0.0, |reach| self.hardest_after(edge).min(reach)), self.odds_after(edge, path))
+    }
+
     /// Brings a position up to date with those after it. A proof rests only on earlier proofs, so it has no cycle.
     fn back_up(&mut self, key: u64, path: &[u64]) {
         let Some(Node { work: Work::Split { edges, is_whole }, plies: None, mover, .. }) = self.nodes.get(&key) else {
@@ -157,25 +191,30 @@ impl Tree {
         };
         let (odds, plies, choice) = if *mover == self.winner {
             let won = (0..edges.len()).filter_map(|index| Some((self.plies(edges[index].key)? + 1, index))).min();
+            let commitment = if self.is_by_cost() { COMMITMENT_BY_COST } else { COMMITMENT };
             let odds = |index: usize| self.odds_after(&edges[index], path);
             let appeal =
-                |index: usize| odds(index) + if self.nodes.contains_key(&edges[index].key) { COMMITMENT } else { 0.0 };
+                |index: usize| odds(index) + if self.nodes.contains_key(&edges[index].key) { commitment } else { 0.0 };
             let best = (0..edges.len()).rev().max_by(|&a, &b| appeal(a).total_cmp(&appeal(b)));
             // The moves that are not listed seemed no better than the worst that is.
             let listed = edges.iter().map(|edge| edge.odds).fold(f32::INFINITY, f32::min);
-            let rest = if *is_whole { FAILED } else { listed - COMMITMENT };
+            let rest = if *is_whole { FAILED } else { listed - if self.is_by_cost() { DOUBT } else { COMMITMENT } };
             let best = best.filter(|&best| appeal(best) >= rest);
             (best.map_or(rest, odds), won.map(|(plies, _)| plies), won.map(|(_, index)| index).or(best))
         } else {
             // A reply that is not listed loses at once.
             let longest = edges.iter().try_fold(1, |longest, edge| Some(self.plies(edge.key)?.max(longest)));
-            (
-                edges.iter().map(|edge| self.odds_after(edge, path)).fold(f32::INFINITY, f32::min),
-                longest.map(|plies| plies + 1),
-                None,
-            )
+            let odds = edges.iter().map(|edge| self.odds_after(edge, path));
+            let odds = match self.is_by_cost() {
+                true => CostScale::odds(odds.map(CostScale::nodes).sum()),
+                false => odds.fold(f32::INFINITY, f32::min),
+            };
+            (odds, longest.map(|plies| plies + 1), None)
         };
+        let planned = choice.map_or(&edges[..], |choice| &edges[choice..=choice]);
+        let hardest = planned.iter().map(|edge| self.hardest_after(edge)).fold(f32::INFINITY, f32::min);
         if let Some(node) = self.nodes.get_mut(&key) {
+            node.hardest = if plies.is_some() { f32::INFINITY } else { hardest };
             node.odds = if plies.is_some() { f32::INFINITY } else { odds - PLY_COST };
             node.plies = plies;
             node.choice = choice;
@@ -232,10 +271,9 @@ impl Tree {
             let edge = match choice {
                 Some(choice) => Some(&edges[choice]).filter(is_open),
                 None if mover == self.winner => break task(self),
-                None => edges
-                    .iter()
-                    .filter(is_open)
-                    .min_by(|a, b| self.odds_after(a, path).total_cmp(&self.odds_after(b, path))),
+                None => edges.iter().filter(is_open).min_by(|a, b| {
+                    self.urgency(a, path).partial_cmp(&self.urgency(b, path)).unwrap_or(Ordering::Equal)
+                }),
             };
             let Some(edge) = edge else { break None };
             let (next, next_key) = (after(position, edge), edge.key);

@@ -24,13 +24,13 @@ use crate::slurm_flags::SlurmFlags;
 #[command(
     after_help = "Examples:\n  tafl solve --variant brandubh --moves \"d1-c1 d3-e3\" --max-plies 9 --seconds 5\n  tafl solve --variant brandubh --moves d2-a2 --seconds 600 --out out/proof\n  tafl solve --check out/proof"
 )]
-#[command(group(ArgGroup::new("long").args(["out", "estimate"])), mut_arg("slurm", |flag| flag.requires("out")))]
-#[command(mut_arg("threads", |flag| flag.help("How many threads work with --out, --check or --estimate [default: all cores]")))]
+#[command(group(ArgGroup::new("long").args(["out", "estimate", "learn"])), mut_arg("slurm", |flag| flag.requires("out")))]
+#[command(mut_arg("threads", |flag| flag.help("How many threads work with --out, --check, --estimate or --learn [default: all cores]")))]
 pub struct Solve {
-    /// The longest win to look for [default: 25; 200 with --out or --estimate]
+    /// The longest win to look for [default: 25; 200 with --out, --estimate or --learn]
     #[arg(long, value_parser = value_parser!(u8).range(1..=Solver::MAX_PLIES as i64))]
     max_plies: Option<u8>,
-    /// When to give up [default: 10; never with --out or --estimate]
+    /// When to give up [default: 10; 300 with --learn; never with --out or --estimate]
     #[arg(long, value_parser = positive)]
     seconds: Option<f64>,
     /// The most memory for each thread's tables
@@ -43,11 +43,17 @@ pub struct Solve {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Verify the finished proof in this folder, by the rules alone
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["long", "variant", "set", "position", "side", "moves", "net", "seconds", "max_plies"])]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["long", "variant", "set", "position", "side", "moves", "net", "guide", "seconds", "max_plies"])]
     check: Option<PathBuf>,
     /// Estimate the size of a long proof, from this many random lines of it
     #[arg(long, value_name = "LINES", value_parser = value_parser!(u32).range(1..=1_000_000))]
     estimate: Option<u32>,
+    /// Learn a guide to a long proof, and keep it in this file; or teach the one there further
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["guide", "nodes", "megabytes"])]
+    learn: Option<PathBuf>,
+    /// Lead --out or --estimate by a guide that --learn made, which is many times faster
+    #[arg(long, value_name = "FILE", requires = "long")]
+    guide: Option<PathBuf>,
     /// Whose win a long proof is to show [default: the side that the engine favours]
     #[arg(long, value_name = "SIDE", requires = "long")]
     winner: Option<Side>,
@@ -72,10 +78,11 @@ pub struct Solve {
 
 impl Solve {
     pub fn run(self, arguments: &[OsString], job: &Job) -> Result<Answer> {
-        match (&self.check, &self.out, self.estimate) {
+        match (&self.check, &self.out, self.estimate, &self.learn) {
             (Some(folder), ..) => self.check(folder, job),
-            (_, Some(out), _) => self.prove(out, arguments, job),
-            (.., Some(samples)) => self.estimate(samples, job),
+            (_, Some(out), ..) => self.prove(out, arguments, job),
+            (.., Some(samples), _) => self.estimate(samples, job),
+            (.., Some(guide)) => self.learn(guide, job),
             _ => self.solve(job),
         }
     }

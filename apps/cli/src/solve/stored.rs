@@ -1,4 +1,4 @@
-//! The forms of `tafl solve` that keep a proof on disk, check it, or estimate its size.
+//! The forms of `tafl solve` that keep a proof on disk, check it, estimate its size, or learn a guide to it.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -10,7 +10,7 @@ use tafl_jobs::Job;
 use tafl_lab::{Slurm, Stage};
 use tafl_proofs::{Checked, Claim, PROOF, StoredProof};
 use tafl_records::Result;
-use tafl_solving::{Effort, Solving, Standing};
+use tafl_solving::{Effort, ProofGuide, Solving, Standing};
 
 use super::Solve;
 use crate::output::strings;
@@ -18,6 +18,7 @@ use crate::slurm_flags::without_slurm_and;
 
 /// How long the first job on Slurm has, to find positions to share out.
 const SPLITTING_SECONDS: f64 = 120.0;
+const USUAL_LEARNING_SECONDS: f64 = 300.0;
 const USUAL_SLURM_SECONDS: f64 = 3600.0;
 
 fn describe(standing: &Standing, claim: &Claim, solving: &Solving, out: &Path) -> Result<String> {
@@ -37,6 +38,12 @@ fn describe(standing: &Standing, claim: &Claim, solving: &Solving, out: &Path) -
             "Not proved that {claim}, and nothing is left to try within {} plies. That disproves nothing.\n\
              A larger --max-plies may help, up to any quiet limit, or more --nodes in another folder. {other_side}",
             solving.max_plies.min(claim.max_plies()?)
+        ),
+        _ if standing.expected_nodes.is_some() => format!(
+            "Not yet proved that {claim}.\n{size} Open positions: {open_positions}.\n\
+             It has searched about {} nodes, and the guide foresees {} more. The same command carries on.",
+            roughly(standing.nodes as f64),
+            roughly(standing.expected_nodes.unwrap_or_default())
         ),
         (_, score) => format!(
             "Not yet proved that {claim}.\n{size} Open positions: {open_positions}.\n\
@@ -59,14 +66,16 @@ fn roughly(count: f64) -> String {
 impl Solve {
     fn solving(&self) -> Result<Solving> {
         let game = self.position.game()?;
+        let guide = self.guide.as_ref().map(|path| ProofGuide::load(path, game.rules(), self.winner)).transpose()?;
         Ok(Solving {
+            winner: guide.as_ref().map(|guide| guide.winner).or(self.winner),
             effort: Effort {
                 network: self.network(game.rules())?,
+                guide,
                 nodes: self.nodes,
                 megabytes: self.megabytes as usize,
             },
             game,
-            winner: self.winner,
             max_plies: self.max_plies.map_or(tafl_agents::Solver::MAX_PLIES, usize::from),
             seconds: self.seconds,
             threads: self.work.threads(),
@@ -116,6 +125,22 @@ impl Solve {
                 "The proof holds: {claim}, within {plies} plies. Every reply was tried in {positions} positions."
             ),
         )
+    }
+
+    pub(super) fn learn(&self, path: &Path, job: &Job) -> Result<Answer> {
+        let seconds = self.seconds.unwrap_or(USUAL_LEARNING_SECONDS);
+        let learned = tafl_solving::learn(&self.solving()?, path, seconds, self.work.seed, job)?;
+        let outlook = match learned.expected_nodes {
+            Some(nodes) => format!("It foresees a search of {} nodes.", roughly(nodes)),
+            None => "It finds that there is no such win.".to_owned(),
+        };
+        let text = format!(
+            "The guide to a win for the {} has learned from about {} positions. {outlook}\nAdd --guide {} to --out or --estimate.",
+            learned.claimed_winner,
+            roughly(learned.positions as f64),
+            crate::output::shell_word(path.display().to_string())
+        );
+        self.output.answer(json!(learned), text)
     }
 
     pub(super) fn estimate(&self, samples: u32, job: &Job) -> Result<Answer> {

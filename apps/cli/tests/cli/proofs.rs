@@ -1,4 +1,4 @@
-//! Long proofs: `solve --out`, `--check` and `--estimate`, and playing from one.
+//! Long proofs: `solve --out`, `--check`, `--estimate` and `--learn`, and playing from one.
 
 use std::io::{Read, Write};
 use std::process::Stdio;
@@ -42,6 +42,34 @@ fn with_a_king_who_steps_it_takes_a_proof_of_many_parts() {
     let checked = desk.json("solve --check proof");
     assert!(checked["winner"] == "defenders" && checked["parts"].as_u64().unwrap() > 20);
     assert_eq!([&solved["plies"], &solved["positions"]], [&checked["plies"], &checked["positions"]]);
+}
+
+#[test]
+fn a_guide_leads_to_a_proof_that_holds() {
+    let desk = desk();
+    let learned = desk.json(&format!("{SOLVE} --learn guide.net --seconds 1"));
+    assert!(learned["claimed_winner"] == "defenders" && learned["lines"] != 0);
+    assert!(desk.json(&format!("{SOLVE} --guide guide.net --estimate 5"))["positions"].is_number());
+    let solved = desk.json(&format!("{SOLVE} --guide guide.net --nodes 5000 --out proof"));
+    let checked = desk.json("solve --check proof");
+    assert!(checked["winner"] == "defenders" && checked["parts"] != 1);
+    assert_eq!([&solved["plies"], &solved["positions"]], [&checked["plies"], &checked["positions"]]);
+}
+
+#[test]
+fn a_guide_serves_only_its_own_rules_and_winner_and_replaces_no_other_file() {
+    let desk = desk();
+    let guided = format!("{SOLVE} --guide format-2/guide.net");
+    let standing = desk.json(&format!("{guided} --nodes 100 --seconds 0.000001 --out begun"));
+    assert!(standing["claimed_winner"] == "defenders" && standing["hardest_score"].is_null());
+    desk.refuses(&format!("{guided} --winner attackers --out other"), "not the attackers");
+    desk.refuses(&format!("{guided} --set king.range=1 --out other"), "it was trained for five");
+    for (file, cause) in [("format-2/learning/generations/00001.net", "plays games"), ("five.toml", "network")] {
+        let before = std::fs::read(desk.path(file)).unwrap();
+        desk.refuses(&format!("{SOLVE} --learn {file}"), cause);
+        assert_eq!(std::fs::read(desk.path(file)).unwrap(), before);
+    }
+    assert!(!desk.path("other").exists());
 }
 
 #[test]

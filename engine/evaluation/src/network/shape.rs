@@ -91,6 +91,11 @@ impl<T> Tensors<T> {
         Tensors { hidden_weights, hidden_bias, output_weights, output_bias, policy_weights, policy_bias }
     }
 
+    pub fn each_mut(&mut self) -> Tensors<&mut T> {
+        let Tensors { hidden_weights, hidden_bias, output_weights, output_bias, policy_weights, policy_bias } = self;
+        Tensors { hidden_weights, hidden_bias, output_weights, output_bias, policy_weights, policy_bias }
+    }
+
     pub fn map<U>(self, each: impl FnMut(T) -> U) -> Tensors<U> {
         Tensors::from_array(self.into_array().map(each))
     }
