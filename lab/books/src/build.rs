@@ -81,7 +81,7 @@ impl Build {
             Error::Input(format!("{cause}\n  repeat its settings to carry on, or choose another --out"))
         };
         let (tree, mut origin) = if out.exists() {
-            let book = Book::load(out).map_err(|error| refuse(&error))?;
+            let book = Book::load(out).map_err(|error| Error::Input(format!("{error}\n  choose another --out")))?;
             book.check_rules(&self.rules).map_err(|error| refuse(&error.at(format_args!("book {}", out.display()))))?;
             (Tree::from_book(&book), serde_json::from_str(book.origin()).unwrap_or_default())
         } else if let Some(book) = &self.from {
