@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use tafl_engine::{Error, Position, Rules, RulesBuilder};
 use tafl_evaluation::Weights;
+use tafl_prover::Guide;
 
 use crate::Score;
 
@@ -15,7 +16,12 @@ pub struct Network(pub(crate) Arc<Weights>);
 impl Network {
     /// Reads a network file. Errors name it.
     pub fn load(path: &Path) -> Result<Network, Error> {
-        Weights::load(path).map(Network::from)
+        let weights = Weights::load(path)?;
+        if weights.origin().starts_with(Guide::ORIGIN) {
+            let error = Error::new("it is a guide to proofs, and cannot play; it is for `tafl solve --guide`");
+            return Err(error.at(format_args!("network {}", path.display())));
+        }
+        Ok(Network::from(weights))
     }
 
     /// Reads the contents of a network file.

@@ -81,6 +81,9 @@ pub struct Guide {
 }
 
 impl Guide {
+    /// How the origin of a network of costs begins.
+    pub const ORIGIN: &str = "a guide to proofs";
+
     /// A network for a board of these rules' size, or else the heuristic.
     pub fn new(rules: &Rules, network: Option<Arc<Weights>>) -> Guide {
         struct Build<E>(E);

@@ -148,7 +148,8 @@ pub fn estimate(solving: &Solving, samples: u64, seed: u64, job: &Job) -> Result
         samples: sizes.len() + unproved,
         unproved_samples: unproved,
         positions: (!sizes.is_empty()).then(|| (total / sizes.len() as f64).round()),
-        median_positions: sizes.get(sizes.len() / 2).map(|size| size.round()),
+        median_positions: (sizes.get(sizes.len() / 2))
+            .map(|upper| upper.midpoint(sizes[(sizes.len() - 1) / 2]).round()),
         largest_share: sizes.last().filter(|_| total > 0.0).map(|largest| (1e3 * largest / total).round() / 1e3),
     })
 }

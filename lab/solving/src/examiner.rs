@@ -22,7 +22,7 @@ const TRIAL: u64 = 8;
 const VETTED: f32 = 5.0;
 /// That search gets this share of what the position is expected to take, and at most this many times the nodes.
 const VETTING_SHARE: f32 = 0.02;
-const MOST_VETTING: f32 = 20.0;
+const MOST_VETTING: f32 = 10.0;
 const VETTED_LINES: usize = 5;
 /// A move is left for later if it is this much worse than the best, in log-odds.
 const VETTING_MARGIN: f32 = 0.5;

@@ -24,7 +24,8 @@ use crate::slurm_flags::SlurmFlags;
 #[command(
     after_help = "Examples:\n  tafl solve --variant brandubh --moves \"d1-c1 d3-e3\" --max-plies 9 --seconds 5\n  tafl solve --variant brandubh --moves d2-a2 --seconds 600 --out out/proof\n  tafl solve --check out/proof"
 )]
-#[command(group(ArgGroup::new("long").args(["out", "estimate", "learn"])), mut_arg("slurm", |flag| flag.requires("out")))]
+#[command(group(ArgGroup::new("long").args(["out", "estimate", "learn"])), group(ArgGroup::new("guided").args(["out", "estimate"])))]
+#[command(mut_arg("slurm", |flag| flag.requires("out").conflicts_with_all(["estimate", "learn"])))]
 #[command(mut_arg("threads", |flag| flag.help("How many threads work with --out, --check, --estimate or --learn [default: all cores]")))]
 pub struct Solve {
     /// The longest win to look for [default: 25; 200 with --out, --estimate or --learn]
@@ -52,7 +53,7 @@ pub struct Solve {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["guide", "nodes", "megabytes"])]
     learn: Option<PathBuf>,
     /// Lead --out or --estimate by a guide that --learn made, which is many times faster
-    #[arg(long, value_name = "FILE", requires = "long")]
+    #[arg(long, value_name = "FILE", requires = "guided")]
     guide: Option<PathBuf>,
     /// Whose win a long proof is to show [default: the side that the engine favours]
     #[arg(long, value_name = "SIDE", requires = "long")]
@@ -61,7 +62,7 @@ pub struct Solve {
     #[arg(long, default_value_t = 2_000_000, requires = "long", value_parser = value_parser!(u64).range(100..=1_000_000_000))]
     nodes: u64,
     /// Work on one share of a long proof's open positions, beside other processes; I counts from 0
-    #[arg(long, value_name = "I/N", requires = "out", conflicts_with = "slurm")]
+    #[arg(long, value_name = "I/N", requires = "out", conflicts_with_all = ["slurm", "estimate", "learn"])]
     shard: Option<Shard>,
     /// How many Slurm jobs share the open positions
     #[arg(long, default_value_t = 16, requires = "slurm", value_parser = value_parser!(u16).range(1..=1000))]

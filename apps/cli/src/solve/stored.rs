@@ -26,7 +26,7 @@ fn describe(standing: &Standing, claim: &Claim, solving: &Solving, out: &Path) -
     let out = out.display();
     let size = format!("Parts proved: {parts}. Positions in them: {positions}.");
     let other_side = format!("--winner {} tries the other side, in another folder.", !claim.winner);
-    Ok(match (standing.plies, standing.hardest_score.unwrap_or(1.0)) {
+    Ok(match (standing.plies, standing.hardest_score) {
         (Some(plies), _) => {
             let out = crate::output::shell_word(out.to_string());
             format!("Proved: {claim}, within {plies} plies.\n{size}\n`tafl solve --check {out}` verifies it.")
@@ -45,7 +45,10 @@ fn describe(standing: &Standing, claim: &Claim, solving: &Solving, out: &Path) -
             roughly(standing.nodes as f64),
             roughly(standing.expected_nodes.unwrap_or_default())
         ),
-        (_, score) => format!(
+        (_, None) => {
+            format!("Not yet proved that {claim}: time ran out in the first position. Give it more --seconds.")
+        }
+        (_, Some(score)) => format!(
             "Not yet proved that {claim}.\n{size} Open positions: {open_positions}.\n\
              In the hardest line left, the engine gives that side a score of {:.1}%. The same command carries on. {}",
             100.0 * score,
@@ -58,6 +61,9 @@ fn describe(standing: &Standing, claim: &Claim, solving: &Solving, out: &Path) -
 fn roughly(count: f64) -> String {
     let unit = 10_f64.powf(count.max(1.0).log10().floor());
     let count = (count / unit).round() * unit;
+    if count >= 1e15 {
+        return format!("{count:.0e}");
+    }
     let names = [(1e12, " trillion"), (1e9, " billion"), (1e6, " million"), (1e3, " thousand")];
     let (size, name) = names.into_iter().find(|&(size, _)| count >= size).unwrap_or((1.0, ""));
     format!("{:.0}{name}", count / size)
@@ -130,16 +136,18 @@ impl Solve {
     pub(super) fn learn(&self, path: &Path, job: &Job) -> Result<Answer> {
         let seconds = self.seconds.unwrap_or(USUAL_LEARNING_SECONDS);
         let learned = tafl_solving::learn(&self.solving()?, path, seconds, self.work.seed, job)?;
-        let outlook = match learned.expected_nodes {
-            Some(nodes) => format!("It foresees a search of {} nodes.", roughly(nodes)),
-            None => "It finds that there is no such win.".to_owned(),
+        let winner = learned.claimed_winner;
+        let next = match learned.is_hopeful {
+            true => {
+                format!("Add --guide {} to --out or --estimate.", crate::output::shell_word(path.display().to_string()))
+            }
+            false => {
+                format!("It sees no way to such a win. --winner {} tries the other side, in another file.", !winner)
+            }
         };
-        let text = format!(
-            "The guide to a win for the {} has learned from about {} positions. {outlook}\nAdd --guide {} to --out or --estimate.",
-            learned.claimed_winner,
-            roughly(learned.positions as f64),
-            crate::output::shell_word(path.display().to_string())
-        );
+        let positions = roughly(learned.positions as f64);
+        let text =
+            format!("The guide to a win for the {winner} has just learned from about {positions} positions.\n{next}");
         self.output.answer(json!(learned), text)
     }
 
@@ -156,12 +164,13 @@ impl Solve {
         };
         let text = match (estimate.positions, estimate.median_positions, estimate.largest_share) {
             (Some(mean), Some(median), share) => format!(
-                "A proof of the {winner}' win would have about {} positions. That is the mean of {samples} guesses, each from one random line.\n\
-                 Half of them are under {}, and the largest is {:.0}% of their sum: the more that is, the less sure the mean. {doubt}",
+                "A proof of the {winner}' win would have about {} positions. That is a mean over random lines, of which it followed {samples}.\n\
+                 Their median is {}. One line gave {:.0}% of their sum; a large share makes the mean unsure. {doubt}",
                 roughly(mean),
                 roughly(median),
                 100.0 * share.unwrap_or(0.0)
             ),
+            _ if samples == 0 => "Time ran out in the first line. Give it more --seconds.".to_owned(),
             _ => format!("None of {samples} random lines reached a proof of the {winner}' win."),
         };
         self.output.answer(json!(estimate), text)

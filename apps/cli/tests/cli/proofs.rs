@@ -62,6 +62,9 @@ fn a_guide_serves_only_its_own_rules_and_winner_and_replaces_no_other_file() {
     let guided = format!("{SOLVE} --guide format-2/guide.net");
     let standing = desk.json(&format!("{guided} --nodes 100 --seconds 0.000001 --out begun"));
     assert!(standing["claimed_winner"] == "defenders" && standing["hardest_score"].is_null());
+    assert!(!desk.run(&format!("{guided} --seconds 0.000001 --out begun")).contains('%'));
+    desk.refuses(&format!("{SOLVE} --net format-2/guide.net"), "cannot play");
+    desk.refuses(&format!("{guided} --estimate 1 --shard 0/2"), "cannot be used with");
     desk.refuses(&format!("{guided} --winner attackers --out other"), "not the attackers");
     desk.refuses(&format!("{guided} --set king.range=1 --out other"), "it was trained for five");
     for (file, cause) in [("format-2/learning/generations/00001.net", "plays games"), ("five.toml", "network")] {
@@ -174,6 +177,7 @@ fn the_losers_win_is_given_up_and_a_past_that_matters_is_refused() {
     let won = "solve --variant brandubh --position /7/7/2K4/7/5t1/5t1/7/ --side defenders";
     let standing = desk.json(&format!("{won} --winner attackers --nodes 1000 --out wrong"));
     assert!(standing["winner"].is_null() && standing["is_stuck"] == true);
+    assert_eq!(desk.json(&format!("{won} --winner attackers --learn wrong.net --seconds 0.1"))["is_hopeful"], false);
     assert_eq!(desk.json(&format!("{SOLVE} --max-plies 6 --nodes 1000 --out short"))["is_stuck"], true);
     assert_eq!(desk.json(&format!("{SOLVE} --set quiet_limit=3 --nodes 1000 --estimate 5"))["unproved_samples"], 5);
     desk.refuses("solve --variant brandubh --moves 'd2-c2 d5-c5 c2-d2 c5-d5 d2-c2' --out past", "one more repetition");

@@ -174,3 +174,28 @@ impl WithIsa for Step<'_> {
         );
     }
 }
+
+#[test]
+fn it_learns_the_costs_that_it_is_shown_for_either_winner_and_mover() {
+    use tafl_engine::Position;
+
+    let rules = Rules::preset("brandubh").unwrap();
+    let mut position = Position::start(&rules);
+    let lessons = [1e9, 1e3, 1e5, 1e12].map(|nodes| {
+        position.make(position.legal_moves()[0]);
+        Lesson { position: position.clone(), nodes, work: 0 }
+    });
+    for &winner in Side::ALL {
+        let first = Weights::untrained(&rules, Shape { width: 64, ..Shape::default() }, 0).unwrap();
+        let mut fit = Fit::new(&first, winner, Dice::new(0));
+        for round in 0..20_000 {
+            fit.learn(&lessons, 0.002 * f64::from(20_000 - round) / 20_000.0);
+        }
+        let weights = std::sync::Arc::new(fit.weights().unwrap());
+        for Lesson { position, nodes, .. } in &lessons {
+            let score = weights.evaluate(position) as f32 / tafl_evaluation::PER_LOGIT as f32;
+            let foreseen = CostScale::nodes(if position.side_to_move() == winner { score } else { -score });
+            assert!((0.5..2.0).contains(&(foreseen / nodes)), "{foreseen} for {nodes}");
+        }
+    }
+}

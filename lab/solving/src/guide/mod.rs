@@ -18,16 +18,16 @@ use tafl_evaluation::{Shape, Weights, presets_by_likeness};
 use tafl_files::write_atomically;
 use tafl_jobs::{Extent, Job, in_order};
 use tafl_proofs::Claim;
+use tafl_prover::{CostScale, Guide};
 use tafl_records::{Error, Result};
 use tutor::Tutor;
 
 use crate::Solving;
+use crate::tree::HOPELESS;
 
 /// The rate of learning at the start and at the end.
 const RATES: [f64; 2] = [0.001, 0.0001];
 const SAVE_EVERY: Duration = Duration::from_secs(10);
-/// The share of the last estimate of the whole proof that gives way to each new line's.
-const SMOOTHING: f64 = 0.02;
 
 /// It is stored as a network, whose origin says what it is.
 #[derive(Clone)]
@@ -37,7 +37,7 @@ pub struct ProofGuide {
 }
 
 fn origin(winner: Side) -> String {
-    format!("a guide to proofs that the {winner} win")
+    format!("{} that the {winner} win", Guide::ORIGIN)
 }
 
 impl ProofGuide {
@@ -68,8 +68,8 @@ pub struct Learned {
     pub lines: u64,
     /// The positions that it learned from.
     pub positions: u64,
-    /// What it now expects the whole proof to take.
-    pub expected_nodes: Option<f64>,
+    /// Whether it now sees any way to that win.
+    pub is_hopeful: bool,
 }
 
 /// The network that leads the search, or else the nearest preset's.
@@ -98,17 +98,16 @@ pub fn learn(solving: &Solving, path: &Path, seconds: f64, seed: u64, job: &Job)
     let progress = job.begin("learning", 0, Extent::Seconds(seconds));
     let (started, mut saved) = (Instant::now(), Instant::now());
     let share_done = || (started.elapsed().as_secs_f64() / seconds).min(1.0);
-    let mut learned = Learned { claimed_winner: first.winner, lines: 0, positions: 0, expected_nodes: None };
+    let mut learned = Learned { claimed_winner: first.winner, lines: 0, positions: 0, is_hopeful: true };
     let study = |(): &mut (), index: u64| {
         let rate = RATES[0] + (RATES[1] - RATES[0]) * share_done();
         let line = tutor.study(game.position(), max_plies, rate, Dice::stream(seed, index))?;
-        Ok((line.lessons.len() as u64, f64::from(line.first_cost)))
+        Ok((line.lessons.len() as u64, line.first_cost))
     };
-    let count = |(positions, nodes): (u64, f64)| {
+    let count = |(positions, nodes): (u64, f32)| {
         learned.lines += 1;
         learned.positions += positions;
-        let smoothed = learned.expected_nodes.map_or(nodes, |old| old * (nodes / old).powf(SMOOTHING));
-        learned.expected_nodes = Some(smoothed.round()).filter(|nodes| nodes.is_finite());
+        learned.is_hopeful = CostScale::odds(nodes) > HOPELESS;
         if saved.elapsed() > SAVE_EVERY {
             saved = tutor.guide().save(path).map(|()| Instant::now())?;
         }
