@@ -211,8 +211,12 @@ impl Tree {
             };
             (odds, longest.map(|plies| plies + 1), None)
         };
-        let planned = choice.map_or(&edges[..], |choice| &edges[choice..=choice]);
-        let hardest = planned.iter().map(|edge| self.hardest_after(edge)).fold(f32::INFINITY, f32::min);
+        let hardest = match choice {
+            Some(choice) => self.hardest_after(&edges[choice]),
+            // It must itself be examined again, for more moves.
+            None if *mover == self.winner => odds,
+            None => edges.iter().map(|edge| self.hardest_after(edge)).fold(f32::INFINITY, f32::min),
+        };
         if let Some(node) = self.nodes.get_mut(&key) {
             node.hardest = if plies.is_some() { f32::INFINITY } else { hardest };
             node.odds = if plies.is_some() { f32::INFINITY } else { odds - PLY_COST };
@@ -308,4 +312,28 @@ impl Tree {
         }
         open
     }
+}
+
+#[test]
+fn a_position_that_needs_more_moves_comes_before_easier_ones() {
+    let rules = Rules::preset("brandubh").unwrap();
+    let after = |moves: &str| {
+        let mut game = tafl_engine::Game::new(&rules);
+        game.play_written(moves).unwrap();
+        game.position().clone()
+    };
+    let mut tree = Tree::new(&rules, Side::Defenders, Some(4.0));
+    for (line, moves, is_whole) in [
+        ("", vec![("d2-c2", 3.0), ("d2-b2", 3.5)], true),
+        ("d2-c2", vec![("e4-e2", 3.0)], false),
+        ("d2-c2 e4-e2", vec![("d6-e6", 5.0), ("d7-e7", 5.0)], true),
+        ("d2-c2 e4-e2 d6-e6", vec![], true),
+    ] {
+        let (position, moves) = (after(line), moves.into_iter().map(|(mv, odds)| (mv.to_owned(), odds)).collect());
+        let (side, fact) = (position.side_to_move(), Fact::Split { moves, is_whole });
+        tree.learn(Entry { position: position.record(), side, nodes: 0, seconds: 0.0, fact }).unwrap();
+    }
+    tree.back_up_all(&after(""));
+    let task = tree.next_task(&after(""), 200).unwrap();
+    assert_eq!((task.position.record(), task.listed), (after("d2-c2").record(), 1));
 }
