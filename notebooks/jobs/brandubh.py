@@ -1,4 +1,4 @@
-"""Brandubh's first moves: by the book, by search, by play and by proof. And what would make it fair."""
+"""Brandubh's first moves: by the book, by search and by play. And what would make it fair."""
 
 import pandas as pd
 
@@ -7,7 +7,6 @@ import tafl
 from .common import DEEP, FALLIBLE, Folders, in_parallel, save
 
 VARIANT = "brandubh"
-SOLVER_SECONDS = 30
 
 
 def fairer(folders: Folders) -> None:
@@ -20,13 +19,10 @@ def fairer(folders: Folders) -> None:
     save("brandubh_fairer", pd.DataFrame(rows)[["description", "measured_by", "defender_score", "ci_low", "ci_high"]])
 
 
-def run(folders: Folders) -> None:
-    fairer(folders)
-
+def first_moves(folders: Folders) -> None:
     def examine(entry: tafl.Result) -> dict[str, object]:
         game = tafl.Game(VARIANT, moves=entry.move)
         search = tafl.search(game, "neural:nodes=20000000")
-        solution = tafl.solve(game, max_plies=41, seconds=SOLVER_SECONDS)
         return {
             "move": entry["move"],
             "book_value": entry["value"],
@@ -34,19 +30,21 @@ def run(folders: Folders) -> None:
             "search_value": search["defender_score"],
             "search_depth": search["depth"],
             "best_reply": search["best_move"],
-            "proved_winner": solution["winner"],
-            "proved_plies": solution["plies"],
-            "plies_ruled_out": solution["plies_ruled_out"],
         }
 
-    first_moves = tafl.Book(VARIANT).moves(tafl.Game(VARIANT))
-    save("brandubh_first_moves", pd.DataFrame(in_parallel(examine, first_moves)))
+    entries = tafl.Book(VARIANT).moves(tafl.Game(VARIANT))
+    save("brandubh_first_moves", pd.DataFrame(in_parallel(examine, entries)))
     rates = [
         folders.selfplay(f"brandubh-{move}-{skill}", VARIANT, agent, 400, [move])
         .table("win_rates")
         .assign(move=move, skill=skill)
-        for move in [entry["move"] for entry in first_moves]
+        for move in [entry["move"] for entry in entries]
         for skill, agent in [("fallible", FALLIBLE), ("deep", DEEP)]
     ]
     columns = ["move", "skill", "games", "distinct_games", "defender_score", "ci_low", "ci_high", "mean_plies"]
     save("brandubh_play", pd.concat(rates)[columns])
+
+
+def run(folders: Folders) -> None:
+    first_moves(folders)
+    fairer(folders)
