@@ -13,6 +13,7 @@ use tafl_proofs::Claim;
 use tafl_records::Result;
 
 use crate::Solving;
+use crate::draw::draw;
 use crate::examiner::{Examiner, Finding};
 use crate::tree::HOPELESS;
 
@@ -85,22 +86,13 @@ fn sample(
                     _ => break,
                 }
             }
-            Finding::Split { moves, .. } if moves.is_empty() => return Sample::Size(size + weight),
             Finding::Split { moves, .. } => {
                 let hardest = moves.iter().map(|&(_, odds)| odds).fold(f32::INFINITY, f32::min);
                 let shares: Vec<f64> =
                     moves.iter().map(|&(_, odds)| (-bias * f64::from(odds - hardest).min(SPREAD)).exp()).collect();
-                let mut left: f64 = shares.iter().sum();
-                let total = left;
-                let is_drawn = |&share: &f64| {
-                    dice.chance((share / left).min(1.0)) || {
-                        left -= share;
-                        false
-                    }
-                };
-                let index = shares.iter().position(is_drawn).unwrap_or(moves.len() - 1);
                 size += weight;
-                weight *= total / shares[index];
+                let Some(index) = draw(&shares, &mut dice) else { return Sample::Size(size) };
+                weight *= shares.iter().sum::<f64>() / shares[index];
                 moves[index].0
             }
         };

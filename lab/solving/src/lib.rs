@@ -2,6 +2,7 @@
 //!
 //! This crate serves the program `tafl`, and may change in any release.
 
+mod draw;
 mod estimate;
 mod examiner;
 mod finish;

@@ -6,6 +6,7 @@ use tafl_engine::{Dice, Game, Move, Position};
 use tafl_prover::{Budget, Guide, Lesson, Prover};
 
 use super::ProofGuide;
+use crate::draw::draw;
 
 /// What is spent at each of the winner's turns.
 const NODES: u64 = 40_000;
@@ -21,17 +22,6 @@ pub(super) struct Line {
     pub lessons: Vec<Lesson>,
     /// What the proof of its first position is expected to take.
     pub first_cost: f32,
-}
-
-/// A move, drawn in proportion to a power of its cost.
-fn draw(moves: &[(Move, f32)], power: f32, dice: &mut Dice) -> Option<Move> {
-    let mut left: f64 = moves.iter().map(|&(_, cost)| f64::from(cost).powf(power.into())).sum();
-    let is_drawn = |&&(_, cost): &&(Move, f32)| {
-        let share = f64::from(cost).powf(power.into());
-        left -= share;
-        dice.chance(share / (share + left.max(0.0)))
-    };
-    moves.iter().find(is_drawn).map(|&(mv, _)| mv)
 }
 
 pub(super) fn follow(start: &Position, guide: &ProofGuide, max_plies: usize, mut dice: Dice) -> Line {
@@ -62,7 +52,8 @@ pub(super) fn follow(start: &Position, guide: &ProofGuide, max_plies: usize, mut
             let luck = |&(mv, cost): &(Move, f32)| (mv, f64::from(cost).ln() + VARIETY * dice.normal());
             moves.iter().map(luck).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(mv, _)| mv)
         } else {
-            draw(&moves, power, &mut dice)
+            let shares: Vec<f64> = moves.iter().map(|&(_, cost)| f64::from(cost).powf(power.into())).collect();
+            draw(&shares, &mut dice).map(|index| moves[index].0)
         };
         let Some(mv) = mv.filter(|_| !is_proved) else { break };
         path.push(position.hash());
