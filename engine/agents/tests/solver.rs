@@ -85,10 +85,11 @@ proptest! {
     }
 
     #[test]
-    fn the_best_first_prover_claims_only_wins_that_minimax_confirms(rules in small_rules(), plies in 0..14usize, seed: u64, by_costs: bool) {
+    fn the_best_first_prover_claims_only_wins_that_minimax_confirms(rules in small_rules(), plies in 0..14usize, seed: u64) {
         let game = random_game(&rules, plies, seed);
         let truth = minimax(&game, 7);
-        for &side in Side::ALL.iter().filter(|_| game.ending().is_none()) {
+        let trials = Side::ALL.iter().flat_map(|&side| [(side, false), (side, true)]);
+        for (side, by_costs) in trials.filter(|_| game.ending().is_none()) {
             let guide = match by_costs {
                 true => Guide::of_costs(Weights::untrained(&rules, Shape::default(), seed).unwrap().into()),
                 false => Guide::new(&rules, None),
