@@ -153,13 +153,19 @@ impl Manifest {
         self.likeness(other).iter().all(|(_, same)| *same)
     }
 
+    /// An agent that has the same name and rules in the two runs, and yet is another player.
+    pub(crate) fn changed_agent(&self, other: &Manifest) -> Option<&str> {
+        let mut pairs = self.agents.iter().zip(&other.agents).filter(|_| self.rules == other.rules);
+        pairs.find(|(own, other)| own.name == other.name && own != other).map(|(own, _)| own.name.as_str())
+    }
+
     /// Each setting that decides the games, and whether the two runs share it.
     pub(crate) fn likeness(&self, other: &Manifest) -> [(&'static str, bool); 7] {
         [
             ("rules", self.rules == other.rules),
             ("pairings", self.schedule == other.schedule),
             ("imported games", self.imported == other.imported),
-            ("agents, networks or books", self.agents == other.agents),
+            ("agents", self.agents == other.agents),
             ("--seed", self.seed == other.seed),
             ("--max-plies", self.max_plies == other.max_plies),
             ("openings", self.openings == other.openings),

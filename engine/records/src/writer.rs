@@ -29,6 +29,13 @@ impl RunWriter {
             manifest.details = manifest.details.filter(|_| !old.is_format_1());
             let others =
                 [("--shard", old.shard == manifest.shard), ("dates or ratings", old.details == manifest.details)];
+            if let Some(name) = old.changed_agent(&manifest) {
+                let cause = format_args!(
+                    "`{name}` played these games with another network or book, so it cannot add to them; choose another --out\n  \
+                     a built-in one may change with each release; the games here can still be analysed"
+                );
+                return Err(Error::input(path.display(), cause));
+            }
             folder.check_settings(old.likeness(&manifest).into_iter().chain(others))?;
             // Its earlier games must still be read as those of their own format.
             manifest.format = old.format;

@@ -35,6 +35,19 @@ fn a_format_1_run_is_read_whole_and_extended() {
 }
 
 #[test]
+fn a_run_of_an_earlier_built_in_network_is_read_and_says_why_it_cannot_grow() {
+    let desk = Desk::with_samples();
+    let files = || ["run.toml", "games.csv"].map(|file| desk.read(&format!("format-1/neural-run/{file}")));
+    let before = files();
+    desk.refuses(
+        "selfplay --variant brandubh --attackers neural:nodes=300 --defenders heuristic:nodes=300 --games 30 --out format-1/neural-run",
+        "`neural:nodes=300` played these games with another network",
+    );
+    assert_eq!(files(), before);
+    assert_eq!(desk.json("analyze format-1/neural-run --out tables")["win_rates"][0]["games"], 4);
+}
+
+#[test]
 fn format_1_games_keep_the_results_that_the_old_fort_rule_gave() {
     let desk = Desk::with_samples();
     for (run, wins) in [("false-fort", "defender_wins"), ("missed-fort", "attacker_wins")] {
