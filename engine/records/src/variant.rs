@@ -52,7 +52,7 @@ fn resolve(variant: &str, folder: &Path, depth: usize) -> Result<RulesBuilder> {
     if let Some(meant) = with_ending.iter().find(|name| is_unknown && folder.join(name).is_file()) {
         return Err(Error::input(variant, format_args!("there is no such preset or file\n  did you mean `{meant}`?")));
     }
-    let looks_like_path = variant.contains(['/', '\\', '.']) || path.is_file();
+    let looks_like_path = variant.trim_end_matches('.').contains(['/', '\\', '.']) || path.is_file();
     if Preset::named(variant).is_some() || !looks_like_path {
         return Ok(RulesBuilder::preset(variant)?);
     }

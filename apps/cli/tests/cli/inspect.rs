@@ -53,6 +53,7 @@ fn wrong_input_exits_2_and_is_named() {
         ("show --variant missing.toml", "missing.toml"),
         ("show --variant loop.toml", "circle"),
         ("show --variant curly.toml", "curly.toml:1: the quotes in `base = “tablut”` are curly"),
+        ("show --variant copenhagen.", "did you mean `copenhagen`"),
         ("show --variant notepad.toml", "did you mean `notepad.toml.txt`"),
         ("show --variant typo", "did you mean `typo.toml`"),
         ("show --variant typo.toml", "typo.toml:2: unknown key `king.taken`"),
