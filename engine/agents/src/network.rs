@@ -16,17 +16,19 @@ pub struct Network(pub(crate) Arc<Weights>);
 impl Network {
     /// Reads a network file. Errors name it.
     pub fn load(path: &Path) -> Result<Network, Error> {
-        let weights = Weights::load(path)?;
-        if weights.origin().starts_with(Guide::ORIGIN) {
-            let error = Error::new("it is a guide to proofs, and cannot play; it is for `tafl solve --guide`");
-            return Err(error.at(format_args!("network {}", path.display())));
-        }
-        Ok(Network::from(weights))
+        Network::player(Weights::load(path)?).map_err(|error| error.at(format_args!("network {}", path.display())))
     }
 
     /// Reads the contents of a network file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Network, Error> {
-        Weights::from_bytes(bytes).map(Network::from)
+        Network::player(Weights::from_bytes(bytes)?)
+    }
+
+    fn player(weights: Weights) -> Result<Network, Error> {
+        if weights.origin().starts_with(Guide::ORIGIN) {
+            return Err(Error::new("it is a guide to proofs, and cannot play; it is for `tafl solve --guide`"));
+        }
+        Ok(Network::from(weights))
     }
 
     /// The built-in network for these rules, if there is one. Near relatives share their weights.

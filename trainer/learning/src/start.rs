@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use tafl_agents::Network;
 use tafl_engine::Rules;
 use tafl_evaluation::{Shape, Weights};
 use tafl_jobs::Job;
@@ -31,7 +32,7 @@ pub fn named(from: &Path) -> Result<Weights> {
     let preset = Rules::preset(&from.to_string_lossy()).ok().filter(|_| !from.is_file());
     match preset.as_ref().and_then(built_in) {
         Some(weights) => Ok(weights),
-        None if from.exists() => Ok(Weights::load(from)?),
+        None if from.exists() => Ok(Network::load(from)?.as_ref().clone()),
         None => {
             let error =
                 tafl_engine::Error::new("there is no such network file or preset; `tafl variants` lists the presets");

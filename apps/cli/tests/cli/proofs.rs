@@ -64,6 +64,7 @@ fn a_guide_serves_only_its_own_rules_and_winner_and_replaces_no_other_file() {
     assert!(standing["claimed_winner"] == "defenders" && standing["hardest_score"].is_null());
     assert!(!desk.run(&format!("{guided} --seconds 0.000001 --out begun")).contains('%'));
     desk.refuses(&format!("{SOLVE} --net format-2/guide.net"), "cannot play");
+    desk.refuses("study --variant five.toml --from format-2/guide.net --out study", "cannot play");
     desk.refuses(&format!("{guided} --estimate 1 --shard 0/2"), "cannot be used with");
     desk.refuses(&format!("{guided} --winner attackers --out other"), "not the attackers");
     desk.refuses(&format!("{guided} --set king.range=1 --out other"), "it was trained for five");
