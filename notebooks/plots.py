@@ -7,11 +7,17 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
+DATA = Path(__file__).parents[1] / "data"
+
 plt.rcParams.update({"figure.dpi": 80, "axes.spines.top": False, "axes.spines.right": False})
 
 
 def results(name: str) -> pd.DataFrame:
-    return pd.read_csv(Path(__file__).parents[1] / "data/results" / f"{name}.csv")
+    return pd.read_csv(DATA / "results" / f"{name}.csv")
+
+
+def human_records() -> pd.DataFrame:
+    return with_interval(pd.read_csv(DATA / "humans.csv", index_col="variant"))
 
 
 def with_interval(table: pd.DataFrame) -> pd.DataFrame:

@@ -3,10 +3,11 @@
 import argparse
 from pathlib import Path
 
-from jobs import advice, balance, brandubh, fidchell, proofs
+from jobs import advice, balance, brandubh, calibration, fidchell, proofs
 from jobs.common import Folders
 
 JOBS = {
+    "calibration": calibration.run,
     "balance": balance.run,
     "advice": advice.run,
     "fidchell": fidchell.run,

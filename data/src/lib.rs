@@ -43,6 +43,6 @@ pub static BOOKS: &[(&str, &[u8])] =
     files!["books", "book": "copenhagen-lite", "fidchell", "copenhagen", "tablut", "brandubh"];
 
 /// The defenders' score in people's games of the presets, as CSV.
-pub static HUMAN_SCORES: &str = include_str!("../results/humans.csv");
-/// The games of each of those presets in deep play, as CSV.
+pub static HUMAN_SCORES: &str = include_str!("../humans.csv");
+/// The games of a usual study of each of those presets, a rung to a row, as CSV.
 pub static CALIBRATION: &str = include_str!("../calibration.csv");

@@ -142,14 +142,14 @@ fn effect(base: &ComparedStudy, other: &ComparedStudy) -> Result<(StudyEffect, V
     let level = |(name, games): &(String, Games)| {
         Some(Level { players: name.clone(), change: Change::between(games, other.games(name)?) })
     };
-    let people =
-        [base, other].map(|side| side.summary.human_estimate.as_ref().filter(|estimate| estimate.rung == rung));
+    let people = [base, other].map(|side| side.summary.human_estimate.as_ref());
     let change = Change::between(before, after);
     let effect = StudyEffect {
         variant: other.label.clone(),
         rung: rung.to_owned(),
         human_effect: people[0]
             .zip(people[1])
+            .filter(|(before, after)| before.rung == after.rung)
             .map(|(before, after)| rounded(after.defender_score - before.defender_score)),
         headline: change.headline(),
         text: change.sentence(rung),

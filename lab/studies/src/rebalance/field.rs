@@ -13,7 +13,7 @@ const NOTABLE: f64 = 0.35;
 
 impl Rebalance {
     fn penalty(&self, candidate: &Candidate, trial: &Trial) -> f64 {
-        flaws::penalty(candidate, to_score(trial.log_odds()), &flaws::of_games(trial), self.aim)
+        flaws::penalty(candidate, self.aim.miss(to_score(trial.log_odds())), &flaws::of_games(trial))
     }
 
     /// The candidates of these rounds, best first.
@@ -49,7 +49,7 @@ impl Rebalance {
                 let pair = Candidate::of(&[&other.changes[0], &one.changes[0]]);
                 let score = to_score(one_trial.log_odds() + other_trial.log_odds() - original);
                 let flaws = [flaws::of_games(one_trial), flaws::of_games(other_trial)].concat();
-                pairs.push((flaws::penalty(&pair, score, &flaws, self.aim), pair));
+                pairs.push((flaws::penalty(&pair, self.aim.miss(score), &flaws), pair));
             }
         }
         pairs.sort_by(|a, b| a.0.total_cmp(&b.0));

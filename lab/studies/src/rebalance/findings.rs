@@ -95,10 +95,18 @@ impl Balance {
         [self.defender_score, Some(self.ci_low), Some(self.ci_high)]
     }
 
+    /// How far the score that is aimed at is from even.
+    fn miss(&self, aim: Aim) -> f64 {
+        match self.human_estimate.filter(|_| aim == Aim::People) {
+            Some(estimate) => (estimate - 0.5).abs(),
+            None => aim.miss(self.defender_score.unwrap_or(0.5)),
+        }
+    }
+
     /// Whether the score that is aimed at is one that counts as fair, and whether its whole interval is.
     pub(super) fn fairness(&self, aim: Aim) -> (bool, bool) {
-        let is_fair = |score: f64| aim.miss(score) <= Finding::FAIR.high - 0.5;
-        let is_near = self.defender_score.is_some_and(is_fair) && 2 * self.draws <= self.games;
+        let is_fair = |score: f64| (score - 0.5).abs() <= Finding::FAIR.high - 0.5;
+        let is_near = self.defender_score.is_some() && is_fair(0.5 + self.miss(aim)) && 2 * self.draws <= self.games;
         // The interval does not allow for the error of the estimate for people, which is wider than what counts as fair.
         (is_near, is_near && aim != Aim::People && is_fair(self.ci_low) && is_fair(self.ci_high))
     }
@@ -177,11 +185,7 @@ impl Proposal {
     ) -> Result<Proposal> {
         let balance = Balance::of(rival);
         let flaws = all_flaws(rival, &balance, state, resources)?;
-        let aim = state.rebalance.aim;
-        // The estimate for people is worked out from the games' own log-odds.
-        let by_games = human::to_score(Trial::of(&rival.deep().all).log_odds());
-        let score = balance.defender_score.filter(|_| aim == Aim::Strongest).unwrap_or(by_games);
-        let penalty = flaws::penalty(candidate, score, &flaws, aim);
+        let penalty = flaws::penalty(candidate, balance.miss(state.rebalance.aim), &flaws);
         let opening = rival.pool.commonest_openings(&rival.rules, &rival.deep().all, 2).into_iter().next();
         Ok(Proposal {
             rules: String::new(),

@@ -10,7 +10,6 @@ use tafl_jobs::Job;
 use tafl_records::Result;
 use tafl_reports::{Rung, percent, rounded};
 
-use super::Aim;
 use super::change::Candidate;
 use super::trial::Trial;
 use crate::mean;
@@ -40,9 +39,9 @@ fn flaw(is_there: bool, kind: &'static str, cost: f64, text: String) -> Option<F
     is_there.then_some(Flaw { kind, cost: rounded(cost), text })
 }
 
-/// The less, the better.
-pub(super) fn penalty(candidate: &Candidate, score: f64, flaws: &[Flaw], aim: Aim) -> f64 {
-    aim.miss(score) + flaws.iter().map(|flaw| flaw.cost).sum::<f64>() + COST_OF_A_CHANGE * candidate.size() as f64
+/// The less, the better. `miss` is how far it is from even.
+pub(super) fn penalty(candidate: &Candidate, miss: f64, flaws: &[Flaw]) -> f64 {
+    miss + flaws.iter().map(|flaw| flaw.cost).sum::<f64>() + COST_OF_A_CHANGE * candidate.size() as f64
 }
 
 pub(super) fn of_games(trial: &Trial) -> Vec<Flaw> {
@@ -150,7 +149,7 @@ mod tests {
 
     #[test]
     fn an_even_game_with_a_flaw_ranks_below_a_sound_one_that_is_ten_points_off() {
-        let rank = |trial: &Trial, score| penalty(&Candidate::default(), score, &of_games(trial), Aim::Strongest);
+        let rank = |trial: &Trial, score: f64| penalty(&Candidate::default(), (score - 0.5).abs(), &of_games(trial));
         for (kind, flawed) in [
             ("drawn", Trial { draws: 60, ..SOUND }),
             ("stalls", Trial { unfinished: 30, ..SOUND }),

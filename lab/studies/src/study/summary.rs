@@ -98,12 +98,11 @@ impl Evidence<'_> {
         let Doubts { agents, learning, .. } = self.doubts();
         let doubt = (agents.iter().sum::<f64>() + learning.iter().sum::<f64>()) / 2.0;
         let mut estimate = human::estimate(Some(&self.study.rules), self.top(), doubt, &rungs, self.proof.as_ref())?;
-        if self.study.effort.nodes != Effort::default().nodes {
+        if self.study.effort.nodes != Effort::default().nodes && estimate.rung == self.top().rung {
             estimate.text += &format!(" It was calibrated with --nodes {}.", Effort::default().nodes);
         }
         if self.study.asks_for_no_start() && self.is_neural() {
-            estimate.text +=
-                " It was calibrated with the built-in networks, and those learned from nothing are weaker.";
+            estimate.text += " It was calibrated with networks that started from a relative, and those learned from nothing are weaker.";
         }
         Ok(estimate)
     }
