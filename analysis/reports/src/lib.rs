@@ -4,6 +4,7 @@
 
 mod figures;
 mod finding;
+mod lines;
 mod openings;
 mod page;
 mod plot;

@@ -97,6 +97,19 @@ fn the_verdicts_interval_takes_in_the_other_kind_of_agent() {
 }
 
 #[test]
+fn players_who_keep_to_a_few_openings_widen_the_verdict_and_random_plies_do_not() {
+    let desk = Desk::new();
+    let study = "study --variant brandubh-walker --agent neural:nodes=500,noise=0.01 --networks 0 --games 400";
+    let narrow = desk.json(&format!("{study} --out narrow"));
+    let verdict = &narrow["verdict"];
+    let added = number(&verdict["doubts"]["lines"][0]);
+    assert!(added > 0.02 && warns(&narrow, "keep to a few openings"), "{narrow}");
+    assert!(number(&verdict["ci_low"]) <= number(&narrow["ladder"][0]["ci_low"]) - added + 1e-5);
+    let wide = desk.json(&format!("{study} --opening-plies 1 --out wide"));
+    assert_eq!(wide["verdict"]["doubts"]["lines"], serde_json::json!([0.0, 0.0]));
+}
+
+#[test]
 fn reports_stand_alone_and_keep_names_as_text() {
     let desk = Desk::new();
     desk.run("study --variant brandubh --set 'name=<script>' --agent random --games 20 --out study");

@@ -29,6 +29,7 @@ impl Evidence<'_> {
             self.on_the_start(),
             self.on_the_version(),
             self.on_the_agents(),
+            self.on_the_lines(),
             self.on_learning(),
             self.on_skill(),
             self.on_the_rungs(),
@@ -75,6 +76,12 @@ impl Evidence<'_> {
             score(top)
         );
         Vec::from_iter((gap > NOTABLE).then_some((gap, text)))
+    }
+
+    fn on_the_lines(&self) -> Vec<(f64, String)> {
+        let [down, up] = self.doubts().lines;
+        let text = "The strongest players keep to a few openings whose scores differ, and other players might choose others; the interval is widened to match";
+        Vec::from_iter((down.max(up) > NOTABLE).then(|| (down.max(up), text.to_owned())))
     }
 
     fn on_learning(&self) -> Vec<(f64, String)> {

@@ -39,6 +39,11 @@ pub(crate) enum Role {
 }
 
 impl Role {
+    /// Whether a verdict can rest on it.
+    pub fn is_deep(self) -> bool {
+        matches!(self, Role::Deep { .. } | Role::Only)
+    }
+
     pub fn is_check(self) -> bool {
         matches!(self, Role::Cross { .. } | Role::Depth { .. })
     }

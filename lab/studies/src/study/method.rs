@@ -33,7 +33,7 @@ impl Study {
         format!("{players} {beginning}, and games were cut off at {} plies.", self.max_plies)
     }
 
-    pub(crate) const INTERVAL_WORDS: &str = "A verdict's interval is Wilson's at 95%, with identical games counted as one cluster. It is widened by the disagreement among the strongest agents, by the unfinished games, and by any drift of the score in training.";
+    pub(crate) const INTERVAL_WORDS: &str = "A verdict's interval is Wilson's at 95%, with identical games counted as one cluster. It is widened by the spread between the openings that were played (a cluster-robust error), by the disagreement among the strongest agents, by the unfinished games, and by any drift of the score in training.";
 }
 
 impl Evidence<'_> {

@@ -52,7 +52,7 @@ pub struct Study {
 /// The cells of an experiment that differ only in keys of the rules. They all learn alike.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Peers {
-    /// Whether any of them is another game than the baseline.
+    /// Whether any of them has another goal or king than the baseline.
     pub are_other_games: bool,
     /// The first one's rules, whose nearest network they start from.
     pub baseline: Rules,
@@ -136,6 +136,9 @@ impl Study {
         let total_share: f64 = levels.iter().map(|level| level.time_share).sum();
         let playing_seconds = 60.0 * (self.effort.minutes - self.learning_minutes());
         let mut pool = Pool::new(Options::default());
+        let mut in_full = Options::default();
+        in_full.opening_depth = Options::MAX_OPENING_DEPTH;
+        let mut lines = Pool::new(in_full);
         for level in &levels {
             for pairing in &level.pairings {
                 let seconds = playing_seconds * level.time_share / total_share / level.pairings.len() as f64;
@@ -143,14 +146,18 @@ impl Study {
                 let plan = self.plan(pairing, &networks, quota.most_games(), resources)?.with_seed(state.seed());
                 let run = play::play(&plan, quota, &folder, &mut state.seconds_played, resources.job);
                 state.save(&folder)?;
-                pool.add_run(&Run::open(&run?)?.renamed(&self.rules), || resources.job.check())?;
+                let run = Run::open(&run?)?.renamed(&self.rules);
+                pool.add_run(&run, || resources.job.check())?;
+                if level.role.is_deep() {
+                    lines.add_run(&run, || resources.job.check())?;
+                }
             }
         }
         let generations = |network| history::generations(&folder.file(&crate::learning::folder_name(network)));
         let history = History((0..self.networks_to_learn()).map(generations).collect::<Result<_>>()?);
         let evidence = Evidence {
             is_of_another_version: state.is_of_another_version(),
-            ..Evidence::new(self, &levels, &pool, history)
+            ..Evidence::new(self, &levels, &pool, &lines, history)
         };
         let summary = evidence.summary(state.start.map(|start| start.name), pool.run_warnings(), resources.command);
         pool.write_tables(&folder)?;

@@ -48,6 +48,9 @@ impl Verdict {
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Doubts {
     pub chance: [f64; 2],
+    /// The openings that the strongest players keep to, where others would choose differently.
+    #[serde(default)]
+    pub lines: [f64; 2],
     /// Other networks, and the other kind of agent.
     pub agents: [f64; 2],
     pub unfinished: [f64; 2],
@@ -60,6 +63,8 @@ pub(super) struct Evidence<'a> {
     pub rungs: Vec<(Role, Rung)>,
     /// The deepest neural rung, a network at a time.
     pub networks: Vec<Rung>,
+    /// The games of the rungs that a verdict can rest on, with their openings in full.
+    pub lines: &'a Pool,
     pub history: History,
     pub proof: Option<ProvedStart>,
     pub is_of_another_version: bool,
@@ -70,12 +75,12 @@ fn width(doubt: [f64; 2]) -> f64 {
 }
 
 impl<'a> Evidence<'a> {
-    pub fn new(study: &'a Study, levels: &[Level], pool: &Pool, history: History) -> Evidence<'a> {
+    pub fn new(study: &'a Study, levels: &[Level], pool: &Pool, lines: &'a Pool, history: History) -> Evidence<'a> {
         let (variant, mut networks) = (study.rules.name(), Vec::new());
         let mut rung = |level: &Level| {
             let names: Vec<[&str; 2]> =
                 level.pairings.iter().map(|seats| seats.each_ref().map(|seat| seat.name.as_str())).collect();
-            if names.len() > 1 && matches!(level.role, Role::Deep { .. } | Role::Only) {
+            if names.len() > 1 && level.role.is_deep() {
                 networks.extend(
                     (1..)
                         .zip(&names)
@@ -88,6 +93,7 @@ impl<'a> Evidence<'a> {
             study,
             rungs: levels.iter().map(&mut rung).collect(),
             networks,
+            lines,
             history,
             proof: ProvedStart::of(&study.rules),
             is_of_another_version: false,
@@ -137,7 +143,10 @@ impl<'a> Evidence<'a> {
         let other = self.second_opinion().and_then(|(rung, weight)| Some(weight * (rung.defender_score? - score)));
         let gaps: Vec<f64> = networks.filter_map(|rung| Some(rung.defender_score? - score)).chain(other).collect();
         let drift = self.history.drift().unwrap_or(0.0);
+        let wider = self.lines.interval_over_lines(top);
         Doubts {
+            lines: wider
+                .map_or([0.0; 2], |wider| [low - wider.low, wider.high - high].map(|gap| rounded(gap.max(0.0)))),
             learning: [-drift, drift].map(|drift| rounded(drift.max(0.0))),
             chance: [score - low, high - score].map(rounded),
             agents: [-1.0, 1.0].map(|sign| rounded(gaps.iter().map(|gap| sign * gap).fold(0.0, f64::max))),
@@ -182,8 +191,8 @@ impl<'a> Evidence<'a> {
             return self.proved_verdict(proof);
         }
         let (top, doubts) = (self.top(), self.doubts());
-        let reach =
-            |end: usize| doubts.chance[end] + doubts.agents[end] + doubts.unfinished[end] + doubts.learning[end];
+        let Doubts { chance, lines, agents, unfinished, learning } = doubts;
+        let reach = |end: usize| chance[end] + lines[end] + agents[end] + unfinished[end] + learning[end];
         let centre = top.defender_score.unwrap_or(0.5);
         let [low, high] = [centre - reach(0), centre + reach(1)].map(|bound| rounded(bound.clamp(0.0, 1.0)));
         let openings = &self.study.openings;
@@ -239,18 +248,19 @@ impl<'a> Evidence<'a> {
 
     fn next_step(&self, finding: Finding, doubts: Doubts) -> Option<String> {
         let effort = &self.study.effort;
-        let Doubts { chance, agents, unfinished, learning } = doubts;
+        let Doubts { chance, lines, agents, unfinished, learning } = doubts;
+        let players = width(lines) + width(agents);
         let step = match finding {
             _ if !self.study.openings.suite.is_empty() => {
                 "For a verdict on the variant, study it without --openings.".to_owned()
             }
-            Finding::NotSettled if width(unfinished) > width(chance).max(width(agents)) => format!(
+            Finding::NotSettled if width(unfinished) > width(chance).max(players) => format!(
                 "Unfinished games cause the most doubt. Study it with --max-plies {}, or with --set quiet_limit=100 if endless games should be draws, and a new --out.",
                 4 * self.study.max_plies
             ),
             _ if self.study.networks_to_learn() > 0
                 && (self.was_still_learning()
-                    || (finding == Finding::NotSettled && width(agents) + width(learning) > width(chance))) =>
+                    || (finding == Finding::NotSettled && players + width(learning) > width(chance))) =>
             {
                 let more = match effort.generations {
                     Some(generations) => format!("--generations {}", 4 * generations),
@@ -258,7 +268,7 @@ impl<'a> Evidence<'a> {
                 };
                 format!("The networks have more to learn. Run the same command with {more}.")
             }
-            Finding::NotSettled if width(agents) <= width(chance) => {
+            Finding::NotSettled if players <= width(chance) => {
                 let precision = ((100.0 * width(chance) / 4.0).floor() / 100.0).clamp(0.005, 0.04);
                 let in_place = if effort.games.is_some() { ", in place of --games" } else { "" };
                 let games = Interval::trials_for(precision).ceil();
