@@ -120,6 +120,19 @@ fn a_study_learns_and_plays_the_network_against_the_heuristic_and_itself() {
 }
 
 #[test]
+fn a_new_set_up_is_learned_gently_and_a_new_goal_is_not() {
+    let desk = Desk::new();
+    for (out, change, rate) in
+        [("set-up", "board=/3t3/7/3T3/ttTKTtt/3T3/7/3t3/", "0.0002"), ("goal", "escape=edge", "0.002")]
+    {
+        let brief = "--minutes 0.005 --networks 1 --nodes 20 --games 2";
+        desk.run(&format!("study --variant brandubh --set {change} --from brandubh {brief} --out {out}"));
+        let recipe = desk.read(&format!("{out}/learning-1/recipe.toml"));
+        assert!(recipe.contains(&format!("\nlearning_rate = {rate}\n")), "{recipe}");
+    }
+}
+
+#[test]
 fn an_experiment_outlives_a_cell_whose_trainer_fails() {
     let desk = Desk::new();
     desk.write("grid.toml", "minutes = 0.01\ngames = 8\nnodes = 200\nnetworks = 1\n[grid]\nvariant = 'brandubh'\nagent = ['neural', 'heuristic']\n");

@@ -14,7 +14,7 @@ mod vector;
 
 pub use evaluator::{DRAW_IN_A_VIEW, Evaluator, MAX_EVAL, MAX_PLY, PER_LOGIT};
 pub use heuristic::Heuristic;
-pub use likeness::{is_another_game, presets_by_likeness};
+pub use likeness::{is_another_game, is_won_otherwise, presets_by_likeness};
 pub use network::{
     Accumulator, InputSet, Inputs, Orbits, PARAMETER_LIMIT, Parameters, PolicyOutputs, RATING_PER_LOGIT, Shape,
     TENSOR_NAMES, Tensors, Weights,

@@ -7,10 +7,14 @@ pub(crate) fn has_weak_king(rules: &Rules) -> bool {
     rules.king_falls_to_two(Square::new(2, 2))
 }
 
-/// Whether two games differ in their goal, their set-up or the king's strength, and so in their plans.
+/// Whether two games differ in their goal or the king's strength, so that a network of one has habits to lose in the other.
+pub fn is_won_otherwise(one: &Rules, other: &Rules) -> bool {
+    one.escapes_by_edge() != other.escapes_by_edge() || has_weak_king(one) != has_weak_king(other)
+}
+
+/// Whether they differ in that way or in their set-up, and so in their plans.
 pub fn is_another_game(one: &Rules, other: &Rules) -> bool {
-    let essence = |rules: &Rules| (rules.escapes_by_edge(), has_weak_king(rules), Position::start(rules).record());
-    essence(one) != essence(other)
+    is_won_otherwise(one, other) || Position::start(one).record() != Position::start(other).record()
 }
 
 /// How unlike two games are. The goal, the size and the king's strength each count for several keys.

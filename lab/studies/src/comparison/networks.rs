@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Instant;
 
-use tafl_evaluation::is_another_game;
+use tafl_evaluation::is_won_otherwise;
 use tafl_files::Folder;
 use tafl_jobs::{Extent, in_order};
 use tafl_records::Result;
@@ -21,7 +21,7 @@ fn choose_start(comparison: &Comparison, rivals: &[Rival], resources: &Resources
         return Ok(None);
     };
     rivals.iter().try_for_each(|rival| learning::write_start(&ancestor, &rival.rules, &rival.folder))?;
-    let adapts = rivals.iter().any(|rival| is_another_game(ancestor.weights.rules(), &rival.rules));
+    let adapts = rivals.iter().any(|rival| is_won_otherwise(ancestor.weights.rules(), &rival.rules));
     Ok(Some(Start::of(&ancestor, adapts)))
 }
 

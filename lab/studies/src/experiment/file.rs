@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use tafl_agents::AgentSpec;
 use tafl_engine::{Rules, RulesBuilder};
-use tafl_evaluation::is_another_game;
+use tafl_evaluation::is_won_otherwise;
 use tafl_files::{read_text, read_toml};
 use tafl_records::{Error, MAX_PLIES, Result, Span, load_rules};
 use tafl_trainer::Recipe;
@@ -171,7 +171,7 @@ fn study(template: &Study, levels: &[&(String, Setting)], names: &[String]) -> R
 fn make_peers(cells: &mut [Cell]) {
     let mut studies: Vec<&mut Study> = cells.iter_mut().filter_map(|cell| cell.study.as_mut().ok()).collect();
     let Some(baseline) = studies.first().map(|study| study.rules.clone()) else { return };
-    let are_other_games = studies.iter().any(|study| is_another_game(&study.rules, &baseline));
+    let are_other_games = studies.iter().any(|study| is_won_otherwise(&study.rules, &baseline));
     let peers = Peers { are_other_games, baseline };
     studies.iter_mut().for_each(|study| study.peers = Some(peers.clone()));
 }

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use tafl_agents::{Entrant, Network};
 use tafl_engine::Rules;
-use tafl_evaluation::is_another_game;
+use tafl_evaluation::is_won_otherwise;
 use tafl_files::Folder;
 use tafl_jobs::{Extent, in_order};
 use tafl_records::{Error, Openings, Result};
@@ -56,7 +56,7 @@ impl Race<'_> {
         let Rebalance { from, from_nothing: false, rules, .. } = self.rebalance else { return Ok(None) };
         let Some(ancestor) = learning::ancestor(from.as_deref(), rules, self.resources)? else { return Ok(None) };
         learning::write_start(&ancestor, rules, self.folder)?;
-        Ok(Some(Start::of(&ancestor, is_another_game(ancestor.weights.rules(), rules))))
+        Ok(Some(Start::of(&ancestor, is_won_otherwise(ancestor.weights.rules(), rules))))
     }
 
     fn is_open(&self, candidate: &Candidate) -> bool {
@@ -110,7 +110,7 @@ impl Race<'_> {
         let original = &self.rebalance.rules;
         let field = round.field.iter().map(|candidate| candidate.rules(original)).collect::<Result<Vec<Rules>>>()?;
         let adapts = state.start.as_ref().is_none_or(|start| start.adapts)
-            || field.iter().any(|rules| is_another_game(rules, original));
+            || field.iter().any(|rules| is_won_otherwise(rules, original));
         let entry = |(index, rules): (usize, Rules)| {
             let training = TrainingRun {
                 rules: self.folder_of(number, index).join("rules.toml"),

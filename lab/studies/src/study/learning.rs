@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tafl_agents::{AgentSpec, Network};
-use tafl_evaluation::is_another_game;
+use tafl_evaluation::is_won_otherwise;
 use tafl_files::Folder;
 use tafl_records::Result;
 use tafl_trainer::{Ancestor, Recipe};
@@ -56,7 +56,7 @@ impl Study {
         let ancestor = learning::ancestor(self.from.as_deref(), rules, resources)?;
         ancestor.iter().try_for_each(|ancestor| learning::write_start(ancestor, &self.rules, folder))?;
         let adapts = |ancestor: &Ancestor| {
-            is_another_game(ancestor.weights.rules(), rules)
+            is_won_otherwise(ancestor.weights.rules(), rules)
                 || self.peers.as_ref().is_some_and(|peers| peers.are_other_games)
         };
         Ok(ancestor.map(|ancestor| Start::of(&ancestor, adapts(&ancestor))))
