@@ -110,6 +110,14 @@ fn players_who_keep_to_a_few_openings_widen_the_verdict_and_random_plies_do_not(
 }
 
 #[test]
+fn a_verdict_that_a_few_openings_leave_open_asks_for_deeper_players() {
+    let study = "study --variant brandubh-walker --agent neural:nodes=150,noise=0.02 --networks 0 --games 600";
+    let summary = Desk::new().json(&format!("{study} --out study"));
+    let next = summary["verdict"]["next"].as_str().unwrap();
+    assert!(next.starts_with("A few openings") && next.contains("--nodes"), "{summary}");
+}
+
+#[test]
 fn reports_stand_alone_and_keep_names_as_text() {
     let desk = Desk::new();
     desk.run("study --variant brandubh --set 'name=<script>' --agent random --games 20 --out study");

@@ -250,6 +250,7 @@ impl<'a> Evidence<'a> {
         let effort = &self.study.effort;
         let Doubts { chance, lines, agents, unfinished, learning } = doubts;
         let players = width(lines) + width(agents);
+        let is_narrow = width(lines) > width(chance) + width(agents) + width(learning);
         let step = match finding {
             _ if !self.study.openings.suite.is_empty() => {
                 "For a verdict on the variant, study it without --openings.".to_owned()
@@ -260,7 +261,7 @@ impl<'a> Evidence<'a> {
             ),
             _ if self.study.networks_to_learn() > 0
                 && (self.was_still_learning()
-                    || (finding == Finding::NotSettled && players + width(learning) > width(chance))) =>
+                    || (finding == Finding::NotSettled && !is_narrow && players + width(learning) > width(chance))) =>
             {
                 let more = match effort.generations {
                     Some(generations) => format!("--generations {}", 4 * generations),
@@ -279,6 +280,10 @@ impl<'a> Evidence<'a> {
             _ if self.study.agent == "heuristic" => {
                 "Leave out --agent heuristic, to learn the variant and get a second opinion.".to_owned()
             }
+            Finding::NotSettled if is_narrow => format!(
+                "A few openings, which the report lists, cause the most doubt, and more minutes seldom change that. To see which of them deeper players choose, run the same command with --nodes {}.",
+                10 * effort.nodes
+            ),
             _ if finding == Finding::NotSettled || self.shift_with_skill().is_some() => {
                 format!(
                     "To see whether stronger play moves the balance, run the same command with --nodes {}.",
