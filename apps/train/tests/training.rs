@@ -120,6 +120,16 @@ fn a_study_learns_and_plays_the_network_against_the_heuristic_and_itself() {
 }
 
 #[test]
+fn a_score_that_moved_in_training_widens_the_verdict_both_ways() {
+    let desk = Desk::new();
+    desk.write("quick.toml", QUICK);
+    let study = "study --variant brandubh --from-nothing --recipe quick.toml --generations 4 --networks 1";
+    let summary = desk.json(&format!("{study} --nodes 20 --games 2 --out study"));
+    let learning = &summary["verdict"]["doubts"]["learning"];
+    assert!(learning[0].as_f64().unwrap() > 0.0 && learning[0] == learning[1], "{learning}");
+}
+
+#[test]
 fn a_new_set_up_is_learned_gently_and_a_new_goal_is_not() {
     let desk = Desk::new();
     for (out, change, rate) in

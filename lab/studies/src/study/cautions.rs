@@ -115,7 +115,7 @@ impl Evidence<'_> {
             cautions.push((UNMEASURED, text.to_owned()));
         }
         if let Some(drift) = self.history.drift().filter(|drift| drift.abs() > NOTABLE) {
-            cautions.push((drift.abs(), format!("The defenders' score moved by {:+.0} points as the networks learned; the interval is widened as if it would again", 100.0 * drift)));
+            cautions.push((drift.abs(), format!("The defenders' score moved by {:+.0} points as the networks learned; the interval is widened by as much, both ways", 100.0 * drift)));
         }
         cautions
     }

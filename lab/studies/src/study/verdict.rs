@@ -147,7 +147,8 @@ impl<'a> Evidence<'a> {
         Doubts {
             lines: wider
                 .map_or([0.0; 2], |wider| [low - wider.low, wider.high - high].map(|gap| rounded(gap.max(0.0)))),
-            learning: [-drift, drift].map(|drift| rounded(drift.max(0.0))),
+            // Training games show that the players are changing, but deep play may move the other way.
+            learning: [rounded(drift.abs()); 2],
             chance: [score - low, high - score].map(rounded),
             agents: [-1.0, 1.0].map(|sign| rounded(gaps.iter().map(|gap| sign * gap).fold(0.0, f64::max))),
             unfinished: [score - top.score_if_attackers_win_unfinished, top.score_if_defenders_win_unfinished - score]
