@@ -110,6 +110,17 @@ fn players_who_keep_to_a_few_openings_widen_the_verdict_and_random_plies_do_not(
 }
 
 #[test]
+fn the_trend_with_depth_allows_for_the_lines() {
+    let summary = Desk::new().json("study --variant brandubh-walker --nodes 120 --networks 0 --games 400 --out study");
+    let depth = &summary["depth"];
+    let width = |of: &serde_json::Value| number(&of["ci_high"]) - number(&of["ci_low"]);
+    let [shallow, deep] = [0, 2].map(|step| &depth["rungs"][step]);
+    assert!(shallow["unfinished"] == 0 && deep["unfinished"] == 0, "{depth}");
+    // By the games' luck alone, the fit would be at least as sure as a line through its two ends.
+    assert!(width(depth) > width(shallow).hypot(width(deep)) / 2.0, "{depth}");
+}
+
+#[test]
 fn a_verdict_that_a_few_openings_leave_open_asks_for_deeper_players() {
     let study = "study --variant brandubh-walker --agent neural:nodes=150,noise=0.02 --networks 0 --games 600";
     let summary = Desk::new().json(&format!("{study} --out study"));

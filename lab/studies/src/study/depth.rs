@@ -1,6 +1,7 @@
 //! Which way the defenders' score moves as the search deepens.
 
 use serde::{Deserialize, Serialize};
+use tafl_analysis::Interval;
 use tafl_reports::{Rung, rounded};
 
 use crate::difference::points_text;
@@ -26,11 +27,12 @@ pub struct DepthRung {
 
 impl Depth {
     /// A straight line through the scores, by least squares in which a wide interval weighs less.
-    pub fn of(rungs: Vec<DepthRung>) -> Option<Depth> {
+    pub fn of(rungs: Vec<DepthRung>, interval: impl Fn(&Rung) -> Option<Interval>) -> Option<Depth> {
         let point = |DepthRung { nodes, rung }: &DepthRung| {
             // Deeper search may stall more, and the games that it leaves out are not a fair sample.
             let unfinished = rung.score_if_defenders_win_unfinished - rung.score_if_attackers_win_unfinished;
-            let margin = (rung.ci_high? - rung.ci_low? + unfinished) / 2.0;
+            let Interval { low, high } = interval(rung)?;
+            let margin = (high - low + unfinished) / 2.0;
             Some(((*nodes as f64).log(4.0), rung.defender_score?, margin.powi(-2)))
         };
         let points: Vec<(f64, f64, f64)> = rungs.iter().filter_map(point).collect();
@@ -61,13 +63,17 @@ impl Depth {
 mod tests {
     use super::*;
 
+    fn own(rung: &Rung) -> Option<Interval> {
+        Some(Interval { low: rung.ci_low?, high: rung.ci_high? })
+    }
+
     fn depth(steps: [(u64, f64, f64); 3]) -> Depth {
         let step = |(nodes, score, margin): (u64, f64, f64)| {
             let mut rung = Rung::default();
             [rung.defender_score, rung.ci_low, rung.ci_high] = [score, score - margin, score + margin].map(Some);
             DepthRung { nodes, rung }
         };
-        Depth::of(steps.map(step).into()).unwrap()
+        Depth::of(steps.map(step).into(), own).unwrap()
     }
 
     #[test]
@@ -78,6 +84,6 @@ mod tests {
         assert!(unsure.text.contains("no trend"), "{unsure:?}");
         let mut stalling = falling.rungs;
         stalling.iter_mut().for_each(|step| step.rung.score_if_defenders_win_unfinished = 0.3);
-        assert!(Depth::of(stalling).unwrap().text.contains("no trend"));
+        assert!(Depth::of(stalling, own).unwrap().text.contains("no trend"));
     }
 }

@@ -44,6 +44,10 @@ impl Role {
         matches!(self, Role::Deep { .. } | Role::Only)
     }
 
+    pub fn keeps_to_lines(self) -> bool {
+        self.is_deep() || matches!(self, Role::Fallible { .. } | Role::Depth { .. })
+    }
+
     pub fn is_check(self) -> bool {
         matches!(self, Role::Cross { .. } | Role::Depth { .. })
     }

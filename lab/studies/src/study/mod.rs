@@ -148,7 +148,7 @@ impl Study {
                 state.save(&folder)?;
                 let run = Run::open(&run?)?.renamed(&self.rules);
                 pool.add_run(&run, || resources.job.check())?;
-                if level.role.is_deep() {
+                if level.role.keeps_to_lines() {
                     lines.add_run(&run, || resources.job.check())?;
                 }
             }

@@ -85,7 +85,7 @@ impl Evidence<'_> {
         let steps = probes.chain([(self.study.effort.nodes, self.own_deep_rung()?)]);
         let mut rungs: Vec<DepthRung> = steps.map(|(nodes, rung)| DepthRung { nodes, rung: rung.clone() }).collect();
         rungs.sort_by_key(|step| step.nodes);
-        Depth::of(rungs)
+        Depth::of(rungs, |rung| self.lines.interval_over_lines(rung))
     }
 
     /// Or why there is none.

@@ -63,7 +63,7 @@ pub(super) struct Evidence<'a> {
     pub rungs: Vec<(Role, Rung)>,
     /// The deepest neural rung, a network at a time.
     pub networks: Vec<Rung>,
-    /// The games of the rungs that a verdict can rest on, with their openings in full.
+    /// The games of the rungs that keep to lines, with their openings in full.
     pub lines: &'a Pool,
     pub history: History,
     pub proof: Option<ProvedStart>,
@@ -236,11 +236,11 @@ impl<'a> Evidence<'a> {
         }
     }
 
-    /// The fallible rung of the strongest kind, if its interval and the top rung's do not meet.
+    /// The fallible rung of the strongest kind, if its interval over lines and the top rung's do not meet.
     pub fn shift_with_skill(&self) -> Option<&Rung> {
-        let top = self.top();
-        let fallible = self.rung(Role::Fallible { is_neural: self.is_neural() })?;
-        (fallible.ci_low? > top.ci_high? || fallible.ci_high? < top.ci_low?).then_some(fallible)
+        let rung = self.rung(Role::Fallible { is_neural: self.is_neural() })?;
+        let (fallible, top) = (self.lines.interval_over_lines(rung)?, self.lines.interval_over_lines(self.top())?);
+        (fallible.low > top.high || fallible.high < top.low).then_some(rung)
     }
 
     pub fn was_still_learning(&self) -> bool {
