@@ -80,8 +80,8 @@ pub struct Learn {
     /// Keep every game with its scores and best moves, for `tafl train`: about 20 MB a million positions
     #[arg(long)]
     pub keep_positions: bool,
-    /// Without --recipe, learn gently
-    #[arg(long, hide = true)]
+    /// Learn gently, which suits a --from network that knows a like game; a --recipe overrules it
+    #[arg(long, requires = "from")]
     pub polish: bool,
     /// Play no matches, and keep the last generation
     #[arg(long)]

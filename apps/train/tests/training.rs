@@ -143,6 +143,16 @@ fn a_new_set_up_is_learned_gently_and_a_new_goal_is_not() {
 }
 
 #[test]
+fn polishing_needs_a_start_and_is_carried_on_by_the_same_command() {
+    let desk = Desk::new();
+    desk.refuses("learn --variant brandubh --polish --out net", "--from");
+    let learn = "learn --variant brandubh --from brandubh --polish --no-matches --out net --generations";
+    desk.run(&format!("{learn} 1"));
+    assert_eq!(desk.json(&format!("{learn} 2"))["generations"], 2);
+    assert!(desk.read("net/recipe.toml").contains("\nlearning_rate = 0.0002\n"));
+}
+
+#[test]
 fn an_experiment_outlives_a_cell_whose_trainer_fails() {
     let desk = Desk::new();
     desk.write("grid.toml", "minutes = 0.01\ngames = 8\nnodes = 200\nnetworks = 1\n[grid]\nvariant = 'brandubh'\nagent = ['neural', 'heuristic']\n");
