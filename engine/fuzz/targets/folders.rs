@@ -11,6 +11,8 @@ use std::{env, fs, thread};
 
 use flate2::{Compression, write::GzEncoder};
 use tafl_jobs::Job;
+use tafl_lab::{Comparison, Rebalance, Resources};
+use tafl_records::Error;
 use tafl_trainer::Source;
 use walkdir::WalkDir;
 
@@ -40,7 +42,7 @@ fn copy(from: &Path, to: &Path) {
     }
 }
 
-fn run(command: &str) {
+fn briefly(work: impl FnOnce(&Job)) {
     let job = Job::default();
     let (done, wait) = mpsc::channel::<()>();
     thread::scope(|scope| {
@@ -49,9 +51,28 @@ fn run(command: &str) {
             let _ = wait.recv_timeout(PATIENCE);
             job.stop();
         });
-        let _ = tafl_cli::call(&command.split(' ').map(OsString::from).collect::<Vec<_>>(), Vec::new(), job);
+        work(job);
         drop(done);
     });
+}
+
+fn run(command: &str) {
+    briefly(|job| drop(tafl_cli::call(&command.split(' ').map(OsString::from).collect::<Vec<_>>(), Vec::new(), job)));
+}
+
+/// The commands for these two look for the trainer first, so the library carries them on, with the sample's settings.
+fn carry_on(sample: &str, original: &Path, job: &Job) {
+    let settings = |key: &str| {
+        let text = fs::read_to_string(original.join(format!("{sample}.toml"))).unwrap();
+        text.parse::<toml::Table>().unwrap().remove(key).unwrap()
+    };
+    let learn = |_: &_| Err(Error::Input("there is no trainer".to_owned()));
+    let (here, resources) = (Path::new("."), Resources { threads: 1, job, command: "", learn: &learn });
+    match sample {
+        "compare" => drop(settings("comparison").try_into::<Comparison>().unwrap().run(here, &resources)),
+        "rebalance" => drop(settings("rebalance").try_into::<Rebalance>().unwrap().run(here, &resources)),
+        _ => {}
+    }
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -84,6 +105,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let home = env::current_dir().unwrap();
     env::set_current_dir(&folder).unwrap();
     commands(sample).iter().copied().for_each(run);
+    briefly(|job| carry_on(sample, &samples.join(sample), job));
     for source in Source::open_all(&[folder]).unwrap_or_default() {
         let _ = source.for_each_game(|_| Ok(()));
     }
