@@ -116,6 +116,15 @@ impl Table {
         (0..self.width()).find(|&column| self.cell(column).trim().replace(' ', "_").eq_ignore_ascii_case(name))
     }
 
+    /// The same, for columns that must all be there.
+    pub fn columns<const N: usize>(&self, names: [&str; N]) -> Result<[usize; N]> {
+        let mut columns = [0; N];
+        for (column, name) in columns.iter_mut().zip(names) {
+            *column = self.column(name).ok_or_else(|| self.fault(format!("the column `{name}` is missing")))?;
+        }
+        Ok(columns)
+    }
+
     /// Goes on to the first row that has one of these headings, past any title that a spreadsheet has put above it.
     pub fn find_header(&mut self, headings: &[&str]) -> Result<bool> {
         const TITLE_ROWS: usize = 20;

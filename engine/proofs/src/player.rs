@@ -55,11 +55,13 @@ impl StoredProof {
         }
         let mut table = Table::new(&index, Text::open(&index)?)?;
         let mut offsets = HashMap::new();
-        table.advance()?;
+        table.find_header(&["position"])?;
+        let columns = table.columns(["position", "side_to_move", "offset"])?;
         while table.advance()? {
             let row = || {
-                let position = Position::parse(&claim.rules, &table.cell(0), table.cell(1).parse()?)?;
-                Ok::<_, tafl_engine::Error>((position.canonical_hash(), whole_number("offset", &table.cell(2))?))
+                let [position, side, offset] = columns.map(|column| table.cell(column));
+                let position = Position::parse(&claim.rules, &position, side.parse()?)?;
+                Ok::<_, tafl_engine::Error>((position.canonical_hash(), whole_number("offset", &offset)?))
             };
             let (key, offset) = row().map_err(|cause| table.fault(cause))?;
             offsets.insert(key, offset);

@@ -80,11 +80,7 @@ fn find_header(table: &mut Table) -> Result<Option<Columns>> {
     if !table.find_header(&["winner", "moves"])? {
         return Ok(None);
     }
-    let mut columns = Columns::default();
-    for (column, name) in columns.iter_mut().zip(COLUMNS) {
-        *column = table.column(name).ok_or_else(|| table.fault(format!("the column `{name}` is missing")))?;
-    }
-    Ok(Some(columns))
+    Ok(Some(table.columns(COLUMNS)?))
 }
 
 struct Games {

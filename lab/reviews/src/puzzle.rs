@@ -96,8 +96,7 @@ impl PuzzleTable {
         if !table.find_header(&["winning_moves"]).unwrap_or(false) {
             return Ok(None);
         }
-        let column = |name| table.column(name).ok_or_else(|| table.fault(format!("the column `{name}` is missing")));
-        let columns = [column("position")?, column("side_to_move")?, column("winning_moves")?, column("plies")?];
+        let columns = table.columns(["position", "side_to_move", "winning_moves", "plies"])?;
         let variant = table.column("variant");
         let mut found: Option<PuzzleTable> = None;
         let mut first_name = None;

@@ -268,9 +268,11 @@ impl Solving {
         let mut table = Table::new(&path, Text::open(&path)?)?;
         let mut roots = Vec::new();
         let mut row = 0;
-        table.advance()?;
+        table.find_header(&["position"])?;
+        let columns = table.columns(["position", "side_to_move"])?;
         while table.advance()? {
-            let position = table.cell(1).parse().and_then(|side| Position::parse(&claim.rules, &table.cell(0), side));
+            let [position, side] = columns.map(|column| table.cell(column));
+            let position = side.parse().and_then(|side| Position::parse(&claim.rules, &position, side));
             roots.extend(Some(position.map_err(|cause| table.fault(cause))?).filter(|_| shard.holds(row)));
             row += 1;
         }

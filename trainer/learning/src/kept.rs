@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use tafl_engine::{Move, Position, Rules};
 use tafl_files::{Table, Text};
-use tafl_records::{Error, Result};
+use tafl_records::Result;
 
 use crate::targets::{Ply, ScoredGame};
 
@@ -70,12 +70,7 @@ fn parse(rules: &Rules, cells: [&str; COLUMNS.len()]) -> Result<ScoredGame, tafl
 pub fn read(path: &Path, rules: &Rules, mut each: impl FnMut(ScoredGame) -> Result<()>) -> Result<()> {
     let mut table = Table::new(path, Text::open(path)?)?;
     table.advance()?;
-    let mut columns = [0; COLUMNS.len()];
-    for (column, name) in columns.iter_mut().zip(COLUMNS) {
-        *column = table
-            .column(name)
-            .ok_or_else(|| Error::input(path.display(), format_args!("it has no column `{name}`")))?;
-    }
+    let columns = table.columns(COLUMNS)?;
     while table.advance()? {
         let cells = columns.map(|column| table.cell(column));
         each(parse(rules, cells.each_ref().map(|cell| &**cell)).map_err(|error| table.fault(error))?)?;

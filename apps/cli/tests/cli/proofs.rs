@@ -141,6 +141,19 @@ fn a_proof_is_a_book_that_never_loses_its_way() {
     desk.refuses("search --variant brandubh --agent random:book=format-1/proof", "it was made for five");
 }
 
+#[test]
+fn a_proofs_index_is_read_by_its_headings() {
+    let (desk, index) = (desk(), "format-1/proof/index.csv");
+    let search = "search --variant five.toml --agent random:book=format-1/proof";
+    let expected = desk.json(search)["best_move"].clone();
+    let reversed: Vec<String> =
+        desk.read(index).lines().map(|row| row.rsplit(',').collect::<Vec<_>>().join(";")).collect();
+    desk.write(index, reversed.join("\r\n"));
+    assert!(expected.is_string() && desk.json(search)["best_move"] == expected);
+    desk.write(index, desk.read(index).replace("offset", "place"));
+    desk.refuses(search, "the column `offset` is missing");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_proof_is_carried_on_after_a_kill_and_by_shards() {
