@@ -98,7 +98,7 @@ fn killed_learning_resumes_from_its_last_generation() {
 #[test]
 fn a_study_learns_and_plays_the_network_against_the_heuristic_and_itself() {
     let desk = Desk::new();
-    desk.run("study --variant brandubh --set king.range=2 --minutes 0.05 --out study");
+    desk.run("study --variant brandubh --set king.range=2 --generations 1 --nodes 500 --games 8 --out study");
     let rates = desk.table("study/win_rates.csv");
     for pairing in [["neural", "heuristic"], ["heuristic", "neural"], ["neural", "neural"]] {
         assert!(

@@ -49,7 +49,9 @@ fn a_study_survives_faults() {
         let mut runs = std::fs::read_dir(desk.path(&format!("{out}/runs"))).into_iter().flatten().flatten();
         let run = runs.find(|run| run.file_name().to_string_lossy().starts_with("random"));
         let now = run.and_then(|run| std::fs::read_to_string(run.path().join("games.csv")).ok()).unwrap_or_default();
-        assert!(now.starts_with(&kept.borrow_mut().insert(out.to_owned(), now.clone()).unwrap_or_default()));
+        // A row that was cut short is no game, and the time may be up before it is played again.
+        let whole_rows = now[..now.rfind('\n').map_or(0, |end| end + 1)].to_owned();
+        assert!(now.starts_with(&kept.borrow_mut().insert(out.to_owned(), whole_rows).unwrap_or_default()));
     };
     disturb(&desk, line, keeps_its_games);
     for out in ["killed", "full"] {
