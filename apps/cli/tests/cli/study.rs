@@ -121,6 +121,28 @@ fn the_trend_with_depth_allows_for_the_lines() {
 }
 
 #[test]
+fn a_shift_with_skill_is_reported_only_if_the_lines_cannot_explain_it() {
+    let (desk, study) = (Desk::new(), "study --variant brandubh --nodes 100 --games 300");
+    let narrow = desk.json(&format!("{study} --networks 0 --out narrow"));
+    let [fallible, deep] = [5, 6].map(|rung| &narrow["ladder"][rung]);
+    assert!(number(&fallible["ci_low"]) > number(&deep["ci_high"]) && !warns(&narrow, "shifts with skill"), "{narrow}");
+    let wide = desk.json(&format!("{study} --set first=defenders --agent heuristic --out wide"));
+    assert!(warns(&wide, "shifts with skill"), "{wide}");
+}
+
+#[test]
+fn a_lean_that_may_be_within_fairness_is_called_perhaps_slight() {
+    let desk = Desk::new();
+    for (variant, is_slight) in [("brandubh-walker", true), ("tablut", false)] {
+        let summary = desk.json(&format!("study --variant {variant} --agent random --games 60 --out {variant}"));
+        let verdict = &summary["verdict"];
+        assert_eq!(verdict["finding"], "favours-defenders");
+        assert_eq!(number(&verdict["ci_low"]) < 0.6, is_slight, "{verdict}");
+        assert_eq!(verdict["headline"].as_str().unwrap().contains("perhaps only slightly"), is_slight);
+    }
+}
+
+#[test]
 fn a_verdict_that_a_few_openings_leave_open_asks_for_deeper_players() {
     let study = "study --variant brandubh-walker --agent neural:nodes=150,noise=0.02 --networks 0 --games 600";
     let summary = Desk::new().json(&format!("{study} --out study"));

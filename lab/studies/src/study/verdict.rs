@@ -199,6 +199,10 @@ impl<'a> Evidence<'a> {
         let openings = &self.study.openings;
         let by_the_score = Finding::of(Interval { low, high }, top.share(top.draws));
         let finding = if openings.suite.is_empty() { by_the_score } else { Finding::NotSettled };
+        // Such a variant is called fair by one seed and lopsided by the next, unless the words allow for both.
+        let may_be_fair = matches!(finding, Finding::FavoursAttackers | Finding::FavoursDefenders)
+            && high > Finding::FAIR.low
+            && low < Finding::FAIR.high;
         let meaning = match finding {
             _ if !openings.suite.is_empty() => {
                 "which is the balance of these openings and not of the real start".to_owned()
@@ -208,6 +212,7 @@ impl<'a> Evidence<'a> {
                 format!("which looks even only because {} of the games are draws", percent(top.share(top.draws)))
             }
             Finding::NotSettled => "which allows both an even game and an unfair one".to_owned(),
+            _ if may_be_fair => "which is not even, but may be near enough to count as fair".to_owned(),
             _ => "which rules out an even game".to_owned(),
         };
         let scores = score_text([top.defender_score, Some(low), Some(high)]);
@@ -220,10 +225,11 @@ impl<'a> Evidence<'a> {
             None if self.rung(Role::Only).is_some() => ", for this one agent",
             None => ", by the heuristic alone",
         };
+        let degree = if may_be_fair { ", perhaps only slightly" } else { "" };
         let beginning = if *openings == Openings::none() { "" } else { ", from given openings" };
         Verdict {
             finding,
-            headline: format!("{}{qualifier}{beginning}", finding.words()),
+            headline: format!("{}{degree}{qualifier}{beginning}", finding.words()),
             text,
             next: self.next_step(finding, doubts),
             rung: top.rung.clone(),
@@ -287,7 +293,7 @@ impl<'a> Evidence<'a> {
             ),
             _ if finding == Finding::NotSettled || self.shift_with_skill().is_some() => {
                 format!(
-                    "To see whether stronger play moves the balance, run the same command with --nodes {}.",
+                    "To see how far stronger play moves the balance, run the same command with --nodes {}.",
                     10 * effort.nodes
                 )
             }
