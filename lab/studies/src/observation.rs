@@ -50,10 +50,9 @@ impl Observation {
             if let Some([Some(value), Some(low), Some(high)]) = score {
                 let source = format!("{} {name}", folder.display());
                 let by_network = by_network(study, name, &pairings)?;
-                rungs.push((
-                    name.to_owned(),
-                    Measure { source, value, chance: [value - low, high - value], by_network },
-                ));
+                let [down, up] = summary.verdict.lines_at(name);
+                let chance = [value - low + down, high - value + up];
+                rungs.push((name.to_owned(), Measure { source, value, chance, by_network }));
             }
         }
         let state = State::read(folder)?;

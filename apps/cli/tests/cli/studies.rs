@@ -32,6 +32,25 @@ fn two_studies_are_compared_with_no_new_games() {
 }
 
 #[test]
+fn an_effect_between_studies_allows_for_the_luck_of_their_openings() {
+    let desk = Desk::new();
+    let settings = "networks = 0\ngames = 400\n";
+    let grid = "variant = 'brandubh-walker'\nagent = 'neural:nodes=500,noise=0.01'\nquiet_limit = [100, 102]";
+    desk.write("grid.toml", format!("{settings}[grid]\n{grid}\n"));
+    let by_experiment = desk.json("experiment grid.toml --out grid")["effects"][0].take();
+    let entries = std::fs::read_dir(desk.path("grid/cells")).unwrap().map(|entry| entry.unwrap().path());
+    let cells = Vec::from_iter(entries.filter(|path| path.is_dir()));
+    let by_studies =
+        desk.json(&format!("compare '{}' '{}'", cells[0].display(), cells[1].display()))["effects"][0].take();
+    let width = |of: &Value| of["ci_high"].as_f64().unwrap() - of["ci_low"].as_f64().unwrap();
+    let summary: Value = serde_json::from_slice(&std::fs::read(cells[0].join("summary.json")).unwrap()).unwrap();
+    assert!(width(&summary["verdict"]) > 1.3 * width(&summary["ladder"][0]), "{summary}");
+    for effect in [by_experiment, by_studies] {
+        assert!(width(&effect) > 1.2 * width(&summary["verdict"]), "{effect}");
+    }
+}
+
+#[test]
 fn analyze_finds_in_a_studys_folder_the_games_of_its_tables() {
     let (desk, [a, b]) = desk_with_studies();
     let rows = |json: &Value| json["win_rates"].as_array().unwrap().clone();

@@ -66,10 +66,9 @@ impl ComparedStudy {
             let pairings: Vec<[&str; 2]> =
                 level.pairings.iter().map(|seats| seats.each_ref().map(|seat| seat.name.as_str())).collect();
             let source = format!("{} {}", path.display(), level.name);
-            games.push((
-                level.name.clone(),
-                Games::new(&pool, &level.name, stored.study.rules.name(), &pairings, source),
-            ));
+            let mut played = Games::new(&pool, &level.name, stored.study.rules.name(), &pairings, source);
+            played.lines = summary.verdict.lines_at(&level.name);
+            games.push((level.name.clone(), played));
         }
         let observation = Observation::read(&stored.study, &summary, path)?;
         Ok(ComparedStudy { label: summary.variant.clone(), stored, summary, observation, games })

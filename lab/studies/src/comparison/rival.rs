@@ -68,6 +68,8 @@ pub(crate) struct Games {
     pub all: Rung,
     pub by_network: Vec<Rung>,
     pub runs: Vec<PathBuf>,
+    /// The luck of the openings, where the networks are too few to show it.
+    pub lines: [f64; 2],
     source: String,
 }
 
@@ -75,7 +77,8 @@ impl Games {
     /// Those of these pairings, one for each network.
     pub fn new(pool: &Pool, name: &str, variant: &str, pairings: &[[&str; 2]], source: String) -> Games {
         let rung = |pairings: &[[&str; 2]]| pool.rung(name, variant, pairings);
-        Games { all: rung(pairings), by_network: pairings.chunks(1).map(rung).collect(), runs: Vec::new(), source }
+        let by_network = pairings.chunks(1).map(rung).collect();
+        Games { all: rung(pairings), by_network, runs: Vec::new(), lines: [0.0; 2], source }
     }
 
     /// The mean over the networks.
@@ -90,7 +93,7 @@ impl Games {
         let score = self.all.defender_score?;
         let low = self.all.ci_low?;
         let high = self.all.ci_high?;
-        self.measure(|rung| rung.defender_score, [score - low, high - score])
+        self.measure(|rung| rung.defender_score, [score - low + self.lines[0], high - score + self.lines[1]])
     }
 }
 

@@ -42,6 +42,11 @@ impl Verdict {
     pub fn score(&self) -> [Option<f64>; 3] {
         [self.defender_score, Some(self.ci_low), Some(self.ci_high)]
     }
+
+    /// What the luck of the openings adds to each end of a rung's interval. It is kept only for the verdict's own.
+    pub(crate) fn lines_at(&self, rung: &str) -> [f64; 2] {
+        if rung == self.rung { self.doubts.lines } else { [0.0; 2] }
+    }
 }
 
 /// By how much each source of doubt lowers the lower bound, and raises the upper.
