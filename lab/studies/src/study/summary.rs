@@ -1,8 +1,10 @@
 //! A study's answers, gathered.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 use tafl_records::Openings;
-use tafl_reports::{Provenance, Rung, score_text};
+use tafl_reports::{Finding, Provenance, Rung, score_text};
 
 use super::depth::{Depth, DepthRung};
 use super::verdict::{Doubts, Evidence, Verdict};
@@ -10,6 +12,8 @@ use super::{Effort, Role};
 use crate::human::{self, HumanEstimate, HumanRecord};
 
 const KEY_WARNINGS: usize = 3;
+/// The estimate for people misses both of the presets whose machines score outside this.
+const TELLING: RangeInclusive<f64> = 0.1..=0.9;
 
 /// What a study found, as `summary.json` holds it. One of format 1 lacks the keys that have a default.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -42,16 +46,24 @@ pub struct Answers {
     pub strongest_play: String,
 }
 
+/// What a reader would miss in the estimate for people, which comes from a rung that scored `machines`.
+fn rider(finding: Finding, machines: f64, people: f64) -> &'static str {
+    match (finding, people > 0.5) {
+        _ if !TELLING.contains(&machines) => "; trust that little, since the machines are so far from even",
+        (Finding::FavoursAttackers, true) | (Finding::FavoursDefenders, false) => {
+            ", though strong play leans the other way"
+        }
+        _ => "",
+    }
+}
+
 impl Evidence<'_> {
     pub fn summary(&self, started_from: Option<String>, run_warnings: Vec<String>, command: &str) -> Summary {
         let (verdict, estimate) = (self.verdict(), self.human_estimate());
         let human_record = HumanRecord::of(&self.study.rules);
         let people = match (&human_record, &estimate) {
             (Some(record), _) => record.sentence(),
-            (None, Ok(estimate)) => format!(
-                "Between people, expect the defenders to score {}.",
-                score_text([estimate.defender_score, estimate.ci_low, estimate.ci_high].map(Some))
-            ),
+            (None, Ok(estimate)) => self.for_people(estimate, verdict.finding),
             (None, Err(cause)) => format!("Between people there is no estimate, since {cause}."),
         };
         let cautions = self.cautions();
@@ -71,6 +83,14 @@ impl Evidence<'_> {
             warnings: cautions.into_iter().map(|caution| caution.text).chain(run_warnings).collect(),
             effort: self.study.effort,
         }
+    }
+
+    fn for_people(&self, estimate: &HumanEstimate, finding: Finding) -> String {
+        let source = self.rungs.iter().find(|(_, rung)| rung.rung == estimate.rung);
+        let machines = source.and_then(|(_, rung)| rung.defender_score).unwrap_or(0.5);
+        let rider = rider(finding, machines, estimate.defender_score);
+        let score = score_text([estimate.defender_score, estimate.ci_low, estimate.ci_high].map(Some));
+        format!("Between people, expect the defenders to score {score}{rider}.")
     }
 
     fn own_deep_rung(&self) -> Option<&Rung> {
@@ -105,5 +125,18 @@ impl Evidence<'_> {
             estimate.text += " It was calibrated with networks that started from a relative, and those learned from nothing are weaker.";
         }
         Ok(estimate)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_estimate_for_people_says_when_it_is_weak_or_crosses_the_verdict() {
+        assert!(rider(Finding::FavoursAttackers, 0.65, 0.58).contains("the other way"));
+        assert!(rider(Finding::FavoursDefenders, 0.3, 0.46).contains("the other way"));
+        assert!(rider(Finding::FavoursDefenders, 0.98, 0.77).contains("trust that little"));
+        assert_eq!([rider(Finding::FavoursDefenders, 0.7, 0.6), rider(Finding::Fair, 0.6, 0.56)], ["", ""]);
     }
 }
