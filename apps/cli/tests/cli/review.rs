@@ -64,6 +64,19 @@ fn a_missed_win_is_a_blunder_and_each_puzzle_has_every_winning_move() {
 }
 
 #[test]
+fn accuracy_counts_every_fault_even_in_a_won_position() {
+    let desk = careless_run();
+    desk.run(&format!("review run {QUICK} --out review"));
+    let players = desk.table("review/players.csv");
+    assert_eq!(players.len(), 2);
+    for row in players {
+        let number = |column: &str| row[column].parse::<f64>().unwrap();
+        let faults = number("inaccuracies") + number("mistakes") + number("blunders");
+        assert_eq!((number("undecided_moves") * (1.0 - number("accuracy"))).round(), faults, "{row:?}");
+    }
+}
+
+#[test]
 fn a_review_is_the_same_on_any_threads_and_after_a_kill_and_its_games_are_read_back() {
     let desk = careless_run();
     desk.run(&format!("review run {QUICK} --game 0,1 --threads 1 --out whole"));

@@ -78,8 +78,8 @@ fn add_players(page: &mut Page, players: &[PlayerRow]) {
             cells: [&[accuracy], &counts[..]].concat(),
         }
     };
-    let mut note = "The share of a player's moves that lose under 5 points, in positions where neither side has 95%. \
-                    The last two columns count all positions. The bar is a 95% interval. The two sides' tasks differ, so compare like with like."
+    let mut note = "The share of a player's moves that lose under 5 points. Where a side has 95%, only those that lose more count. \
+                    The bar is a 95% interval. The two sides' tasks differ, so compare like with like."
         .to_owned();
     if players.len() > shown.len() {
         note += " These have the most games; players.csv has everyone.";

@@ -12,7 +12,7 @@ use tafl_reports::rounded;
 use super::Reviewed;
 use crate::{Judgement, MoveReview};
 
-/// Outside these chances nearly any move will do, and counting them would flatter a player.
+/// Outside these chances nearly any move will do, and counting those that did would flatter a player.
 const UNDECIDED: RangeInclusive<f64> = 0.05..=0.95;
 
 /// A row of `players.csv`.
@@ -55,7 +55,8 @@ fn row(player: &str, side: Side, games: &[Vec<&MoveReview>]) -> PlayerRow {
     let moves = || games.iter().flatten();
     let count = |judgement| moves().filter(|review| review.judgement == Some(judgement)).count();
     let counts = |game: &Vec<&MoveReview>| {
-        let undecided = || game.iter().filter(|review| UNDECIDED.contains(&review.chances()));
+        let undecided =
+            || game.iter().filter(|review| UNDECIDED.contains(&review.chances()) || review.judgement.is_some());
         (undecided().filter(|review| review.judgement.is_none()).count() as f64, undecided().count() as f64)
     };
     let counts: Vec<(f64, f64)> = games.iter().map(counts).filter(|game| game.1 > 0.0).collect();
