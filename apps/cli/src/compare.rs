@@ -57,9 +57,10 @@ pub struct Compare {
 }
 
 #[derive(Args)]
+#[group(required = true)]
 struct OtherFlags {
     /// Variants to set against the base, as --variant takes them; or the folders of finished studies, the base first
-    #[arg(value_name = "OTHER", required_unless_present = "change")]
+    #[arg(value_name = "OTHER")]
     other: Vec<String>,
     /// A key of the rules to change, by itself, in the base; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]

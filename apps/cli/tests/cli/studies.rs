@@ -23,6 +23,7 @@ fn two_studies_are_compared_with_no_new_games() {
     }
     assert_eq!(desk.table("both/levels.csv").len(), 4);
     desk.refuses("compare a 'b 2' --out a", "holds other work");
+    desk.refuses("compare --variant tablut --set king.armed=no --out none", "--change");
     desk.refuses("compare a tablut", "only with other studies");
     desk.refuses("compare a both", "not a study's folder");
     desk.run(&format!("{} --out deeper", STUDY.replace("200", "300")));
