@@ -150,6 +150,15 @@ fn polishing_needs_a_start_and_is_carried_on_by_the_same_command() {
     desk.run(&format!("{learn} 1"));
     assert_eq!(desk.json(&format!("{learn} 2"))["generations"], 2);
     assert!(desk.read("net/recipe.toml").contains("\nlearning_rate = 0.0002\n"));
+    let notes = |line: &str| String::from_utf8(desk.command(line).output().unwrap().stderr).unwrap();
+    assert!(notes(&format!("{} 2", learn.replace("--polish ", ""))).contains("carrying on with the --polish"));
+    assert!(!notes(&format!("{learn} 2")).contains("carrying on with"));
+    let changed = notes(&format!("{} 1 --set king.armed=no", learn.replace("net", "unarmed")));
+    assert!(
+        changed.contains("starting from brandubh; it was trained for") && !changed.contains("warning"),
+        "{changed}"
+    );
+    desk.refuses("learn --variant brandubh --from net --out other", "such as best.net");
 }
 
 #[test]

@@ -47,7 +47,7 @@ pub fn named(from: &Path) -> Result<Weights> {
 pub fn carried(from: &Path, rules: &Rules, job: &Job) -> Result<Weights> {
     let weights = named(from)?;
     if let Err(difference) = weights.check_rules(rules) {
-        job.note(&format!("warning: --from {}: {difference}", from.display()));
+        job.note(&format!("starting from {}; {difference}", from.display()));
     }
     Ok(weights.carried_to(rules)?.with_thrift(0.0))
 }

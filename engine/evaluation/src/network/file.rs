@@ -59,6 +59,7 @@ impl Weights {
             let mut bytes = Vec::new();
             let file = std::fs::File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
             match file {
+                Err(_) if path.is_dir() => Err(Error::new("this is a folder; name a file in it, such as best.net")),
                 Err(error) => Err(Error::new(error.to_string())),
                 Ok(length) if length as u64 > MAX_BYTES => Err(Error::new("a network is at most 64 MB")),
                 Ok(_) => Weights::from_bytes(&bytes),

@@ -61,7 +61,7 @@ impl Learning {
     /// Does whatever `out` still lacks.
     pub fn run(&self, out: &Path, backend: &dyn Backend, job: &Job) -> Result<LearningReport> {
         let started = Instant::now();
-        let (checkpoint, mut state) = self.open(out)?;
+        let (checkpoint, mut state) = self.open(out, job)?;
         let label = format!("learning {} on {}", state.rules.name(), backend.device_name());
         let mut last = state.last();
         let fitting_threads = match self.length {
@@ -117,7 +117,7 @@ impl Learning {
     }
 
     /// The folder's own state if it has one, else a new one. Settings that are given must agree with it.
-    fn open(&self, out: &Path) -> Result<(Checkpoint, State)> {
+    fn open(&self, out: &Path, job: &Job) -> Result<(Checkpoint, State)> {
         let from = self.start.clone();
         let mut recipe = self.recipe.clone().unwrap_or_else(|| Recipe::usual(&self.rules));
         let fingerprint = from.as_ref().map(Weights::fingerprint);
@@ -128,12 +128,16 @@ impl Learning {
                 [recipe, state.recipe] =
                     [recipe, state.recipe].map(|recipe| recipe.shaped_like(Network::as_ref(&last)));
             }
+            let is_same_recipe = state.recipe.was_made_by(&recipe, &self.rules);
             checkpoint.folder.check_settings([
                 ("rules", state.rules == self.rules),
                 ("--seed", state.seed == self.seed),
                 ("--from", self.start.is_none() || state.from == fingerprint),
-                ("--recipe", self.recipe.is_none() || state.recipe.was_made_by(&recipe, &self.rules)),
+                ("--recipe", self.recipe.is_none() || is_same_recipe),
             ])?;
+            if !is_same_recipe {
+                job.note("carrying on with the --polish or --recipe that this folder began with; for the usual recipe, choose a new --out");
+            }
             if self.keeps_positions && !state.keeps_positions {
                 state.keeps_positions = true;
                 checkpoint.save(&state, &*checkpoint.network(state.last().generation)?)?;
