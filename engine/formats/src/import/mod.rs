@@ -23,6 +23,7 @@ mod written;
 use std::fs::File;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 pub use columns::NamedColumn;
 use listing::Listing;
@@ -116,7 +117,6 @@ impl Import {
     ) -> Result<ImportReport> {
         let mut report = ImportReport::new(&self.rules);
         let mut digest = Digest::default();
-        let presets: Vec<Rules> = Rules::presets().collect();
         for file in files {
             let before = report.games + report.skipped;
             let mut take = |found| {
@@ -129,7 +129,7 @@ impl Import {
                 };
                 game.remarks.iter().for_each(|(line, remark)| report.remark(file, *line, remark));
                 game.first_side = self.one_zero.or(game.first_side);
-                self.find_variant(&mut game, &presets, &mut report);
+                self.find_variant(&mut game, &mut report);
                 let record = match self.replay(&game, &mut report) {
                     Ok(record) => record,
                     Err(fault) => {
@@ -158,12 +158,14 @@ impl Import {
     }
 
     /// A game that only names its rules gets the preset of that name.
-    fn find_variant(&self, game: &mut WrittenGame, presets: &[Rules], report: &mut ImportReport) {
+    fn find_variant(&self, game: &mut WrittenGame, report: &mut ImportReport) {
+        // Building them all takes far longer than reading a game.
+        static PRESETS: LazyLock<Vec<Rules>> = LazyLock::new(|| Rules::presets().collect());
         if game.rules.is_some() || game.variant.is_empty() {
             return;
         }
         let name = game.variant.trim().to_lowercase().replace([' ', '_'], "-");
-        game.rules = presets.iter().find(|preset| preset.name() == name).cloned();
+        game.rules = PRESETS.iter().find(|preset| preset.name() == name).cloned();
         if game.rules.is_none() && !self.overrides_files {
             let (variant, used) = (quote(&game.variant), self.rules.name());
             report
