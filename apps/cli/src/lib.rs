@@ -31,6 +31,7 @@ mod variants;
 
 use std::ffi::OsString;
 
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser};
 use tafl_agents::Entrant;
 use tafl_console::{Answer, training};
@@ -109,16 +110,30 @@ fn with_own_name(arguments: &[OsString]) -> impl Iterator<Item = OsString> {
     ["tafl".into()].into_iter().chain(arguments.iter().cloned())
 }
 
+fn parse(arguments: &[OsString]) -> Result<Command, clap::Error> {
+    Command::try_parse_from(with_own_name(arguments)).map_err(|mut error| {
+        let word = error.get(ContextKind::InvalidArg).map(ToString::to_string);
+        let is_stray = error.kind() == ErrorKind::UnknownArgument && word.is_some_and(|word| !word.starts_with('-'));
+        let has_variant =
+            |command: &clap::Command| command.get_arguments().any(|flag| flag.get_long() == Some("variant"));
+        if is_stray && Command::command().find_subcommand(&arguments[0]).is_some_and(has_variant) {
+            let tip = "a preset or a rules file goes after --variant";
+            error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+        }
+        error
+    })
+}
+
 /// The whole program, which takes over the process's signals. It gives the exit code.
 pub fn main(arguments: &[OsString]) -> u8 {
-    let command = Command::parse_from(with_own_name(arguments));
+    let command = parse(arguments).unwrap_or_else(|error| error.exit());
     tafl_console::run(|job| command.run(arguments, job))
 }
 
 /// Runs a command inside another program, and gives its JSON. Each of the `guests` that is there takes the place of
 /// that agent of `match` or `selfplay`.
 pub fn call(arguments: &[OsString], guests: Vec<Option<Entrant>>, job: &Job) -> Result<serde_json::Value> {
-    let mut command = Command::try_parse_from(with_own_name(arguments)).map_err(|error| {
+    let mut command = parse(arguments).map_err(|error| {
         let text = error.to_string();
         let cause = text.split("\nUsage:").next().and_then(|cause| cause.split("\nFor more").next());
         Error::Input(cause.unwrap_or_default().trim_start_matches("error: ").trim_end().to_owned())
@@ -147,6 +162,15 @@ mod tests {
             assert!(Command::try_parse_from(shlex::split(line).unwrap()).is_ok(), "{line}");
         }
         command.get_subcommands().for_each(check_examples);
+    }
+
+    #[test]
+    fn rules_given_without_their_flag_get_a_tip() {
+        let has_tip = |words: [&str; 2]| {
+            parse(&words.map(OsString::from)).err().unwrap().to_string().contains("goes after --variant")
+        };
+        assert!(has_tip(["study", "mine.toml"]));
+        assert!(!has_tip(["study", "--minuets"]) && !has_tip(["install-trainer", "mine.toml"]));
     }
 
     #[test]
