@@ -95,7 +95,7 @@ impl Solve {
             return self.submit(&slurm, &solving, out, arguments);
         }
         let standing = solving.run(out, job)?;
-        let line = standing.plies.and_then(|_| StoredProof::open(out).and_then(|proof| proof.line()).ok());
+        let line = out.join(PROOF).exists().then(|| StoredProof::open(out)?.line()).transpose()?;
         let mut json = json!(standing);
         json["winner"] = json!(standing.plies.map(|_| standing.claimed_winner));
         json["line"] = json!(line.map(strings));

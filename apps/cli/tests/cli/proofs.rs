@@ -154,6 +154,14 @@ fn a_proofs_index_is_read_by_its_headings() {
     desk.refuses(search, "the column `offset` is missing");
 }
 
+#[test]
+fn a_finished_proof_that_cannot_be_read_is_not_called_proved() {
+    let (desk, solve) = (desk(), format!("{SOLVE} --out format-1/proof"));
+    assert_eq!(desk.json(&solve)["winner"], "defenders");
+    desk.write("format-1/proof/proof.txt.gz", "damaged");
+    desk.refuses(&solve, "proof.txt.gz");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_proof_is_carried_on_after_a_kill_and_by_shards() {
