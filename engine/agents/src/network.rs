@@ -1,8 +1,9 @@
 //! A value network, as agents and users hold it.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use tafl_data::NETWORKS;
 use tafl_engine::{Error, Position, Rules, RulesBuilder};
 use tafl_evaluation::Weights;
 use tafl_prover::Guide;
@@ -33,19 +34,20 @@ impl Network {
 
     /// The built-in network for these rules, if there is one. Near relatives share their weights.
     pub fn built_in(rules: &Rules) -> Option<Network> {
-        let mut networks: Vec<(&str, &[u8])> = tafl_data::NETWORKS
-            .iter()
-            .flat_map(|&(variants, file)| variants.iter().map(move |&variant| (variant, file)))
+        // Unfolding a file takes longer than a short search, and a script may ask for thousands of those.
+        static UNFOLDED: [OnceLock<Option<Network>>; NETWORKS.len()] = [const { OnceLock::new() }; NETWORKS.len()];
+        let mut networks: Vec<_> = (NETWORKS.iter().zip(&UNFOLDED))
+            .flat_map(|(&(variants, file), unfolded)| variants.iter().map(move |&variant| (variant, file, unfolded)))
             .collect();
-        networks.sort_by_key(|(variant, _)| *variant != rules.name());
-        networks.into_iter().find_map(|(variant, file)| {
+        networks.sort_by_key(|(variant, ..)| *variant != rules.name());
+        networks.into_iter().find_map(|(variant, file, unfolded)| {
             let variant = RulesBuilder::preset(variant)
                 .or_else(|_| RulesBuilder::opentafl(variant))
                 .and_then(RulesBuilder::build);
             let variant = variant.ok().filter(|variant| variant.same_board_game(rules))?;
-            let weights = Weights::from_bytes(file).ok()?;
-            let is_its_own = weights.check_rules(rules).is_ok();
-            Some(Network::from(if is_its_own { weights } else { weights.carried_to(&variant).ok()? }))
+            let network = unfolded.get_or_init(|| Network::from_bytes(file).ok()).clone()?;
+            let is_its_own = network.check_rules(rules).is_ok();
+            Some(if is_its_own { network } else { Network::from(network.0.carried_to(&variant).ok()?) })
         })
     }
 
