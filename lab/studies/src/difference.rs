@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use tafl_reports::rounded;
+use tafl_reports::{Rung, rounded};
 
 use crate::{mean, t95};
 
@@ -17,6 +17,12 @@ pub(crate) struct Measure {
     pub chance: [f64; 2],
     /// Its value for each network that was learned apart.
     pub by_network: Vec<f64>,
+}
+
+/// How far a rung's interval reaches down and up, with what the luck of the openings adds to each end.
+pub(crate) fn margins(rung: &Rung, lines: [f64; 2]) -> Option<[f64; 2]> {
+    let score = rung.defender_score?;
+    Some([score - rung.ci_low? + lines[0], rung.ci_high? - score + lines[1]])
 }
 
 impl Measure {

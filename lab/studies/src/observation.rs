@@ -4,9 +4,9 @@ use std::path::Path;
 
 use serde::Deserialize;
 use tafl_records::{Error, Result};
-use tafl_reports::{Pool, Rung};
+use tafl_reports::Pool;
 
-use crate::difference::Measure;
+use crate::difference::{Measure, margins};
 use crate::learning::Start;
 use crate::study::State;
 use crate::{Study, Summary};
@@ -46,12 +46,10 @@ impl Observation {
         let pairings: Vec<Pairing> = pairings.map_err(|error| Error::input(path.display(), error))?;
         let mut rungs = Vec::new();
         for name in [summary.verdict.rung.as_str(), HEURISTIC] {
-            let score = summary.ladder.iter().find(|rung| rung.rung == name).map(Rung::score);
-            if let Some([Some(value), Some(low), Some(high)]) = score {
+            let Some(rung) = summary.ladder.iter().find(|rung| rung.rung == name) else { continue };
+            if let Some((value, chance)) = rung.defender_score.zip(margins(rung, summary.verdict.lines_at(name))) {
                 let source = format!("{} {name}", folder.display());
                 let by_network = by_network(study, name, &pairings)?;
-                let [down, up] = summary.verdict.lines_at(name);
-                let chance = [value - low + down, high - value + up];
                 rungs.push((name.to_owned(), Measure { source, value, chance, by_network }));
             }
         }

@@ -12,7 +12,7 @@ use tafl_reports::{Options, Pool, Rung};
 use tafl_selfplay::Plan;
 
 use super::{Comparison, State};
-use crate::difference::Measure;
+use crate::difference::{Measure, margins};
 use crate::play::{self, CARELESS, FALLIBLE, Quota, deep_options};
 use crate::proof::ProvedStart;
 use crate::{Resources, human, learning, mean};
@@ -90,10 +90,7 @@ impl Games {
 
     /// The defenders' score, if any game was finished.
     pub fn score(&self) -> Option<Measure> {
-        let score = self.all.defender_score?;
-        let low = self.all.ci_low?;
-        let high = self.all.ci_high?;
-        self.measure(|rung| rung.defender_score, [score - low + self.lines[0], high - score + self.lines[1]])
+        self.measure(|rung| rung.defender_score, margins(&self.all, self.lines)?)
     }
 }
 

@@ -10,6 +10,7 @@ use super::depth::{Depth, DepthRung};
 use super::verdict::{Doubts, Evidence, Verdict};
 use super::{Effort, Role};
 use crate::human::{self, HumanEstimate, HumanRecord};
+use crate::mean;
 
 const KEY_WARNINGS: usize = 3;
 /// The estimate for people misses both of the presets whose machines score outside this.
@@ -116,7 +117,7 @@ impl Evidence<'_> {
         }
         let rungs: Vec<&Rung> = self.rungs.iter().map(|(_, rung)| rung).collect();
         let Doubts { agents, learning, .. } = self.doubts();
-        let doubt = (agents.iter().sum::<f64>() + learning[0]) / 2.0;
+        let doubt = (agents.iter().sum::<f64>() + mean(learning)) / 2.0;
         let mut estimate = human::estimate(Some(&self.study.rules), self.top(), doubt, &rungs, self.proof.as_ref())?;
         if self.study.effort.nodes != Effort::default().nodes && estimate.rung == self.top().rung {
             estimate.text += &format!(" It was calibrated with --nodes {}.", Effort::default().nodes);
