@@ -67,6 +67,8 @@ fn a_missed_win_is_a_blunder_and_each_puzzle_has_every_winning_move() {
 fn accuracy_counts_every_fault_even_in_a_won_position() {
     let desk = careless_run();
     desk.run(&format!("review run {QUICK} --out review"));
+    let is_won = |row: &Row| !(0.05..=0.95).contains(&row["best_defender_score"].parse::<f64>().unwrap());
+    assert!(desk.table("review/moves.csv").iter().any(|row| row["judgement"] == "blunder" && is_won(row)));
     let players = desk.table("review/players.csv");
     assert_eq!(players.len(), 2);
     for row in players {
