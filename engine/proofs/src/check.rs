@@ -69,6 +69,15 @@ impl<R: BufRead> Parts<R> {
     }
 }
 
+/// Whether a proof's file is as it was written, by its checksums. That is far quicker than to [`check`] it.
+pub fn check_undamaged(folder: &Path) -> Result<()> {
+    let path = folder.join(PROOF);
+    let mut text = MultiGzDecoder::new(File::open(&path).map_err(Error::io(&path))?);
+    std::io::copy(&mut text, &mut std::io::sink()).map(drop).map_err(|error| {
+        Error::input(path.display(), format_args!("it is damaged ({error}); remove it to prove the win again"))
+    })
+}
+
 /// Verifies that the folder's proof shows what the folder claims. If not, the error says where it fails.
 pub fn check(folder: &Path, threads: usize, job: &Job) -> Result<Checked> {
     let (claim, path) = (Claim::read(folder)?, folder.join(PROOF));

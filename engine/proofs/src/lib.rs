@@ -12,7 +12,7 @@ mod part;
 mod player;
 mod walk;
 
-pub use check::{Checked, check};
+pub use check::{Checked, check, check_undamaged};
 pub use claim::Claim;
 pub use part::{IndexRow, PartWriter, Sequel};
 pub use player::StoredProof;

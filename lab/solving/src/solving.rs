@@ -320,6 +320,7 @@ impl Solving {
 
     /// Without the file that says how it stands, the proof is checked to find out.
     fn finished(&self, folder: &Path, job: &Job) -> Result<Standing> {
+        tafl_proofs::check_undamaged(folder)?;
         let stored =
             read_text(&folder.join(STANDING)).ok().and_then(|text| serde_json::from_str::<Standing>(&text).ok());
         if let Some(standing) = stored.filter(|standing| standing.plies.is_some()) {

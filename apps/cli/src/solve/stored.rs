@@ -95,7 +95,8 @@ impl Solve {
             return self.submit(&slurm, &solving, out, arguments);
         }
         let standing = solving.run(out, job)?;
-        let line = out.join(PROOF).exists().then(|| StoredProof::open(out)?.line()).transpose()?;
+        // The line needs the index, and the proof does not.
+        let line = standing.plies.and_then(|_| StoredProof::open(out).and_then(|proof| proof.line()).ok());
         let mut json = json!(standing);
         json["winner"] = json!(standing.plies.map(|_| standing.claimed_winner));
         json["line"] = json!(line.map(strings));

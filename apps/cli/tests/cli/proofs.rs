@@ -155,11 +155,20 @@ fn a_proofs_index_is_read_by_its_headings() {
 }
 
 #[test]
-fn a_finished_proof_that_cannot_be_read_is_not_called_proved() {
+fn a_finished_proof_needs_no_index_and_is_not_called_proved_once_damaged() {
     let (desk, solve) = (desk(), format!("{SOLVE} --out format-1/proof"));
+    std::fs::remove_file(desk.path("format-1/proof/index.csv")).unwrap();
     assert_eq!(desk.json(&solve)["winner"], "defenders");
-    desk.write("format-1/proof/proof.txt.gz", "damaged");
-    desk.refuses(&solve, "proof.txt.gz");
+    let file = "format-1/proof/proof.txt.gz";
+    let whole = std::fs::read(desk.path(file)).unwrap();
+    let mut altered = whole.clone();
+    altered[whole.len() / 2] ^= 1;
+    for damaged in [&altered[..], &whole[..whole.len() - 3], &[]] {
+        desk.write(file, damaged);
+        desk.refuses(&solve, "remove it to prove the win again");
+    }
+    std::fs::remove_file(desk.path(file)).unwrap();
+    assert_eq!(desk.json(&solve)["winner"], "defenders");
 }
 
 #[cfg(unix)]
