@@ -117,7 +117,7 @@ fn parse(arguments: &[OsString]) -> Result<Command, clap::Error> {
         let has_variant =
             |command: &clap::Command| command.get_arguments().any(|flag| flag.get_long() == Some("variant"));
         if is_stray && Command::command().find_subcommand(&arguments[0]).is_some_and(has_variant) {
-            let tip = "a preset or a rules file goes after --variant";
+            let tip = "if it is a preset or a rules file, it goes after --variant";
             error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
         }
         error
