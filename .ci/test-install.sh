@@ -6,7 +6,8 @@ cd "$(dirname "$0")/.."
 scratch=$(mktemp -d)
 source=tafl-install-test-$$
 trap 'rm -rf "$scratch"' EXIT
-export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$scratch/target}
+# Cargo takes a git source as unchanged, so a target folder that was kept would give the last test's program.
+export CARGO_TARGET_DIR=$scratch/target
 # The packaging is under test, and optimising its four builds would take most of the time.
 export CARGO_PROFILE_RELEASE_OPT_LEVEL=0
 
@@ -17,7 +18,6 @@ cd "$scratch/$source"
 git init --quiet
 git add --all
 git -c user.name=test -c user.email=test@localhost commit --quiet --message test
-rm -f "$CARGO_TARGET_DIR"/package/*.crate
 cargo package --workspace --locked --no-verify
 
 cd "$scratch"
